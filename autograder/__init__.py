@@ -1,0 +1,1 @@
+"""An automatically graded course: the grader. It knows nothing about what is taught."""

@@ -1,0 +1,15 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+course = click.option(
+    "--course",
+    "course_path",
+    type=click.Path(path_type=Path),
+    help="course.yaml or its folder.  [default: ./course.yaml, else the bundled course]",
+)
+language = click.option(
+    "--language", metavar="CODE", help="What students read: en or ko.  [default: from course.yaml]"
+)

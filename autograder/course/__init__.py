@@ -1,0 +1,1 @@
+"""What an instructor writes: course.yaml, solutions, known mistakes and translations."""

@@ -1,0 +1,161 @@
+"""The contents of course.yaml, and where a course keeps its files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from autograder.course.deadlines import LatePolicy
+from autograder.course.yaml_files import Strict, read_yaml, suggest
+from autograder.errors import UserError
+
+FORMAT = 1
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the course inside the package; a checkout keeps it beside the package.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+
+def _known_format(version: int) -> int:
+    if version != FORMAT:
+        raise ValueError(f"this autograder reads format {FORMAT}. Upgrade it, or write {FORMAT}.")
+    return version
+
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
+FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$")]
+
+
+class Limits(Strict):
+    seconds: float = Field(5, gt=0)
+    memory_mb: int = Field(1024, ge=64)
+    output_mb: float = Field(10, gt=0)
+
+
+class ExerciseEntry(Strict):
+    points: float = Field(gt=0)
+    not_allowed: list[str] = []
+
+
+class FileEntry(Strict):
+    not_allowed: list[str] = []
+    exercises: dict[Name, ExerciseEntry] = {}
+
+
+class AssignmentEntry(Strict):
+    folder: Name
+    due: str | None = None
+    late: LatePolicy | None = None
+    limits: Limits | None = None
+    gpu_points: bool = False
+    files: dict[FileName, FileEntry]
+
+    @model_validator(mode="after")
+    def _exercises_are_distinct(self) -> Self:
+        names = [name for file in self.files.values() for name in file.exercises]
+        if not names:
+            raise ValueError("has no exercise. List one under a file's 'exercises'.")
+        if repeated := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"'{min(repeated)}' is listed under two files. Rename one.")
+        return self
+
+
+class CourseFile(Strict):
+    format: Annotated[int, AfterValidator(_known_format)]
+    title: str = ""
+    language: Name = "en"
+    timezone: str | None = None
+    late: LatePolicy = LatePolicy()
+    limits: Limits = Limits()
+    bans: dict[Name, list[str]] = {}
+    assignments: dict[Name, AssignmentEntry]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    file: str
+    points: float
+    banned: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """An entry of course.yaml with the course's defaults filled in."""
+
+    name: str
+    course_path: Path
+    exercises_dir: Path
+    solutions_dir: Path
+    files: tuple[str, ...]
+    exercises: tuple[Exercise, ...]
+    limits: Limits
+    gpu_points: bool
+    language: str
+    timezone: str | None
+    due: str | None
+    late: LatePolicy
+
+    @property
+    def student_files(self) -> tuple[str, ...]:
+        """The files to hand in. The others hold no exercise and come from the course."""
+        return tuple(dict.fromkeys(exercise.file for exercise in self.exercises))
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises), 6)
+
+
+@dataclass(frozen=True)
+class Course:
+    path: Path
+    assignments: dict[str, Assignment]
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.assignments:
+            raise UserError(
+                f"{self.path} has no assignment '{name}'. {suggest(name, self.assignments)}"
+            )
+        return self.assignments[name]
+
+
+def load_course(path: Path | None = None, language: str | None = None) -> Course:
+    """Load `path` (the file or its folder), else ./course.yaml, else the bundled course."""
+    if path is None:
+        path = Path.cwd() if Path("course.yaml").exists() else BUNDLED
+    path = (path / "course.yaml" if path.is_dir() else path).resolve()
+    file = read_yaml(path, CourseFile)
+    return Course(path, {name: _resolve(path, file, name, language) for name in file.assignments})
+
+
+def _resolve(path: Path, course: CourseFile, name: str, language: str | None) -> Assignment:
+    entry = course.assignments[name]
+
+    def patterns(bans: list[str]) -> tuple[str, ...]:
+        for ban in bans:
+            if ban not in course.bans:
+                raise UserError(
+                    f"{path}: assignments.{name}: not_allowed names '{ban}', which is not under "
+                    f"'bans'. {suggest(ban, course.bans)}"
+                )
+        return tuple(pattern for ban in bans for pattern in course.bans[ban])
+
+    own_limits = entry.limits.model_dump(exclude_unset=True) if entry.limits else {}
+    return Assignment(
+        name=name,
+        course_path=path,
+        exercises_dir=path.parent / "exercises" / entry.folder,
+        solutions_dir=path.parent / "solutions" / entry.folder,
+        files=tuple(entry.files),
+        exercises=tuple(
+            Exercise(title, file_name, item.points, patterns(file.not_allowed + item.not_allowed))
+            for file_name, file in entry.files.items()
+            for title, item in file.exercises.items()
+        ),
+        limits=course.limits.model_copy(update=own_limits),
+        gpu_points=entry.gpu_points,
+        language=language or course.language,
+        timezone=course.timezone,
+        due=entry.due,
+        late=entry.late or course.late,
+    )

@@ -1,0 +1,77 @@
+"""Reads a YAML file into a model, and turns each typo into the key and the fix."""
+
+import difflib
+import typing
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from autograder.errors import UserError
+
+T = TypeVar("T")
+
+
+class Strict(BaseModel):
+    """A model that refuses keys it does not know."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The sentence that follows "unknown ...": the nearest choice, or all of them."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    if near:
+        return f"Did you mean '{by_lower_case[near[0]]}'?"
+    return f"Choose from: {', '.join(by_lower_case.values()) or '(none defined)'}."
+
+
+def read_yaml(path: Path, shape: type[T]) -> T:
+    # The base loader leaves every scalar as text, so that the model decides what it means:
+    # 0012 stays an id, and a date without a time stays one.
+    try:
+        data = YAML(typ="base").load(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    except YAMLError as error:
+        raise UserError(f"{path} is not valid YAML (saved as UTF-8):\n{error}") from None
+    try:
+        return TypeAdapter(shape).validate_python(_without_blanks(data or {}))
+    except ValidationError as error:
+        problems = (_explain(problem, shape) for problem in error.errors())
+        raise UserError("\n".join(f"{path}: {problem}" for problem in problems)) from None
+
+
+def _without_blanks(data: Any) -> Any:
+    """`due:` with nothing after it means the same as no `due`. Lists are kept as written."""
+    if not isinstance(data, dict):
+        return data
+    blanks = ("", "null", "~")
+    return {key: _without_blanks(value) for key, value in data.items() if value not in blanks}
+
+
+def _explain(problem: Mapping[str, Any], shape: Any) -> str:
+    where = ".".join(map(str, problem["loc"])) or "top level"
+    if problem["type"] == "extra_forbidden":
+        *parents, key = problem["loc"]
+        return f"{where}: unknown key. {suggest(str(key), _keys_at(shape, parents))}"
+    if problem["type"] == "missing":
+        return f"{where}: this key is required. Add it."
+    if problem["type"] == "value_error":
+        return f"{where}: {problem['ctx']['error']}"
+    if problem["type"] in ("model_type", "dict_type"):
+        return f"{where}: expected 'key: value' lines here, found {problem['input']!r:.60}."
+    return f"{where}: {problem['msg']}; found {problem['input']!r:.60}."
+
+
+def _keys_at(shape: Any, parents: list[Any]) -> list[str]:
+    for key in [*parents, None]:
+        if type(None) in typing.get_args(shape):
+            shape = typing.get_args(shape)[0]
+        if key is not None:
+            fields = getattr(shape, "model_fields", None)
+            shape = fields[key].annotation if fields else typing.get_args(shape)[-1]
+    return list(shape.model_fields)

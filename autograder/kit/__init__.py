@@ -1,0 +1,11 @@
+"""The student's kit: runs tests, records what came out, and judges the records.
+
+Each release carries a copy, so it uses relative imports and runs on Python 3.10 with only NumPy,
+torch, pytest and pytest-timeout.
+"""
+
+import os
+
+# Compiled functions would hide their operations from the ban and device checks.
+os.environ.setdefault("PYTORCH_JIT", "0")
+os.environ.setdefault("TORCHDYNAMO_DISABLE", "1")

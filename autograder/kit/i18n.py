@@ -1,0 +1,14 @@
+"""Translates what students read. Write `_("... {name} ...").format(name=...)`."""
+
+from collections.abc import Mapping
+
+_catalogue: dict[str, str] = {}
+
+
+def use(catalogue: Mapping[str, str]) -> None:
+    _catalogue.clear()
+    _catalogue.update(catalogue)
+
+
+def _(english: str) -> str:
+    return _catalogue.get(english, english)

@@ -1,0 +1,106 @@
+# Every key is described in docs/course-file.md.
+format: 1
+title: From one number to a Transformer
+language: en
+
+limits:
+  seconds: 5        # of the student's own time, for one test
+  memory_mb: 1024
+  output_mb: 10     # printed during one test
+
+# Built-ins that would do an exercise for the student. A pattern matches the name of a torch
+# operation, or module.function of library code that runs one.
+bans:
+  library_rnn: ["rnn_tanh*", "rnn_relu*", "*_rnn", "*_rnn_layer", "torch.nn.modules.rnn.*"]
+  library_gated_cells: ["*lstm*", "gru", "*gru_cell*", "*_rnn", "*_rnn_layer", "torch.nn.modules.rnn.*"]
+  autograd: ["backward", "grad", "torch.autograd.*", "torch._functorch.*"]
+  library_attention:
+    - "*attention*"
+    - "_transformer_encoder_layer_fwd"
+    - "_transform_bias_rescale_qkv"
+    - "torch.nn.attention.*"
+    - "torch.nn.modules.transformer.*"
+  library_softmax: ["*softmax*", "softmin", "*logsumexp", "logcumsumexp", "*cross_entropy", "cross_entropy_loss"]
+  library_norms: ["*layer_norm*", "*rms_norm*", "*group_norm*", "*batch_norm*", "*instance_norm*"]
+  library_rms_norm: ["*rms_norm*"]
+  library_gelu: ["gelu*", "_addmm_activation"]
+  library_dropout: ["*dropout*"]
+  library_transformer:
+    - "_transformer_encoder_layer_fwd"
+    - "torch.nn.modules.transformer.__init__"
+    - "torch.nn.modules.transformer.forward"
+    - "torch.nn.modules.transformer._*_block"
+
+assignments:
+  rnn:
+    folder: 01_rnn
+    files:
+      rnn_cell.py:
+        not_allowed: [library_rnn]
+        exercises:
+          scalar_rnn: {points: 4}
+          memory_left: {points: 2}
+          rnn_step: {points: 3}
+          rnn_forward: {points: 4}
+          batched_rnn: {points: 7}
+      bptt.py:
+        not_allowed: [autograd]
+        exercises:
+          rnn_backward: {points: 8}
+          gradient_decay: {points: 4}
+          clip_by_global_norm: {points: 4}
+      gated_cells.py:
+        not_allowed: [library_gated_cells]
+        exercises:
+          lstm_step: {points: 4}
+          gru_step: {points: 4}
+          batched_lstm: {points: 6}
+
+  attention:
+    folder: 02_attention
+    files:
+      attention.py:
+        not_allowed: [library_attention]
+        exercises:
+          softmax: {points: 5, not_allowed: [library_softmax]}
+          causal_mask: {points: 5}
+          padding_mask: {points: 4}
+          scaled_dot_product_attention: {points: 10}
+          split_heads: {points: 3}
+          merge_heads: {points: 3}
+          MultiHeadAttention: {points: 10}
+      positional.py:
+        exercises:
+          sinusoidal_encoding: {points: 4}
+          apply_rope: {points: 6}
+
+  transformer_block:
+    folder: 03_transformer_block
+    files:
+      layers.py:
+        not_allowed: [library_norms, library_gelu, library_dropout]
+        exercises:
+          layer_norm: {points: 6}
+          gelu: {points: 3}
+          feed_forward: {points: 4}
+          dropout: {points: 5}
+      transformer_block.py:
+        not_allowed: [library_transformer]
+        exercises:
+          TransformerBlock: {points: 12}
+          PostNormBlock: {points: 8}
+          DecoderBlock: {points: 12}
+
+  modern_parts:
+    folder: 04_modern_parts
+    files:
+      modern_parts.py:
+        not_allowed: [library_rms_norm, library_attention]
+        exercises:
+          rms_norm: {points: 5}
+          swiglu: {points: 4}
+          route_top_k: {points: 5}
+          mixture_of_experts: {points: 8}
+          grouped_query_attention: {points: 8}
+          cached_attention: {points: 10}
+          tiled_attention: {points: 10}
