@@ -1,0 +1,51 @@
+"""What reading a download gives."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+Kind = Literal["folder", "canvas", "moodle", "nbgrader", "pattern"]
+
+
+@dataclass(frozen=True)
+class LmsIds:
+    """What the LMS needs to give a grade and feedback to the right student."""
+
+    system: Literal["canvas", "moodle"]
+    # Canvas's user id (anon_... under anonymous grading), or Moodle's participant id.
+    user: str
+    # Canvas only: the id and the name of one file that the student uploaded.
+    attachment: str | None = None
+    attachment_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    # NFC, usable as a folder name, and distinct from every other id in any letter case.
+    id: str
+    name: str = ""
+    # By expected file name: the source, undecoded, and the path that it came from.
+    files: dict[str, bytes] = field(default_factory=dict)
+    taken: dict[str, str] = field(default_factory=dict)
+    submitted_at: datetime | None = None
+    # Canvas's LATE flag. False says "on time" only where `lms.system` is "canvas".
+    late: bool = False
+    lms: LmsIds | None = None
+    # Each needs a person's decision. Until then the score may be too low and is not a grade.
+    problems: tuple[str, ...] = ()
+    # Worth showing to the instructor, but the score stands.
+    notes: tuple[str, ...] = ()
+    # Why nothing was read: a limit was passed, or the archive is unreadable.
+    refusal: str | None = None
+
+    @property
+    def held(self) -> bool:
+        return bool(self.problems or self.refusal)
+
+
+@dataclass(frozen=True)
+class Intake:
+    kind: Kind
+    submissions: tuple[Submission, ...]
+    # For the instructor, about the download as a whole: entries that belong to no student.
+    notices: tuple[str, ...] = ()
