@@ -1,12 +1,13 @@
 """The contents of course.yaml, and where a course keeps its files."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from autograder.course.deadlines import LatePolicy
+from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
 
@@ -64,7 +65,7 @@ class CourseFile(Strict):
     format: Annotated[int, AfterValidator(_known_format)]
     title: str = ""
     language: Name = "en"
-    timezone: str | None = None
+    timezone: ZoneName | None = None
     late: LatePolicy = LatePolicy()
     limits: Limits = Limits()
     bans: dict[Name, list[str]] = {}
@@ -93,7 +94,7 @@ class Assignment:
     gpu_points: bool
     language: str
     timezone: str | None
-    due: str | None
+    due: datetime | None
     late: LatePolicy
 
     @property
@@ -140,6 +141,11 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
                 )
         return tuple(pattern for ban in bans for pattern in course.bans[ban])
 
+    try:
+        due = parse_time(entry.due, course.timezone) if entry.due else None
+    except ValueError as error:
+        raise UserError(f"{path}: assignments.{name}.due: {error}") from None
+
     own_limits = entry.limits.model_dump(exclude_unset=True) if entry.limits else {}
     return Assignment(
         name=name,
@@ -156,6 +162,6 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         gpu_points=entry.gpu_points,
         language=language or course.language,
         timezone=course.timezone,
-        due=entry.due,
-        late=entry.late or course.late,
+        due=due,
+        late=late_policy_over(course.late, entry.late),
     )
