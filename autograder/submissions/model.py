@@ -5,13 +5,14 @@ from datetime import datetime
 from typing import Literal
 
 Kind = Literal["folder", "canvas", "moodle", "nbgrader", "pattern"]
+System = Literal["canvas", "moodle"]
 
 
 @dataclass(frozen=True)
 class LmsIds:
     """What the LMS needs to give a grade and feedback to the right student."""
 
-    system: Literal["canvas", "moodle"]
+    system: System
     # Canvas's user id (anon_... under anonymous grading), or Moodle's participant id.
     user: str
     # Canvas only: the id and the name of one file that the student uploaded.

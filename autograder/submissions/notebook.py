@@ -1,0 +1,56 @@
+"""Takes files from a notebook's %%writefile cells, without running anything."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from autograder.submissions.names import printable
+from autograder.submissions.tree import Unreadable
+
+_MAGIC = re.compile(r"(?P<indent>[ \t]*)%%(?:writefile|file)[ \t]+(?P<arguments>.+)")
+_APPEND = ("-a", "--append")
+
+
+@dataclass
+class Cell:
+    number: int
+    # The file that it writes, or None for a cell of ordinary code.
+    file: str | None
+    source: bytes
+
+
+def read_cells(notebook: bytes) -> list[Cell]:
+    """The code cells. One that appends to a file is joined to the cell that wrote it."""
+    try:
+        texts = [
+            (number, "".join(cell["source"]))
+            for number, cell in enumerate(json.loads(notebook)["cells"], start=1)
+            if cell["cell_type"] == "code"
+        ]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise Unreadable("is damaged, or is not a notebook") from None
+    cells: list[Cell] = []
+    written: dict[str | None, Cell] = {}
+    for number, text in texts:
+        file, appends, body = _parse(text)
+        source = body.encode(errors="surrogatepass")
+        if appends and file in written:
+            written[file].source += source
+        else:
+            written[file] = Cell(number, file, source)
+            cells.append(written[file])
+    return cells
+
+
+def _parse(text: str) -> tuple[str | None, bool, str]:
+    """The file that a cell writes, whether it appends, and what it writes."""
+    lines = text.removesuffix("\n").split("\n")
+    # Jupyter allows empty lines above the magic; comments there do not change what was meant.
+    first = next((i for i, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), 0)
+    magic = _MAGIC.match(lines[first])
+    if not magic:
+        return None, False, text
+    words = magic["arguments"].partition(" #")[0].split()
+    path = " ".join(word for word in words if word not in _APPEND).strip("'\"")
+    body = "".join(line.removeprefix(magic["indent"]) + "\n" for line in lines[first + 1 :])
+    return printable(re.split(r"[/\\]", path)[-1]), any(word in _APPEND for word in words), body

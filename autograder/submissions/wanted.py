@@ -1,0 +1,121 @@
+"""Recognises the files that an assignment asks for, by name and by content."""
+
+import ast
+import re
+import warnings
+from codecs import BOM_UTF8
+from functools import cached_property
+
+from autograder.course.model import Assignment
+
+# What browsers, file managers and an LMS add to a name that is already in use.
+_COPY_MARKS = (
+    r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|[- ]\d+| ?\(\d+\)|[-_ 의]{1,3}(?:copy\d*|복사본|사본))*"
+)
+_DEFINITION = re.compile(rb"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_DISGUISES = (
+    (rb"(?s).*\x00", "is not plain text, or was saved as UTF-16"),
+    (rb"\{\\rtf|%PDF|<(?i:!doctype|html)", "is a document or a web page, not Python"),
+    (rb'\{\s*"(?:cells|metadata|nbformat)"', "is a notebook under another name"),
+    (
+        rb"(?s).*\n# %%writefile [^\n]*\n#",
+        "is a notebook saved as a script, its code commented out",
+    ),
+)
+
+
+def normalised(source: bytes) -> bytes:
+    """Equal for copies that differ only in how an editor saved them."""
+    lines = source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return lines.lstrip(b"\n").rstrip()
+
+
+class WantedFile:
+    def __init__(self, assignment: Assignment, name: str) -> None:
+        self.name = name
+        self.stem = name.removesuffix(".py").casefold()
+        self.exercises = {item.name.encode() for item in assignment.exercises if item.file == name}
+        self._stub_path = assignment.exercises_dir / name
+        self._names = re.compile(
+            rf"(?:copy of )?{re.escape(self.stem)}{_COPY_MARKS}"
+            rf"\.py(?:{_COPY_MARKS}\.(?:py|txt))?(?:의 사본)?"
+        )
+
+    def is_named(self, file_name: str) -> bool:
+        return self._names.fullmatch(file_name.casefold().strip()) is not None
+
+    def defined_in(self, source: bytes) -> int:
+        """How many of this file's exercises `source` defines."""
+        return len(self.exercises.intersection(_DEFINITION.findall(normalised(source))))
+
+    def is_untouched(self, source: bytes) -> bool:
+        """Empty, or the stub, whatever the language of its docstrings and comments."""
+        source, stub, mark = normalised(source), self._stub, b"NotImplementedError"
+        if source in (b"", stub):
+            return True
+        # Parsing is slow, and only a file that looks like the stub is worth it.
+        if not 0 < stub.count(mark) <= source.count(mark) or len(source) > 4 * len(stub):
+            return False
+        code = _code(source)
+        return code is not None and code == self._stub_code
+
+    def why_unusable(self, source: bytes) -> str | None:
+        """Why `source` is not Python at all. A syntax error is an ordinary, graded mistake."""
+        text = normalised(source)
+        for signature, reason in _DISGUISES:
+            if re.match(signature, text) and not (self.defined_in(text) and _parse(text)):
+                return reason
+        if text.decode(errors="replace").encode() != text and not _parse(source):
+            return "is not UTF-8, and Python cannot read it"
+        return None
+
+    @cached_property
+    def _stub(self) -> bytes:
+        return normalised(self._stub_path.read_bytes()) if self._stub_path.is_file() else b""
+
+    @cached_property
+    def _stub_code(self) -> str | None:
+        return _code(self._stub)
+
+
+class Wanted:
+    """What to look for in each submission to one assignment."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.files = [WantedFile(assignment, name) for name in assignment.student_files]
+        self.course_files = {name.casefold() for name in assignment.files}
+        released = (assignment.exercises_dir, assignment.exercises_dir.parent / "shared")
+        self.release_folders = {"tests"} | {
+            path.name for folder in released for path in folder.glob("*") if path.is_dir()
+        }
+
+    def named(self, file_name: str) -> WantedFile | None:
+        if file_name.casefold() in self.course_files:
+            matches = (file for file in self.files if file.name.casefold() == file_name.casefold())
+        else:
+            matches = (file for file in self.files if file.is_named(file_name))
+        return next(matches, None)
+
+
+def _parse(source: bytes) -> ast.Module | None:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def _code(source: bytes) -> str | None:
+    """The program without its comments, docstrings and layout."""
+    tree = _parse(source)
+    if tree is None:
+        return None
+    for node in ast.walk(tree):
+        documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
+            del node.body[0]  # type: ignore[attr-defined]
+    try:
+        return ast.dump(tree)
+    except (RecursionError, ValueError):
+        return None
