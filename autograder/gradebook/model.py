@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from autograder.judging.results import ExerciseResult
 from autograder.submissions.model import LmsIds
+from autograder.submissions.roster import RosterStudent
 
 # Only "graded" has a score. "held" waits for the instructor, and "fault" is the grader's failure.
 State = Literal["graded", "held", "fault", "excused", "absent"]
@@ -83,12 +84,6 @@ class Change(BaseModel):
         return {name: gain for name, gain in gains.items() if gain}
 
 
-class Enrolled(BaseModel):
-    id: str
-    name: str = ""
-    aliases: list[str] = []
-
-
 class Gradebook(BaseModel):
     """What a results folder remembers between runs."""
 
@@ -97,9 +92,11 @@ class Gradebook(BaseModel):
     course: str = ""
     language: str = "en"
     policy: str | None = None
-    roster: list[Enrolled] = []
+    roster: list[RosterStudent] = []
     # False from the start of a run until every file agrees with every other.
     complete: bool = False
+    # Whom an unfinished run set out to grade.
+    pending: list[str] = []
     # Students who sent nothing have no folder.
     absent: list[StudentResult] = []
     intake_notices: list[str] = []

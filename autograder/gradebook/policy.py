@@ -1,0 +1,162 @@
+"""policy.yaml: the instructor's decisions about single students, and how a score follows."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from autograder.course.deadlines import late_penalty, parse_time, seconds_late
+from autograder.course.model import Assignment, load_course
+from autograder.course.yaml_files import Strict, read_yaml, suggest
+from autograder.errors import UserError
+from autograder.gradebook.model import State, StudentResult
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _known_format(version: int) -> int:
+    if version != 1:
+        raise ValueError("this autograder reads format 1. Upgrade it, or write 1.")
+    return version
+
+
+class Entry(Strict):
+    """What is written under one student."""
+
+    extra_days: float | None = Field(None, gt=0, le=1000)
+    due: str | None = None
+    submitted: str | None = None
+    excused: bool = False
+    adjust: float | None = None
+    score: float | None = Field(None, ge=0)
+    use: Annotated[list[str], BeforeValidator(_as_list)] = []
+    reason: str = ""
+
+    @model_validator(mode="after")
+    def _is_one_decision(self) -> Self:
+        if self.extra_days and self.due:
+            raise ValueError("has both 'extra_days' and 'due'. Keep one.")
+        by_hand = (self.adjust is not None) + (self.score is not None)
+        if by_hand + self.excused > 1:
+            raise ValueError("has more than one of 'excused', 'adjust' and 'score'. Keep one.")
+        if by_hand and not self.reason.strip():
+            raise ValueError("changes a score without a 'reason'. Add one; the student sees it.")
+        return self
+
+
+class PolicyFile(Strict):
+    format: Annotated[int, AfterValidator(_known_format)] = 1
+    assignments: dict[str, dict[str, Entry]] = {}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """An entry with its times worked out."""
+
+    entry: Entry
+    due: datetime | None
+    submitted: datetime | None = None
+
+
+def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
+    """The terms by id as written, from `path`, else from policy.yaml beside course.yaml if any."""
+    if path is None:
+        path = assignment.course_path.with_name("policy.yaml")
+        if not path.exists():
+            if (misnamed := path.with_suffix(".yml")).exists():
+                raise UserError(f"Rename {misnamed} to policy.yaml, or name it with --policy.")
+            return {}
+    file = read_yaml(path, PolicyFile)
+    if others := file.assignments.keys() - {assignment.name}:
+        known = load_course(assignment.course_path).assignments
+        for name in sorted(others - known.keys()):
+            raise UserError(
+                f"{path}: the course has no assignment '{name}'. {suggest(name, known)}"
+            )
+    policy = {}
+    for student, entry in file.assignments.get(assignment.name, {}).items():
+        try:
+            policy[unicodedata.normalize("NFC", student)] = _terms(entry, assignment)
+        except ValueError as error:
+            raise UserError(f"{path}: assignments.{assignment.name}.{student}: {error}") from None
+    return policy
+
+
+def _terms(entry: Entry, assignment: Assignment) -> Terms:
+    due = assignment.due
+    if entry.due:
+        due = parse_time(entry.due, assignment.timezone)
+    elif entry.extra_days:
+        if due is None:
+            raise ValueError("has 'extra_days', but course.yaml gives the assignment no 'due'.")
+        due += timedelta(days=entry.extra_days)
+    submitted = parse_time(entry.submitted, assignment.timezone) if entry.submitted else None
+    return Terms(entry, due, submitted)
+
+
+def address(
+    policy: Mapping[str, Terms], known_as: Mapping[str, set[str]]
+) -> tuple[dict[str, Terms], dict[str, Terms]]:
+    """Split `policy` into the terms by student, and those of nobody in `known_as`."""
+    owners: dict[str, set[str]] = {}
+    for student, names in known_as.items():
+        for name in {student, *names}:
+            owners.setdefault(name.casefold(), set()).add(student)
+    found: dict[str, Terms] = {}
+    unknown = {}
+    for name, terms in policy.items():
+        students = {name} if name in known_as else owners.get(name.casefold(), set())
+        if not students:
+            unknown[name] = terms
+        elif len(students) > 1:
+            choices = " or ".join(sorted(students))
+            raise UserError(f"In the policy file, '{name}' can be {choices}. Write one of these.")
+        elif (student := min(students)) in found:
+            raise UserError(f"The policy file has two entries for {student}. Merge them.")
+        else:
+            found[student] = terms
+    return found, unknown
+
+
+def apply_policy(
+    result: StudentResult, assignment: Assignment, terms: Terms | None
+) -> StudentResult:
+    """Work out the grade afresh from what the tests gave."""
+    terms = terms or Terms(Entry(), assignment.due)
+    entry, sent = terms.entry, result.submission
+    submitted = terms.submitted or (sent and sent.submitted_at)
+    late = seconds_late(submitted, terms.due) if sent and submitted and terms.due else None
+
+    state: State = "graded"
+    score, penalty, adjustment = None, 0.0, 0.0
+    if entry.excused:
+        state = "excused"
+    elif entry.score is not None:
+        score, adjustment = entry.score, entry.score - (result.test_score or 0)
+    elif sent is None:
+        state = "absent"
+    elif result.fault is not None:
+        state = "fault"
+    elif sent.problems or result.test_score is None:
+        state = "held"
+    else:
+        penalty = late_penalty(assignment.late, result.test_score, late or 0)
+        adjustment = max(entry.adjust or 0.0, penalty - result.test_score)
+        score = abs(round(result.test_score - penalty + adjustment, 6))
+    return result.model_copy(
+        update={
+            "state": state,
+            "score": score,
+            "due": terms.due,
+            "seconds_late": late,
+            "late_penalty": penalty,
+            "adjustment": round(adjustment, 6),
+            "reason": entry.reason,
+        }
+    )

@@ -1,0 +1,1 @@
+"""What people read after grading: two kinds of page, a spreadsheet and the terminal."""

@@ -1,0 +1,121 @@
+"""The page for one student: points, named mistakes, pictures and their own code."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.course.deadlines import DAY
+from autograder.gradebook.model import StudentResult
+from autograder.judging.results import ExerciseResult, Picture
+from autograder.kit.i18n import _
+from autograder.reports.pages import render
+
+MAX_LINES = 3000
+MAX_LINE_LENGTH = 500
+LINES_AROUND = 3
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A run of lines from one file."""
+
+    file: str
+    first: int
+    lines: list[str]
+    marked: set[int]
+    cut: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    kind: str
+    strength: float
+    differs: bool
+
+
+def feedback_page(
+    result: StudentResult, files: Mapping[str, bytes], title: str, language: str
+) -> str:
+    return render(
+        "feedback.html",
+        result=result,
+        title=title,
+        language=language,
+        days_late=math.ceil((result.seconds_late or 0) / DAY),
+        **_content(result.exercises, files),
+    )
+
+
+def feedback_fragment(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> str:
+    """The same content as one element, whose styles do not reach the page around it."""
+    return render("fragment.html", **_content(exercises, files))
+
+
+def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> dict[str, Any]:
+    sources = {name: _lines(files[name]) for name in sorted(files)}
+    stops = {e.name: (e.line_file or e.file, e.line) for e in exercises if e.line}
+    excerpts = {}
+    for name, (file, line) in stops.items():
+        if 1 <= line <= len(sources.get(file, [])):
+            first = max(1, line - LINES_AROUND)
+            excerpts[name] = Listing(file, first, sources[file][first - 1 : line + 1], {line})
+    listings = [
+        Listing(
+            name,
+            first=1,
+            lines=lines[:MAX_LINES],
+            marked={line for file, line in stops.values() if file == name},
+            cut=len(lines) > MAX_LINES,
+        )
+        for name, lines in sources.items()
+    ]
+    return {
+        "exercises": exercises,
+        "excerpts": excerpts,
+        "listings": listings,
+        "grids": {e.name: _grids(e.picture) for e in exercises if e.picture},
+        "labels": {
+            "passed": _("Passed"),
+            "failed": _("Wrong result"),
+            "error": _("Error"),
+            "timeout": _("Out of time"),
+            "not_allowed": _("Not allowed"),
+            "not_started": _("Not started"),
+            "missing": _("Missing"),
+        },
+    }
+
+
+def _lines(source: bytes) -> list[str]:
+    # Not splitlines: it also breaks at form feeds, which would shift Python's line numbers.
+    lines = re.split(r"\r\n?|\n", source.decode("utf-8-sig", errors="replace").rstrip())
+    return [
+        line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "…" for line in lines
+    ]
+
+
+def _grids(picture: Picture) -> list[list[list[Cell]]]:
+    """The student's matrix and the expected one, shaded on one scale."""
+    sizes = [abs(value) for row in picture.yours + picture.expected for value in row if value]
+    scale = max(sizes, default=1)
+    same_shape = list(map(len, picture.yours)) == list(map(len, picture.expected))
+
+    def cell(value: float | None, expected: float | None) -> Cell:
+        if value is None:
+            return Cell("!", "nan", 1, expected is not None)
+        differs = expected is None or not math.isclose(value, expected, rel_tol=1e-3, abs_tol=1e-3)
+        if picture.kind == "mask":
+            return Cell("T" if value else "F", "on" if value else "off", 1, differs)
+        text = f"{value:.2f}" if abs(value) < 100 else f"{value:.0e}"
+        return Cell(text, "minus" if value < 0 else "plus", round(abs(value) / scale, 2), differs)
+
+    def grid(rows: list[list[float | None]], against: list[list[float | None]]) -> list[list[Cell]]:
+        return [list(map(cell, row, other)) for row, other in zip(rows, against, strict=True)]
+
+    return [
+        grid(picture.yours, picture.expected if same_shape else picture.yours),
+        grid(picture.expected, picture.expected),
+    ]

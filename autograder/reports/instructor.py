@@ -1,0 +1,30 @@
+"""The page for the instructor."""
+
+import statistics
+from urllib.parse import quote
+
+from autograder.gradebook.outcome import Outcome
+from autograder.reports import analysis
+from autograder.reports.pages import render
+
+
+def report_page(outcome: Outcome) -> str:
+    results, scores = outcome.results, outcome.scores
+    return render(
+        "report.html",
+        outcome=outcome,
+        assignment=outcome.assignment,
+        scores=scores,
+        mean=statistics.fmean(scores) if scores else None,
+        median=statistics.median(scores) if scores else None,
+        histogram=analysis.histogram(scores, outcome.assignment.max_score),
+        difficulties=analysis.difficulties(results),
+        mistakes=analysis.commonest_mistakes(results),
+        groups=analysis.unnamed_groups(results),
+        names={result.student: result.name for result in results},
+        by_name={r.student: {e.name: e for e in r.exercises} for r in results},
+        links={
+            student: quote(path.relative_to(outcome.root).as_posix())
+            for student, path in outcome.pages.items()
+        },
+    )

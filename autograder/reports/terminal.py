@@ -1,0 +1,115 @@
+"""The progress bar and the closing summary."""
+
+import statistics
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from autograder.gradebook.outcome import Notice, Outcome
+from autograder.reports import analysis
+from autograder.reports.wording import causes, grade, number
+
+MAX_ROWS = 8
+MAX_MISTAKES = 3
+MAX_NAMES = 5
+STATES = {
+    "graded": "graded",
+    "held": "held for you",
+    "fault": "hit a fault of the grader",
+    "excused": "excused",
+    "absent": "sent nothing",
+}
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    console = Console(stderr=True)
+    columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_summary(outcome: Outcome) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    states = Counter(result.state for result in outcome.results)
+    counts = ", ".join(f"{states[key]} {STATES[key]}" for key in STATES if key in states)  # type: ignore[index]
+    work = f"tested {outcome.tested}" if outcome.tested else "ran no code"
+    console.print(
+        Text.assemble(
+            (outcome.assignment.name, "bold"),
+            f": {counts} ",
+            (f"({work}, {outcome.seconds:.1f} s)", "dim"),
+        )
+    )
+    if scores := outcome.scores:
+        console.print(
+            f"Mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}, "
+            f"from {number(min(scores))} to {number(max(scores))}, "
+            f"out of {number(outcome.assignment.max_score)}"
+        )
+
+    mistakes = analysis.commonest_mistakes(outcome.results)[:MAX_MISTAKES]
+    rows = [
+        [_plain(str(len(m.students))), _plain(m.label), _plain(m.example.name, "dim")]
+        for m in mistakes
+    ]
+    _section(console, "Commonest mistakes", rows)
+    rows = [
+        [
+            _plain(change.student),
+            _plain(
+                f"{grade(change.before)} -> {grade(change.after)}",
+                "red" if change.gain < 0 else "green",
+            ),
+            _plain(causes(change), "dim"),
+        ]
+        for change in outcome.changes
+    ]
+    _section(console, f"Changed since the last run: {len(rows)}", rows)
+    _section(console, "Needs your eye", [_notice(notice) for notice in outcome.notices])
+
+    console.print()
+    for label, path in [
+        ("Grades  ", "grades.csv"),
+        ("Report  ", "report.html"),
+        ("Feedback", "students/*/feedback.html"),
+    ]:
+        console.print(Text.assemble((label, "bold"), f"  {outcome.root / path}"), soft_wrap=True)
+
+
+def _section(console: Console, heading: str, rows: Sequence[list[Text]]) -> None:
+    if not rows:
+        return
+    table = Table.grid(padding=(0, 2))
+    for _cell in rows[0]:
+        table.add_column(overflow="fold")
+    for row in rows[:MAX_ROWS]:
+        table.add_row(*row)
+    console.print(f"\n{heading}", style="bold")
+    console.print(Padding.indent(table, 2))
+    if len(rows) > MAX_ROWS:
+        console.print(f"  and {len(rows) - MAX_ROWS} more in the report", style="dim")
+
+
+def _notice(notice: Notice) -> list[Text]:
+    who = ", ".join(notice.students[:MAX_NAMES])
+    if len(notice.students) > MAX_NAMES:
+        who += f" and {len(notice.students) - MAX_NAMES} more"
+    text = _plain(f"{who}: ", "cyan") + _plain(notice.text) if who else _plain(notice.text)
+    return [_plain("!", "bold red") if notice.urgent else _plain("-", "dim"), text]
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """Students choose their file names; control characters in them must not drive the terminal."""
+    shown = "".join(" " if unicodedata.category(c)[0] == "C" else c for c in text[:600])
+    return Text.assemble((shown + ("..." if len(text) > 600 else ""), style))

@@ -1,0 +1,92 @@
+"""A class whose submissions state their own points, to test the bookkeeping without torch.
+
+test_grade_command.py covers the same ground with the real engine.
+"""
+
+import csv
+from types import SimpleNamespace
+
+import pytest
+
+from autograder.course.model import load_course
+from autograder.errors import GraderFault
+from autograder.gradebook import grading
+from autograder.judging.results import ExerciseResult
+
+COURSE = """\
+format: 1
+timezone: Asia/Seoul
+late: {{grace_minutes: 10, percent_per_day: 10}}
+assignments:
+  sums:
+    folder: sums
+    due: {due}
+    files: {{sums.py: {{exercises: {{add: {{points: 10}}}}}}}}
+  other:
+    folder: other
+    files: {{sums.py: {{exercises: {{add: {{points: 10}}}}}}}}
+"""
+
+
+class Classroom:
+    def __init__(self, root):
+        self.root, self.inbox, self.out = root, root / "inbox", root / "out"
+        self.factor = 1  # Stands for the rubric.
+        self.failing = set()
+        self.stop_after = None
+        self.ran = []
+        (root / "exercises/sums").mkdir(parents=True)
+        self.set_due("")
+
+    def set_due(self, due):
+        (self.root / "course.yaml").write_text(COURSE.format(due=due))
+
+    def set_policy(self, *entries):
+        text = "assignments:\n  sums:\n" + "".join(f"    {entry}\n" for entry in entries)
+        (self.root / "policy.yaml").write_text(text, encoding="utf-8")
+
+    def send(self, path, points):
+        path = self.inbox / (path if path.endswith(".py") else f"{path}/sums.py")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"def add():\n    return {points}\n")
+
+    def send_at(self, student, points, time):
+        self.send(f"{student}/sums", points)
+        (self.inbox / student / "sums/timestamp.txt").write_text(time)
+
+    def grade(self, assignment="sums", **options):
+        self.ran = []
+        assignment = load_course(self.root).assignment(assignment)
+        return grading.grade_class(assignment, self.inbox, self.out, **options)
+
+    def rescore(self, **options):
+        self.ran = []
+        return grading.rescore(self.out, **options)
+
+    def column(self, name="score"):
+        with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["student"]: row[name] for row in csv.DictReader(file)}
+
+    def grade_all(self, bundle, jobs, **options):
+        for student, files in jobs:
+            if len(self.ran) == self.stop_after:
+                raise KeyboardInterrupt
+            self.ran.append(student)
+            if student in self.failing:
+                yield student, GraderFault("A worker vanished.")
+                continue
+            score = float(files.get("sums.py", b"0").split()[-1]) * self.factor
+            exercise = {"name": "add", "file": "sums.py", "max_score": 10, "status": "failed"}
+            yield student, [ExerciseResult(**exercise, score=score, message="half a pair: \ud800")]
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    room = Classroom(tmp_path)
+    monkeypatch.setattr(grading, "grade_all", room.grade_all)
+    monkeypatch.setattr(
+        grading,
+        "build_bundle",
+        lambda _: SimpleNamespace(title="Sums", fingerprint=str(room.factor)),
+    )
+    return room

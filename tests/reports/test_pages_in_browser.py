@@ -1,0 +1,148 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from autograder.course.model import load_course
+from autograder.gradebook.model import StudentResult
+from autograder.gradebook.outcome import Notice, Outcome
+from autograder.gradebook.store import Store, write
+from autograder.judging.results import ExerciseResult, NamedMistake, Picture
+from autograder.kit import i18n
+from autograder.reports.feedback import feedback_fragment, feedback_page
+from autograder.reports.instructor import report_page
+
+MARKUP = (
+    """"'></pre></title></script><img src=x onerror="window.ran=1"><script>window.ran=1</script>"""
+)
+CODE = f"import torch\r\n\x0c# {MARKUP}\r\nraise ValueError\r\n".encode()
+
+
+def exercise(name="softmax", score=0, status="failed", **more):
+    return ExerciseResult(
+        name=name, file="attention.py", score=score, max_score=5, status=status, **more
+    )
+
+
+def student(id_, score, exercises=(), **more):
+    state = "held" if score is None else "graded"
+    common = {"assignment": "attention", "max_score": 50, "state": state, "test_score": score}
+    return StudentResult(student=id_, score=score, exercises=list(exercises), **common, **more)
+
+
+NAMED = {"mistake": "no-max", "mistakes": [NamedMistake(id="no-max", explanation="It overflows.")]}
+MASKS = Picture(name="mask", kind="mask", yours=[[1, 1], [0, 1]], expected=[[0, 1], [0, 0]])
+FAULTY = [
+    exercise(status="error", message=f"ValueError: {MARKUP}", line=3, answer_group="g"),
+    exercise("causal_mask", picture=MASKS, **NAMED),
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    # With the content policy off, only escaping stands between markup and the page.
+    page = browser.new_page(bypass_csp=True, offline=True)
+    surprises = []
+    page.on("pageerror", lambda error: surprises.append(error))
+    page.on("request", lambda sent: sent.is_navigation_request() or surprises.append(sent.url))
+
+    def show(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        assert page.evaluate("window.ran") is None
+        assert page.locator("img").count() == 0
+        return page
+
+    yield show
+    page.close()
+    assert surprises == []
+
+
+def report(root, results, notices=()):
+    store = Store(root)
+    pages = {result.student: store.feedback_path(result.student) for result in results}
+    assignment = load_course().assignment("attention")
+    return report_page(
+        Outcome(assignment, "Attention", root, results, pages, notices, [], [], 0, 0)
+    )
+
+
+def test_feedback_shows_markup_as_text_with_the_failing_line_and_picture(show):
+    result = student("s01", 0, FAULTY, name=MARKUP, reason=MARKUP)
+    page = show(feedback_page(result, {"attention.py": CODE}, "Attention", "en"))
+    assert MARKUP in page.title()
+    assert MARKUP in page.inner_text("header")
+    assert f"ValueError: {MARKUP}" in page.inner_text("#ag-softmax")
+    assert f"# {MARKUP}" in page.inner_text("#ag-softmax .ag-code")
+    assert page.locator("mark").all_text_contents() == ["raise ValueError"] * 2
+    assert "It overflows." in page.inner_text("#ag-causal_mask")
+    assert page.locator(".ag-differs").count() == 2
+
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_the_fragment_is_translated_and_leaves_its_host_alone(show):
+    i18n.use({"Expected": "기대한 값", "Wrong result": "오답"})
+    try:
+        fragment = feedback_fragment(FAULTY, {"attention.py": CODE})
+    finally:
+        i18n.use({})
+    host = '<meta charset="utf-8"><pre id="host">x</pre>'
+    look = "['body', '#host'].map(s => getComputedStyle(document.querySelector(s)).font)"
+    alone = show(host).evaluate(look)
+    page = show(host + fragment)
+    assert page.evaluate(look) == alone
+    assert all(text in page.inner_text(".ag") for text in ("기대한 값", "오답", MARKUP))
+
+
+def test_report_counts_sorts_filters_and_links(show, tmp_path):
+    odd = "김 #1?%41" + MARKUP
+    results = [
+        student(odd, 9.5, FAULTY, name=MARKUP, reason=MARKUP),
+        student("s2", None),
+        student("s3", 10.25, [*FAULTY, exercise("padding_mask", **NAMED)]),
+        student("s10", 9.25, [exercise(answer_group="alone")]),
+    ]
+    write(Store(tmp_path).feedback_path(odd), b"<title>their page</title>")
+    page = show(report(tmp_path, results, [Notice(MARKUP, (odd,))]))
+
+    def column(number):
+        return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()
+
+    assert MARKUP in page.inner_text("#attention")
+    assert column(2)[0] == MARKUP
+    for section in ("#mistakes", "#groups"):
+        assert page.locator(f"{section} tbody td:first-child").all_inner_texts() == ["2"]
+        assert page.locator(f"{section} a").all_inner_texts() == [odd, "s3"]
+    page.click("#students button:text-is('Score')")
+    assert column(4) == ["9.25", "9.5", "10.25", ""]
+    page.click("#students button:text-is('Score')")
+    assert column(4) == ["10.25", "9.5", "9.25", ""]
+    page.fill("#filter", "NO-MAX")
+    assert column(1) == ["s3", odd]
+    page.click("#mistakes a")
+    page.wait_for_url("**/feedback.html")
+    assert page.title() == "their page"
+
+
+def test_report_of_three_thousand(show, tmp_path):
+    results = [student(f"s{n}", n * 7 % 3001 / 100, FAULTY) for n in range(1, 3001)]
+    page = show(report(tmp_path, results))
+    page.click("#students button:text-is('Score')")
+    assert page.locator("#students tbody b").last.inner_text() == "30"
+    page.fill("#filter", "s2999")
+    assert page.locator("#students tbody tr:not([hidden])").count() == 1
+
+
+def test_report_with_no_grade_at_all(show, tmp_path):
+    page = show(report(tmp_path, [student("s1", None)]))
+    assert "0 / 1" in page.inner_text(".figures")
