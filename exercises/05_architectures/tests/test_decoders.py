@@ -1,0 +1,170 @@
+import pytest
+import torch
+from tiny_models import TOLERANCE, Config, token_ids
+
+
+def random_cache(rng, *shape, **options):
+    return rng.tensor(*shape, **options), rng.tensor(*shape, **options)
+
+
+@pytest.mark.exercise("GPT")
+class TestGPT:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Each of three tokens gets a logit for each of 11 words."""
+        assert student.GPT(Config(vocab_size=11))(torch.tensor([[5, 3, 7]])).shape == (1, 3, 11)
+
+    def test_values(self, student, rng, reference):
+        """Tokens and positions go through causal blocks, the final norm and the tied head."""
+        model = rng.fill(student.GPT(Config()))
+        reference.assert_match(logits=model(token_ids(rng, 3, 5)), tolerance=TOLERANCE, axes="BTV")
+
+    def test_all_positions(self, student, rng, reference):
+        """A text may use every position, in a stack of any depth."""
+        model = rng.fill(student.GPT(Config(n_positions=4, d_model=4, n_layers=3)))
+        reference.assert_match(logits=model(token_ids(rng, 4, 4)), tolerance=TOLERANCE, axes="BTV")
+
+    def test_several_calls(self, student, rng, reference):
+        """In eval mode and float32, later calls may be shorter or longer, and B and T may be 1."""
+        model = rng.fill(student.GPT(Config()), dtype=torch.float32).eval()
+        first, single, longer = (model(token_ids(rng, B, T)) for B, T in [(2, 3), (1, 1), (1, 6)])
+        reference.assert_match(
+            first=first, single=single, longer=longer, tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_head_follows_the_table(self, student, rng, reference):
+        """After the weights change, the head uses the new token table."""
+        model, ids = rng.fill(student.GPT(Config(n_layers=1))), token_ids(rng, 2, 3)
+        reference.assert_form(before=model(ids))
+        reference.assert_match(after=rng.fill(model)(ids), tolerance=TOLERANCE, gradients=False)
+
+    def test_float16(self, student, rng, reference):
+        """A float16 model gives float16 logits."""
+        model = rng.fill(student.GPT(Config(n_layers=1)), dtype=torch.float16)
+        reference.assert_form(logits=model(token_ids(rng, 2, 3)))
+
+    def test_device(self, student, rng, reference, device):
+        """The positions and the mask are on the input's device."""
+        model = rng.fill(student.GPT(Config(n_layers=1)), device=device)
+        logits = model(token_ids(rng, 2, 3, device))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)
+
+
+@pytest.mark.exercise("LlamaAttention")
+class TestLlamaAttention:
+    @pytest.mark.example
+    def test_example(self, student):
+        """After three tokens and then two, the cache holds five."""
+        attn = student.LlamaAttention(Config(d_model=8, n_heads=2, n_kv_heads=1))
+        output, cache = attn(torch.ones(1, 3, 8))
+        output, (keys, values) = attn(torch.ones(1, 2, 8), cache)
+        assert (output.shape, keys.shape) == ((1, 2, 8), (1, 1, 5, 4))
+
+    @pytest.mark.parametrize(
+        "D, N, G, base", [(8, 2, 2, 10000.0), (12, 6, 2, 10.0), (8, 2, 1, 7.0)]
+    )
+    def test_no_cache(self, student, rng, reference, D, N, G, base):
+        """Without a cache it is causal attention from position 0, and starts a cache."""
+        c = Config(d_model=D, n_heads=N, n_kv_heads=G, rope_base=base)
+        output, (keys, values) = rng.fill(student.LlamaAttention(c))(rng.tensor(3, 5, D))
+        reference.assert_match(output=output, keys=keys, values=values, axes={"output": "BTD"})
+
+    @pytest.mark.parametrize(
+        "B, N, G, d, S, T", [(3, 4, 2, 4, 5, 3), (2, 2, 2, 2, 2, 2), (1, 1, 1, 6, 3, 1)]
+    )
+    def test_with_cache(self, student, rng, reference, B, N, G, d, S, T):
+        """New tokens go on from position S, see the whole cache, and are added at its end."""
+        c = Config(d_model=N * d, n_heads=N, n_kv_heads=G, rope_base=20.0)
+        attn, cache = rng.fill(student.LlamaAttention(c), scale=0.3), random_cache(rng, B, G, S, d)
+        output, (keys, values) = attn(rng.tensor(B, T, N * d), cache)
+        reference.assert_match(output=output, keys=keys, values=values)
+
+    def test_several_calls(self, student, rng, reference):
+        """In eval mode and float32, it takes its own cache back, and None starts afresh."""
+        attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float32).eval()
+        x = rng.tensor(2, 5, 8, dtype=torch.float32)
+        first, cache = attn(x[:, :1])
+        second, cache = attn(x[:, 1:3], cache=cache)
+        third, cache = attn(x[:, 3:], cache=cache)
+        afresh, cache = attn(x)
+        reference.assert_match(
+            first=first, second=second, third=third, afresh=afresh, gradients=False
+        )
+
+    def test_float16(self, student, rng, reference):
+        """A float16 layer gives a float16 output and cache."""
+        attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
+        cache = random_cache(rng, 2, 1, 2, 4, dtype=torch.float16)
+        output, (keys, values) = attn(rng.tensor(2, 3, 8, dtype=torch.float16), cache)
+        reference.assert_form(output=output, keys=keys, values=values)
+
+    def test_device(self, student, rng, reference, device):
+        """The positions, the mask and the cache are on the input's device."""
+        attn = rng.fill(student.LlamaAttention(Config()), device=device)
+        first, cache = attn(rng.tensor(2, 3, 8, device=device))
+        second, (keys, values) = attn(rng.tensor(2, 2, 8, device=device), cache)
+        reference.assert_match(
+            first=first, second=second, keys=keys, values=values, gradients=False
+        )
+
+
+@pytest.mark.exercise("Llama")
+class TestLlama:
+    @pytest.mark.example
+    def test_example(self, student):
+        """After three tokens and then one, each block's cache holds four."""
+        model = student.Llama(Config(vocab_size=11, n_layers=2))
+        logits, caches = model(torch.tensor([[5, 3, 7]]))
+        logits, caches = model(torch.tensor([[2]]), caches)
+        assert (logits.shape, [keys.shape[2] for keys, values in caches]) == ((1, 1, 11), [4, 4])
+
+    @pytest.mark.parametrize("tied", [False, True])
+    def test_no_caches(self, student, rng, reference, tied):
+        """Tokens go through the blocks, the final norm and the head, and start the caches."""
+        model = rng.fill(student.Llama(Config(tied=tied)))
+        logits, caches = model(token_ids(rng, 3, 5))
+        keys, values = [k for k, v in caches], [v for k, v in caches]
+        reference.assert_match(
+            logits=logits, keys=keys, values=values, tolerance=TOLERANCE, axes={"logits": "BTV"}
+        )
+
+    def test_with_caches(self, student, rng, reference):
+        """Each block gets its own cache, and the list that was passed in stays as it is."""
+        model = rng.fill(student.Llama(Config(d_model=4, n_layers=3)))
+        given = [random_cache(rng, 2, 1, 4, 2) for _ in range(3)]
+        logits, caches = model(token_ids(rng, 2, 3), given)
+        keys, values = [k for k, v in caches], [v for k, v in caches]
+        reference.assert_match(logits=logits, keys=keys, values=values, tolerance=TOLERANCE)
+
+    def test_several_calls(self, student, rng, reference):
+        """In eval mode and float32, it goes on token by token, and None starts afresh."""
+        model = rng.fill(student.Llama(Config()), dtype=torch.float32).eval()
+        ids = token_ids(rng, 1, 4)
+        prompt, caches = model(ids[:, :2])
+        third, caches = model(ids[:, 2:3], caches=caches)
+        fourth, caches = model(ids[:, 3:], caches=caches)
+        afresh, caches = model(ids)
+        reference.assert_match(
+            prompt=prompt,
+            third=third,
+            fourth=fourth,
+            afresh=afresh,
+            tolerance=TOLERANCE,
+            gradients=False,
+        )
+
+    def test_float16(self, student, rng, reference):
+        """A float16 model gives float16 logits."""
+        model = rng.fill(student.Llama(Config(n_layers=1)), dtype=torch.float16)
+        logits, caches = model(token_ids(rng, 2, 3))
+        reference.assert_form(logits=logits)
+
+    def test_device(self, student, rng, reference, device):
+        """The logits and the caches are on the input's device."""
+        model = rng.fill(student.Llama(Config(n_layers=1)), device=device)
+        first, caches = model(token_ids(rng, 2, 3, device))
+        second, caches = model(token_ids(rng, 2, 1, device), caches)
+        keys = [k for k, v in caches]
+        reference.assert_match(
+            first=first, second=second, keys=keys, tolerance=TOLERANCE, gradients=False
+        )

@@ -1,0 +1,159 @@
+import pytest
+import torch
+from tiny_models import TOLERANCE, Config, flags, token_ids
+
+NARROW = {"d_model": 4, "d_ff": 6}
+SHALLOW = {"n_layers": 1, "n_decoder_layers": 1}
+# So few buckets that a text of six tokens reaches the last one.
+FEW_BUCKETS = {"n_buckets": 8, "max_distance": 5}
+
+
+@pytest.mark.exercise("Bart")
+class TestBart:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Each of two target tokens gets a logit for each of 11 words."""
+        source, target = torch.tensor([[5, 3, 7, 2]]), torch.tensor([[2, 9]])
+        assert student.Bart(Config(vocab_size=11))(source, target).shape == (1, 2, 11)
+
+    def test_encode(self, student, rng, reference):
+        """Source tokens see one another in both directions, but never the padding."""
+        model = rng.fill(student.Bart(Config(n_positions=5, n_decoder_layers=1)))
+        source = token_ids(rng, 3, 5)
+        plain = student.call(model.encode, source)
+        padded = student.call(model.encode, source, padding=flags("...## #..#. ....."))
+        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+
+    @pytest.mark.parametrize("T, picture", [(4, "...## #..#. ....."), (3, "..# #.# ...")])
+    def test_decode(self, student, rng, reference, T, picture):
+        """A target token sees the target up to itself, and all of the memory but its padding."""
+        model, padding = rng.fill(student.Bart(Config(n_layers=1))), flags(picture)
+        target, memory = token_ids(rng, 3, T), rng.tensor(*padding.shape, 8)
+        logits = student.call(model.decode, target, memory, padding)
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False, axes="BTV")
+
+    def test_whole_model(self, student, rng, reference):
+        """Gradients flow from the logits through the decoder and the encoder."""
+        model = rng.fill(student.Bart(Config(n_positions=4, **SHALLOW)), scale=0.5)
+        logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 4), flags("..# ..."))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
+
+    def test_several_calls(self, student, rng, reference):
+        """In eval mode and float32, a call leaves nothing behind, and B, S and T may be 1."""
+        c = Config(n_layers=1, n_decoder_layers=3, **NARROW)
+        model = rng.fill(student.Bart(c), dtype=torch.float32).eval()
+        first = model(token_ids(rng, 2, 2), token_ids(rng, 2, 2), flags(".# .."))
+        second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
+        single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
+        reference.assert_match(
+            first=first, second=second, single=single, tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_float16(self, student, rng, reference):
+        """A float16 model gives float16 logits."""
+        model = rng.fill(student.Bart(Config(**SHALLOW)), dtype=torch.float16)
+        logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 3), flags("..# ..."))
+        reference.assert_form(logits=logits)
+
+    def test_device(self, student, rng, reference, device):
+        """The positions and the masks are on the input's device."""
+        model = rng.fill(student.Bart(Config(**SHALLOW)), device=device)
+        source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
+        plain, padded = model(source, target), model(source, target, flags("..# ...", device))
+        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+
+
+@pytest.mark.exercise("relative_buckets")
+class TestRelativeBuckets:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Near offsets have a bucket each, far ones share, and the future is in the upper half."""
+        offsets = torch.tensor([-200, -20, -3, 0, 3, 20])
+        buckets = student.relative_buckets(offsets, bidirectional=True)
+        assert buckets.tolist() == [15, 10, 3, 0, 19, 26]
+
+    @pytest.mark.parametrize("bidirectional", [True, False])
+    def test_defaults(self, student, rng, reference, bidirectional):
+        """By default there are 32 buckets, which grow wider up to a distance of 128."""
+        distances = [*range(16), 17, 22, 23, 45, 46, 90, 91, 112, 113, 127, 129]
+        distances += [2 * rng.integer(9, 60) + 1, rng.integer(200, 5000)]
+        offsets = torch.tensor([[-n for n in distances], distances])
+        reference.assert_match(buckets=student.relative_buckets(offsets, bidirectional))
+
+    @pytest.mark.parametrize("bidirectional", [True, False])
+    def test_other_sizes(self, student, rng, reference, bidirectional):
+        """The number of buckets and the largest distance are the arguments'."""
+        n_buckets, max_distance = 4 * rng.integer(2, 4), [11, 13, 17, 19][rng.integer(0, 3)]
+        offsets = torch.tensor(rng.permutation(48)).reshape(2, 4, 6).transpose(1, 2) - 24
+        buckets = student.relative_buckets(
+            offsets, bidirectional, n_buckets=n_buckets, max_distance=max_distance
+        )
+        reference.assert_match(buckets=buckets)
+
+    def test_one_offset(self, student, rng, reference):
+        """A table of one offset keeps its shape, with as few as four buckets."""
+        offsets = rng.integers(1, 9, 1, 1)
+        reference.assert_match(buckets=student.relative_buckets(offsets, True, 4, 3))
+
+    def test_device(self, student, rng, reference, device):
+        """The buckets are on the input's device."""
+        offsets = torch.tensor([-rng.integer(9, 15), -2, 0, 3, rng.integer(33, 60)], device=device)
+        reference.assert_match(
+            both_ways=student.relative_buckets(offsets, True),
+            one_way=student.relative_buckets(offsets, False),
+        )
+
+
+@pytest.mark.exercise("T5")
+class TestT5:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Each of two target tokens gets a logit for each of 11 words."""
+        source, target = torch.tensor([[5, 3, 7, 1]]), torch.tensor([[0, 9]])
+        assert student.T5(Config(vocab_size=11))(source, target).shape == (1, 2, 11)
+
+    def test_encode(self, student, rng, reference):
+        """Every encoder block adds the bias of bidirectional buckets, and blocks the padding."""
+        model = rng.fill(student.T5(Config(n_decoder_layers=1, **FEW_BUCKETS)))
+        source = token_ids(rng, 3, 6)
+        plain = student.call(model.encode, source)
+        padded = student.call(model.encode, source, padding=flags("....## #..#.. ......"))
+        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+
+    @pytest.mark.parametrize("T, picture", [(6, "...## #..#. ....."), (3, "..# #.# ...")])
+    def test_decode(self, student, rng, reference, T, picture):
+        """Every decoder block is causal, adds the decoder's bias, and attends to the memory."""
+        model, padding = rng.fill(student.T5(Config(n_layers=1, **FEW_BUCKETS))), flags(picture)
+        target, memory = token_ids(rng, 3, T), rng.tensor(*padding.shape, 8)
+        logits = student.call(model.decode, target, memory, padding)
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False, axes="BTV")
+
+    def test_whole_model(self, student, rng, reference):
+        """Gradients flow from the logits through both stacks and both bias tables."""
+        model = rng.fill(student.T5(Config(n_heads=4, **SHALLOW, **FEW_BUCKETS)), scale=0.5)
+        logits = model(token_ids(rng, 2, 4), token_ids(rng, 2, 4), flags("...# ...."))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
+
+    def test_several_calls(self, student, rng, reference):
+        """In eval mode and float32, a call leaves nothing behind, and B, S and T may be 1."""
+        c = Config(n_layers=1, n_decoder_layers=3, n_heads=1, **NARROW)
+        model = rng.fill(student.T5(c), dtype=torch.float32).eval()
+        first = model(token_ids(rng, 2, 2), token_ids(rng, 2, 2), flags(".# .."))
+        second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
+        single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
+        reference.assert_match(
+            first=first, second=second, single=single, tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_float16(self, student, rng, reference):
+        """A float16 model gives float16 logits."""
+        model = rng.fill(student.T5(Config(**SHALLOW)), dtype=torch.float16)
+        logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 3), flags("..# ..."))
+        reference.assert_form(logits=logits)
+
+    def test_device(self, student, rng, reference, device):
+        """The offsets and the masks are on the input's device."""
+        model = rng.fill(student.T5(Config(**SHALLOW)), device=device)
+        source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
+        plain, padded = model(source, target), model(source, target, flags("..# ...", device))
+        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)

@@ -1,0 +1,120 @@
+import pytest
+from published_cards import (
+    BART_LARGE,
+    BERT_BASE,
+    GPT2,
+    GPT3,
+    LLAMA_7B,
+    NOT_SET,
+    SMOLLM2_135M,
+    T5_SMALL,
+    VIT_BASE,
+    resized,
+)
+
+FIELDS = ["family", "positions", "norm", "placement", "attention"]
+
+
+@pytest.mark.exercise("read_card")
+class TestReadCard:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Nine query heads on three key and value heads are grouped queries."""
+        card = {"model_type": "llama", "num_attention_heads": 9, "num_key_value_heads": 3}
+        assert student.read_card(card) == ("decoder", "rotary", "rms", "pre", "grouped-query")
+
+    @pytest.mark.parametrize(
+        "cards",
+        [[BERT_BASE, VIT_BASE], [GPT2, SMOLLM2_135M], [BART_LARGE, T5_SMALL]],
+        ids=["bert-vit", "gpt2-llama", "bart-t5"],
+    )
+    def test_parts(self, student, reference, cards):
+        """Each model has the parts that its constructor gives it."""
+        answers = [student.read_card(dict(card)) for card in cards]
+        reference.assert_match(**{name: [a[i] for a in answers] for i, name in enumerate(FIELDS)})
+
+    def test_shared_heads(self, student, rng, reference):
+        """The kind of attention follows from the numbers of heads, and the card is unchanged."""
+        N = 2 * rng.integer(2, 20)
+        heads = [(N, N), (N, 1), (N, 2), (N, N // 2), (N, None), (1, 1), (2, 1)]
+        cards = [LLAMA_7B | {"num_attention_heads": n, "num_key_value_heads": g} for n, g in heads]
+        cards.append(dict(LLAMA_7B))
+        reference.assert_match(attention=[student.read_card(card)[4] for card in cards])
+        reference.assert_true(cards[-1] == LLAMA_7B, "The card was modified.")
+
+
+@pytest.mark.exercise("count_parameters")
+class TestCountParameters:
+    @pytest.mark.example
+    def test_example(self, student):
+        """GPT-2 has 124,439,808 parameters."""
+        assert student.count_parameters(dict(GPT2)) == 124439808
+
+    def test_bert(self, student, rng, reference):
+        """BERT has three tables, a norm after them, and its blocks."""
+        reference.assert_match(
+            bert_base=student.count_parameters(dict(BERT_BASE)),
+            resized=student.count_parameters(resized(rng, BERT_BASE)),
+        )
+
+    def test_gpt(self, student, rng, reference):
+        """GPT has two tables, its blocks and a final norm, and n_inner may be missing or None."""
+        reference.assert_match(
+            gpt3=student.count_parameters(dict(GPT3)),
+            resized=student.count_parameters(resized(rng, GPT2)),
+            with_n_inner=student.count_parameters(resized(rng, GPT2, n_inner=37)),
+        )
+
+    def test_llama(self, student, rng, reference):
+        """LLaMA has no biases, three matrices in SwiGLU, and by default a head of its own."""
+        reference.assert_match(
+            llama_7b=student.count_parameters(dict(LLAMA_7B)),
+            with_none=student.count_parameters(resized(rng, LLAMA_7B, **NOT_SET)),
+        )
+
+    def test_llama_options(self, student, rng, reference):
+        """Shared heads, head_dim and a tied head each change the count."""
+        card = resized(rng, SMOLLM2_135M, head_dim=22, tie_word_embeddings=False)
+        reference.assert_match(
+            smollm2=student.count_parameters(dict(SMOLLM2_135M)),
+            with_head_dim=student.count_parameters(card),
+        )
+
+    def test_card_is_unchanged(self, student, reference):
+        """Defaults are not written into the card."""
+        cards = [dict(BERT_BASE), dict(GPT2), dict(LLAMA_7B)]
+        for card in cards:
+            student.count_parameters(card)
+        reference.assert_true(cards == [BERT_BASE, GPT2, LLAMA_7B], "The card was modified.")
+
+
+@pytest.mark.exercise("cache_bytes")
+class TestCacheBytes:
+    @pytest.mark.example
+    def test_example(self, student):
+        """GPT-2 needs 36 MiB for 1,024 tokens."""
+        assert student.cache_bytes(dict(GPT2), 1024) == 37748736
+
+    def test_gpt(self, student, rng, reference):
+        """In GPT every head has keys and values of its own."""
+        reference.assert_match(
+            gpt3=student.cache_bytes(dict(GPT3), 2048),
+            resized=student.cache_bytes(resized(rng, GPT2), rng.integer(100, 999), 3, 4),
+        )
+
+    def test_llama(self, student, rng, reference):
+        """Optional keys that are missing or None take their defaults, and the card is unchanged."""
+        card = dict(LLAMA_7B)
+        reference.assert_match(
+            llama_7b=student.cache_bytes(card, rng.integer(100, 999), batch_size=5),
+            with_none=student.cache_bytes(resized(rng, LLAMA_7B, **NOT_SET), 1),
+        )
+        reference.assert_true(card == LLAMA_7B, "The card was modified.")
+
+    def test_llama_options(self, student, rng, reference):
+        """Only the key and value heads count, at the width that head_dim gives."""
+        card = resized(rng, SMOLLM2_135M, head_dim=22)
+        reference.assert_match(
+            smollm2=student.cache_bytes(dict(SMOLLM2_135M), rng.integer(100, 999)),
+            with_head_dim=student.cache_bytes(card, n_tokens=7, bytes_per_number=1),
+        )

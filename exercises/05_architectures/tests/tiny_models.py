@@ -1,0 +1,45 @@
+"""Sizes and inputs for the tests of the models."""
+
+from dataclasses import dataclass
+
+import torch
+
+# Rounding adds up through a stack of blocks, so whole models get more room than single layers.
+TOLERANCE = 1e-4
+VOCAB_SIZE = 11
+
+
+@dataclass
+class Config:
+    """The same fields and toy sizes as parts.Config."""
+
+    vocab_size: int = VOCAB_SIZE
+    n_positions: int = 8
+    d_model: int = 8
+    n_heads: int = 2
+    d_ff: int = 12
+    n_layers: int = 2
+    eps: float = 1e-5
+    n_classes: int = 3
+    n_segments: int = 2
+    n_channels: int = 3
+    patch_size: int = 2
+    n_patches: int = 4
+    n_kv_heads: int = 1
+    rope_base: float = 10000.0
+    tied: bool = False
+    n_decoder_layers: int = 2
+    n_buckets: int = 32
+    max_distance: int = 128
+
+
+def token_ids(rng, B, T, device=None):
+    """Ids (B, T), all different within a row. 0 and 1, often used for padding, are real tokens."""
+    first, *others = [2 + i for i in rng.permutation(VOCAB_SIZE - 2)]
+    rows = [[first, 0, 1, *others]] + [rng.permutation(VOCAB_SIZE) for _ in range(B - 1)]
+    return torch.tensor([row[:T] for row in rows], device=device)
+
+
+def flags(picture, device=None):
+    """A boolean (B, T) from a picture with a word for each row, such as "..# ...": # is True."""
+    return torch.tensor([[mark == "#" for mark in row] for row in picture.split()], device=device)

@@ -1,0 +1,825 @@
+Bert:
+  - id: bert-no-positions
+    credit: 0.4
+    explanation: The position embeddings are never added, so the model sees a bag of words. Attention alone cannot tell the order of its tokens.
+    edits:
+      - {" + self.positions(p)": ""}
+  - id: bert-positions-from-one
+    credit: 0.7
+    explanation: Each token gets the next position's embedding. Which row of the table belongs to the first token?
+    edits:
+      - {"self.positions(p)": "self.positions(p + 1)"}
+      - {"self.positions(p)": "self.positions.weight[1 : len(p) + 1]"}
+  - id: bert-default-segment-skipped
+    credit: 0.7
+    explanation: When segments is None, no segment embedding is added. Segment 0 has a learned row like any other, and that row is not zero.
+    edits:
+      - {"if segments is None:\n            segments = torch.zeros_like(ids)": "s = 0 if segments is None else self.segments(segments)", "+ self.segments(segments))": "+ s)"}
+  - id: bert-no-segments
+    credit: 0.5
+    explanation: The segment embeddings are never added, so the model cannot tell which sentence a token is in.
+    edits:
+      - {" + self.segments(segments)": ""}
+  - id: bert-segments-ignored
+    credit: 0.6
+    explanation: Every token is treated as segment 0, even when segments is given. The default is only for None.
+    edits:
+      - {"if segments is None:": "if True:"}
+  - id: bert-no-embedding-norm
+    credit: 0.6
+    explanation: The embeddings enter the first block without being normalised. A post-norm block normalises its output, never its input.
+    edits:
+      - {"x = self.embedding_norm(": "x = ("}
+  - id: bert-norm-at-the-end
+    credit: 0.6
+    explanation: embedding_norm is applied after the blocks. That is where a pre-norm stack needs its norm; which states has a post-norm stack not normalised yet?
+    edits:
+      - {"x = self.embedding_norm(": "x = (", "return x": "return self.embedding_norm(x)"}
+  - id: bert-norm-before-the-sum
+    credit: 0.6
+    explanation: Some of the embeddings are added after embedding_norm. The norm should see all three.
+    edits:
+      - {"self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.tokens(ids)) + self.positions(p) + self.segments(segments)"}
+      - {"self.positions(p) + self.segments(segments))": "self.positions(p)) + self.segments(segments)"}
+  - id: bert-embeddings-scaled
+    credit: 0.7
+    explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but BERT does not.
+    edits:
+      - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
+  - id: bert-padding-ignored
+    credit: 0.5
+    explanation: Real tokens attend to the padding, so a text's states depend on what fills its batch. Does the mask reach the blocks?
+    edits:
+      - {"block(x, mask)": "block(x)"}
+  - id: bert-padding-reversed
+    credit: 0.5
+    explanation: The real tokens are blocked and the padding is attended to. Here True means blocked, the opposite of attention_mask in transformers.
+    edits:
+      - {"else padding[": "else ~padding["}
+  - id: bert-padding-blocks-queries
+    credit: 0.5
+    explanation: The mask blocks the rows of padded queries, so real tokens still attend to padded keys. Which axis of (B, N, T, T) counts keys?
+    edits:
+      - {"padding[:, None, None, :]": "padding[:, None, :, None]"}
+  - id: bert-padding-lacks-axes
+    credit: 0.5
+    explanation: The batch axis of the padding lands on the queries or the heads. Broadcasting lines axes up from the right, and the scores are (B, N, T, T).
+    edits:
+      - {"padding[:, None, None, :]": "padding"}
+      - {"padding[:, None, None, :]": "padding[:, None, :]"}
+  - id: bert-padding-from-ids
+    credit: 0.6
+    explanation: Token 0 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
+    edits:
+      - {"None if padding is None else padding[": "(ids == 0 if padding is None else padding)["}
+      - {"None if padding is None else padding[": "(ids == 0)["}
+  - id: bert-mask-first-block-only
+    credit: 0.6
+    explanation: Only the first block gets the mask. Padded positions still hold states after it, and later blocks attend to them.
+    edits:
+      - {"x = block(x, mask)": "x, mask = block(x, mask), None"}
+  - id: bert-causal
+    credit: 0.4
+    explanation: Tokens cannot see the tokens after them. An encoder reads in both directions, and blocks only padding.
+    edits:
+      - {"block(x, mask)": "block(x, (p > p[:, None]) if mask is None else mask | (p > p[:, None]))"}
+  - id: bert-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect, because each block is given the embeddings. What should the second block read?
+    edits:
+      - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out"}
+  - id: bert-returns-inside-loop
+    credit: 0.4
+    explanation: Only the first block runs. Check where the loop over the blocks ends.
+    edits:
+      - {"        return x": "            return x"}
+  - id: bert-residual-twice
+    credit: 0.5
+    explanation: Each block's input is added to its output. A Block already holds its own residual connections.
+    edits:
+      - {"x = block(x, mask)": "x = x + block(x, mask)"}
+  - id: bert-device
+    credit: 0.8
+    explanation: A tensor made inside forward stays on the CPU while the model is on another device. New tensors should follow ids.
+    error: DeviceMismatch
+    edits:
+      - {", device=ids.device": ""}
+      - {"torch.zeros_like(ids)": "torch.zeros(ids.shape, dtype=torch.long)"}
+
+BertClassifier:
+  - id: classifier-last-token
+    credit: 0.5
+    explanation: The head reads the last position, which may be padding. Where does BERT put its [CLS] token?
+    edits:
+      - {"states[:, 0]": "states[:, -1]"}
+  - id: classifier-mean-pooling
+    credit: 0.5
+    explanation: The states are averaged over the text. Some models do that, but BERT's head was trained on one particular position.
+    edits:
+      - {"states[:, 0]": "states.mean(dim=1)"}
+  - id: classifier-first-sample
+    credit: 0.3
+    explanation: The head reads all the tokens of the first text, not the first token of every text. Which axis of (B, T, D) counts tokens?
+    edits:
+      - {"states[:, 0]": "states[0]"}
+  - id: classifier-no-tanh
+    credit: 0.6
+    explanation: Nothing stands between pooler and head, so the two collapse into one linear layer.
+    edits:
+      - {"torch.tanh(": "("}
+  - id: classifier-tanh-misplaced
+    credit: 0.6
+    explanation: tanh is in the wrong place. It belongs between the two linear layers.
+    edits:
+      - {"torch.tanh(self.pooler(": "self.pooler(torch.tanh("}
+      - {"self.head(torch.tanh(": "torch.tanh(self.head("}
+  - id: classifier-arguments-dropped
+    credit: 0.5
+    explanation: The padding or the segments never reach the encoder, which then falls back on its defaults.
+    edits:
+      - {"self.bert(ids, padding, segments)": "self.bert(ids)"}
+      - {"self.bert(ids, padding, segments)": "self.bert(ids, padding)"}
+      - {"self.bert(ids, padding, segments)": "self.bert(ids, segments=segments)"}
+  - id: classifier-probabilities
+    credit: 0.6
+    explanation: The result has been through a softmax. A model returns logits; the loss applies the softmax itself.
+    edits:
+      - {"states[:, 0])))": "states[:, 0]))).softmax(dim=-1)"}
+      - {"states[:, 0])))": "states[:, 0]))).log_softmax(dim=-1)"}
+  - id: classifier-encoder-frozen
+    credit: 0.7
+    explanation: The logits are right, but no gradient reaches the encoder, so fine-tuning would train only the head.
+    edits:
+      - {"states[:, 0]": "states[:, 0].detach()"}
+
+patchify:
+  - id: patchify-reshape-only
+    credit: 0.2
+    explanation: The numbers keep their order in memory, so each token is a strip of the picture and not a square. Reshaping cannot bring distant numbers together; axes have to move.
+    edits:
+      - {".permute(0, 2, 4, 1, 3, 5)": ""}
+  - id: patchify-channels-last
+    credit: 0.7
+    explanation: The patches are right, but inside each one the channel changes fastest. Published weights expect all of one channel before the next.
+    edits:
+      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 2, 4, 3, 5, 1)"}
+  - id: patchify-column-order
+    credit: 0.6
+    explanation: The patches run down the columns. Reading order finishes a row of patches before it starts the next.
+    edits:
+      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 4, 2, 1, 3, 5)"}
+  - id: patchify-patch-transposed
+    credit: 0.6
+    explanation: Rows and columns are exchanged inside each patch.
+    edits:
+      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 2, 4, 1, 5, 3)"}
+      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 4, 2, 1, 5, 3)"}
+  - id: patchify-strided
+    credit: 0.4
+    explanation: Each token gathers pixels from all over the picture. When H is split into two axes, which of them steps between neighbouring pixels?
+    edits:
+      - {"H // P, P, W // P, P)": "P, H // P, P, W // P)", "permute(0, 2, 4, 1, 3, 5)": "permute(0, 3, 5, 1, 2, 4)"}
+  - id: patchify-channel-axis-not-moved
+    credit: 0.5
+    explanation: A token holds several patches of one channel, not all the channels of one patch. The channel axis has to come after the axes that count patches.
+    edits:
+      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 1, 2, 4, 3, 5)"}
+  - id: patchify-axes-swapped
+    credit: 0.6
+    explanation: The result is (B, C * P * P, T), as F.unfold gives it. A Transformer wants the tokens before the features.
+    edits:
+      - {"reshape(B, -1, C * P * P)": "reshape(B, -1, C * P * P).transpose(1, 2)"}
+  - id: patchify-height-and-width-exchanged
+    credit: 0.6
+    explanation: Square pictures are right, but others are cut as if their height were their width. The axes are (B, C, H, W).
+    edits:
+      - {"B, C, H, W = ": "B, C, W, H = "}
+
+ViT:
+  - id: vit-no-positions
+    credit: 0.4
+    explanation: The position embeddings are never added, so a picture with its patches shuffled gets the same label.
+    edits:
+      - {" + self.positions.weight": ""}
+  - id: vit-class-token-has-no-position
+    credit: 0.6
+    explanation: Positions are added to the patches only. The table has one row more than there are patches; whose is it?
+    edits:
+      - {"[first, patches], dim=1) + self.positions.weight": "[first, patches + self.positions.weight[1:]], dim=1)"}
+      - {"[first, patches], dim=1) + self.positions.weight": "[first, patches + self.positions.weight[:-1]], dim=1)"}
+  - id: vit-class-token-last
+    credit: 0.6
+    explanation: The class token comes after the patches, so every token has another's position embedding.
+    edits:
+      - {"[first, patches]": "[patches, first]"}
+      - {"[first, patches]": "[patches, first]", "x[:, 0]": "x[:, -1]"}
+  - id: vit-reads-other-tokens
+    credit: 0.6
+    explanation: The head reads the last patch or an average of tokens. It should read the one token that is there to collect the whole picture.
+    edits:
+      - {"x[:, 0]": "x[:, -1]"}
+      - {"x[:, 0]": "x.mean(dim=1)"}
+      - {"self.final_norm(x[:, 0])": "self.final_norm(x).mean(dim=1)"}
+      - {"self.final_norm(x[:, 0])": "self.final_norm(x)[:, 1:].mean(dim=1)"}
+  - id: vit-no-final-norm
+    credit: 0.6
+    explanation: The head reads a state that was never normalised. Pre-norm blocks normalise only what goes into their sublayers.
+    edits:
+      - {"self.final_norm(x[:, 0])": "x[:, 0]"}
+  - id: vit-class-token-not-learned
+    credit: 0.6
+    explanation: The class token gets no gradient, so it can never be learned. Use the parameter itself, not a copy or a stand-in.
+    edits:
+      - {"self.class_token.expand": "self.class_token.detach().expand"}
+      - {"self.class_token.expand": "torch.zeros_like(self.class_token).expand"}
+  - id: vit-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect, because each block is given the embeddings.
+    edits:
+      - {"x = block(x)": "out = block(x)", "x[:, 0]": "out[:, 0]"}
+  - id: vit-device
+    credit: 0.8
+    explanation: A tensor made inside forward stays on the CPU while the model is on another device. New tensors should follow images.
+    error: DeviceMismatch
+    edits:
+      - {"self.positions.weight": "self.positions(torch.arange(patches.shape[1] + 1))"}
+
+GPT:
+  - id: gpt-sees-the-future
+    credit: 0.3
+    explanation: No causal mask reaches the blocks, so each token can read the word that it is meant to predict.
+    edits:
+      - {"block(x, mask)": "block(x)"}
+  - id: gpt-mask-reversed
+    credit: 0.4
+    explanation: The past is blocked and the future is open. Here True means blocked.
+    edits:
+      - {"block(x, mask)": "block(x, ~mask)"}
+      - {"block(x, mask)": "block(x, mask.T)"}
+  - id: gpt-mask-blocks-diagonal
+    credit: 0.6
+    explanation: A token cannot attend to itself, and the first token is left with nothing to look at.
+    edits:
+      - {"causal_mask(T, device=ids.device)": "torch.ones(T, T, dtype=torch.bool, device=ids.device).triu()"}
+  - id: gpt-mask-added
+    credit: 0.5
+    explanation: The boolean mask is added to the scores, which raises the future by 1 and blocks nothing. Check the order of Block's arguments.
+    edits:
+      - {"block(x, mask)": "block(x, bias=mask)"}
+  - id: gpt-mask-first-block-only
+    credit: 0.5
+    explanation: Only the first block is causal. One open block is enough to let the future in.
+    edits:
+      - {"x = block(x, mask)": "x, mask = block(x, mask), None"}
+  - id: gpt-no-positions
+    credit: 0.4
+    explanation: The position embeddings are never added. GPT-2 has no other part that marks where a token is.
+    edits:
+      - {" + self.positions(torch.arange(T, device=ids.device))": ""}
+  - id: gpt-positions-from-one
+    credit: 0.7
+    explanation: Each token gets the next position's embedding. Which row of the table belongs to the first token?
+    edits:
+      - {"torch.arange(T, ": "torch.arange(1, T + 1, "}
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[1 : T + 1]"}
+  - id: gpt-one-position-for-all
+    credit: 0.5
+    explanation: Every token gets the same position embedding. One row of the table was picked where a run of rows was meant.
+    edits:
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[T]"}
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[T - 1]"}
+  - id: gpt-embeddings-scaled
+    credit: 0.7
+    explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but GPT-2 does not.
+    edits:
+      - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
+  - id: gpt-no-final-norm
+    credit: 0.6
+    explanation: The head reads states that were never normalised. Pre-norm blocks normalise only what goes into their sublayers.
+    edits:
+      - {"self.final_norm(x) @": "x @"}
+  - id: gpt-norm-after-every-block
+    credit: 0.6
+    explanation: final_norm runs after every block. It belongs once, after the whole stack.
+    edits:
+      - {"x = block(x, mask)": "x = self.final_norm(block(x, mask))", "return self.final_norm(x) @": "return x @"}
+  - id: gpt-head-is-a-copy
+    credit: 0.7
+    explanation: The logits are right, but the token table gets no gradient from the head. A tied head is the same parameter, not a copy of its numbers.
+    edits:
+      - {"self.tokens.weight.T": "self.tokens.weight.detach().T"}
+  - id: gpt-last-position-only
+    credit: 0.5
+    explanation: Only the last position's logits are returned. Generating needs no more, but training learns from every position at once.
+    edits:
+      - {"self.final_norm(x) @": "self.final_norm(x[:, -1]) @"}
+      - {"self.final_norm(x) @": "self.final_norm(x[:, -1:]) @"}
+  - id: gpt-probabilities
+    credit: 0.6
+    explanation: The result has been through a softmax. A model returns logits; the loss and the sampler apply the softmax themselves.
+    edits:
+      - {"self.final_norm(x) @ self.tokens.weight.T": "(self.final_norm(x) @ self.tokens.weight.T).softmax(-1)"}
+      - {"self.final_norm(x) @ self.tokens.weight.T": "(self.final_norm(x) @ self.tokens.weight.T).log_softmax(-1)"}
+  - id: gpt-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect, because each block is given the embeddings.
+    edits:
+      - {"x = block(x, mask)": "out = block(x, mask)", "self.final_norm(x)": "self.final_norm(out)"}
+  - id: gpt-residual-twice
+    credit: 0.5
+    explanation: Each block's input is added to its output. A Block already holds its own residual connections.
+    edits:
+      - {"x = block(x, mask)": "x = x + block(x, mask)"}
+  - id: gpt-device
+    credit: 0.8
+    explanation: The positions or the mask stay on the CPU while the model is on another device. New tensors should follow ids.
+    error: DeviceMismatch
+    edits:
+      - {"torch.arange(T, device=ids.device)": "torch.arange(T)"}
+      - {"causal_mask(T, device=ids.device)": "causal_mask(T)"}
+
+LlamaAttention:
+  - id: llama-positions-restart
+    credit: 0.6
+    explanation: With a cache, the new tokens are rotated as if they began the text. How many tokens came before them?
+    edits:
+      - {"torch.arange(S, S + T, ": "torch.arange(T, "}
+  - id: llama-positions-from-one
+    credit: 0.8
+    explanation: All positions are one too high. The output hides it, since RoPE shows only differences, but the cached keys do not fit a cache that starts at 0.
+    edits:
+      - {"torch.arange(S, S + T, ": "torch.arange(S + 1, S + T + 1, "}
+  - id: llama-cache-length-wrong-axis
+    credit: 0.6
+    explanation: The number of earlier tokens is read from the wrong axis of the cache, which is (B, G, S, d).
+    edits:
+      - {"cache[0].shape[2]": "cache[0].shape[1]"}
+      - {"cache[0].shape[2]": "cache[0].shape[1]", "causal_mask(T, S + T,": "causal_mask(T, k.shape[2],"}
+  - id: llama-cached-keys-rotated-again
+    credit: 0.6
+    explanation: The keys from the cache are rotated once more. They were rotated before they were stored.
+    edits:
+      - {"torch.cat([cache[0], k]": "torch.cat([apply_rope(cache[0], torch.arange(S, device=x.device), self.rope_base), k]"}
+  - id: llama-cache-not-rotated
+    credit: 0.7
+    explanation: The keys go into the cache as they were before RoPE. The docstring's cache holds them rotated, so that the work is done once.
+    edits:
+      - {"k = apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "k = split_heads(self.k_proj(x), G)", "k_per_head = k.": "k_per_head = apply_rope(k, torch.arange(S + T, device=x.device), self.rope_base)."}
+      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (torch.cat([k[:, :, :S], split_heads(self.k_proj(x), G)], dim=2), v)"}
+  - id: llama-values-rotated
+    credit: 0.6
+    explanation: The values are rotated too. RoPE works through the dot product of a query and a key, and values take no part in it.
+    edits:
+      - {"v = split_heads(self.v_proj(x), G)": "v = apply_rope(split_heads(self.v_proj(x), G), p, self.rope_base)"}
+  - id: llama-rope-on-one-side
+    credit: 0.5
+    explanation: Only one of the queries and the keys is rotated. A score depends on distance alone only when both are.
+    edits:
+      - {"k = apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "k = split_heads(self.k_proj(x), G)"}
+      - {"q = apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "q = split_heads(self.q_proj(x), N)"}
+  - id: llama-no-rope
+    credit: 0.4
+    explanation: Nothing is rotated. LLaMA has no position table, so this layer is the only place where positions come in.
+    edits:
+      - {"torch.arange(S, S + T, device=x.device)": "torch.zeros(T, device=x.device)"}
+  - id: llama-rope-base-ignored
+    credit: 0.8
+    explanation: The rotation uses the default base of 10000. Published models choose their own, and the layer has it.
+    edits:
+      - {"N), p, self.rope_base)": "N), p)", "G), p, self.rope_base)": "G), p)"}
+      - {"G), p, self.rope_base)": "G), p)"}
+      - {"N), p, self.rope_base)": "N), p)"}
+  - id: llama-groups-interleaved
+    credit: 0.6
+    explanation: Query head n uses key and value head n % G. Neighbouring query heads should share one.
+    edits:
+      - {"k.repeat_interleave(N // G, dim=1)": "k.repeat(1, N // G, 1, 1)", "v.repeat_interleave(N // G, dim=1)": "v.repeat(1, N // G, 1, 1)"}
+  - id: llama-cache-holds-copies
+    credit: 0.6
+    explanation: The cache holds a copy of the keys and values for every query head. Storing only G heads is the whole saving of grouped queries.
+    edits:
+      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k_per_head, v_per_head)"}
+  - id: llama-cache-only-new-tokens
+    credit: 0.5
+    explanation: The returned cache holds only the new tokens, so the next call forgets everything before them.
+    edits:
+      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k[:, :, S:], v[:, :, S:])"}
+  - id: llama-cache-newest-first
+    credit: 0.6
+    explanation: The new tokens are put in front of the cache. The causal mask assumes that the oldest come first.
+    edits:
+      - {"[cache[0], k]": "[k, cache[0]]", "[cache[1], v]": "[v, cache[1]]"}
+  - id: llama-mask-top-left
+    credit: 0.6
+    explanation: With a cache, the mask treats the queries as the first T tokens, which hides most of the past from them. They are the last T.
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "causal_mask(S + T, S + T, x.device)[:T]"}
+  - id: llama-mask-skipped-with-cache
+    credit: 0.7
+    explanation: With a cache, no mask is applied. That is right for one new token, but of several, the earlier ones see the later ones.
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "causal_mask(T, T, x.device) if cache is None else None"}
+  - id: llama-sees-the-future
+    credit: 0.4
+    explanation: No causal mask is applied. Nobody passes this layer a mask; it has to make its own.
+    edits:
+      - {", causal_mask(T, S + T, x.device)": ""}
+  - id: llama-no-out-proj
+    credit: 0.5
+    explanation: The merged heads are returned as they are, so the heads are never mixed.
+    edits:
+      - {"self.out_proj(merge_heads(heads))": "merge_heads(heads)"}
+  - id: llama-cache-detached
+    credit: 0.8
+    explanation: The values are right, but gradients stop at the cache, so a text fed in pieces would train differently from one fed whole.
+    edits:
+      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k.detach(), v.detach())"}
+      - {"[cache[0], k]": "[cache[0].detach(), k]", "[cache[1], v]": "[cache[1].detach(), v]"}
+  - id: llama-attention-device
+    credit: 0.8
+    explanation: The positions or the mask stay on the CPU while the layer is on another device. New tensors should follow x.
+    error: DeviceMismatch
+    edits:
+      - {"S + T, device=x.device)": "S + T)"}
+      - {"causal_mask(T, S + T, x.device)": "causal_mask(T, S + T)"}
+
+Llama:
+  - id: llama-caches-ignored
+    credit: 0.4
+    explanation: The caches never reach the blocks, so every call starts a new text.
+    edits:
+      - {"block(x, None if caches is None else caches[i])": "block(x)"}
+  - id: llama-one-cache-for-all
+    credit: 0.5
+    explanation: A block is given another block's cache. Each block has its own projections, and so its own keys and values.
+    edits:
+      - {"caches[i]": "caches[0]"}
+      - {"caches[i]": "caches[-1]"}
+      - {"None if caches is None else caches[i]": "longer[-1] if longer else caches and caches[0]"}
+  - id: llama-returns-old-caches
+    credit: 0.6
+    explanation: The caches that came in are returned, so the new tokens are forgotten. Each block hands back a longer one.
+    edits:
+      - {"self.final_norm(x)), longer": "self.final_norm(x)), caches or longer"}
+  - id: llama-no-final-norm
+    credit: 0.6
+    explanation: The head reads states that were never normalised. Pre-norm blocks normalise only what goes into their sublayers.
+    edits:
+      - {"self.final_norm(x)": "x"}
+  - id: llama-head-always-tied
+    credit: 0.7
+    explanation: The logits come from the token table even when the model has a head of its own. The constructor has already tied the head where it should be.
+    edits:
+      - {"self.head(self.final_norm(x))": "self.final_norm(x) @ self.tokens.weight.T"}
+  - id: llama-last-position-only
+    credit: 0.5
+    explanation: Only the last position's logits are returned. Every new token should get its own.
+    edits:
+      - {"self.final_norm(x)": "self.final_norm(x[:, -1:])"}
+      - {"self.final_norm(x)": "self.final_norm(x[:, -1])"}
+  - id: llama-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect on the logits, because each block is given the embeddings.
+    edits:
+      - {"x, cache = block(": "out, cache = block(", "self.final_norm(x)": "self.final_norm(out)"}
+
+Bart:
+  - id: bart-no-position-offset
+    credit: 0.7
+    explanation: A position table is read from row 0. BART's tables, the encoder's and the decoder's, start with two unused rows.
+    edits:
+      - {"device=source.device) + 2": "device=source.device)", "device=target.device) + 2": "device=target.device)"}
+      - {"device=source.device) + 2": "device=source.device)"}
+      - {"device=target.device) + 2": "device=target.device)"}
+  - id: bart-decoder-uses-encoder-layers
+    credit: 0.6
+    explanation: The target is embedded with the encoder's position table or norm. The two stacks share only the token table.
+    edits:
+      - {"self.decoder_positions(rows)": "self.encoder_positions(rows)"}
+      - {"y = self.decoder_embedding_norm(": "y = self.encoder_embedding_norm("}
+      - {"self.decoder_positions(rows)": "self.encoder_positions(rows)", "y = self.decoder_embedding_norm(": "y = self.encoder_embedding_norm("}
+  - id: bart-no-embedding-norm
+    credit: 0.6
+    explanation: Embeddings enter a stack without being normalised. As in BERT, a post-norm stack has its extra norm at the start.
+    edits:
+      - {"x = self.encoder_embedding_norm(": "x = (", "y = self.decoder_embedding_norm(": "y = ("}
+      - {"x = self.encoder_embedding_norm(": "x = ("}
+      - {"y = self.decoder_embedding_norm(": "y = ("}
+      - {"y = self.decoder_embedding_norm(": "y = (", "return y @": "return self.decoder_embedding_norm(y) @"}
+  - id: bart-encoder-padding-ignored
+    credit: 0.6
+    explanation: The encoder's blocks attend to the padding, so the memory of the real tokens depends on it.
+    edits:
+      - {"block(x, mask)": "block(x)"}
+  - id: bart-memory-padding-ignored
+    credit: 0.6
+    explanation: Cross-attention reads the memory at padded positions. The encoder leaves states there, so the decoder has to block them as well.
+    edits:
+      - {", memory_mask=blocked": ""}
+  - id: bart-padding-reversed
+    credit: 0.5
+    explanation: The real source tokens are blocked and the padding is attended to. Here True means blocked.
+    edits:
+      - {"mask = None if padding is None else padding": "mask = None if padding is None else ~padding", "blocked = None if padding is None else padding": "blocked = None if padding is None else ~padding"}
+  - id: bart-decoder-sees-the-future
+    credit: 0.4
+    explanation: The decoder's self-attention has no causal mask, so each target token can read the word that it is meant to predict.
+    edits:
+      - {"block(y, causal, memory=": "block(y, memory="}
+  - id: bart-masks-exchanged
+    credit: 0.4
+    explanation: A mask is on the wrong attention. The causal mask is about the target and the padding is about the source; which does each attention look at?
+    edits:
+      - {"causal, memory=memory, memory_mask=blocked": "blocked, memory=memory, memory_mask=causal"}
+      - {"memory_mask=blocked": "memory_mask=causal"}
+      - {"block(y, causal,": "block(y, causal if blocked is None else causal | blocked,"}
+  - id: bart-memory-unused
+    credit: 0.3
+    explanation: The memory never reaches the blocks, so cross-attention looks at the target and the source has no effect.
+    edits:
+      - {", memory=memory, memory_mask=blocked": ""}
+  - id: bart-encoder-causal
+    credit: 0.5
+    explanation: Source tokens cannot see the tokens after them. The whole source is known from the start; only the decoder is causal.
+    edits:
+      - {"block(x, mask)": "block(x, (rows > rows[:, None]) if mask is None else mask | (rows > rows[:, None]))"}
+  - id: bart-gradient-cut
+    credit: 0.7
+    explanation: The logits are right, but the memory or the tied head is cut off from the gradient, so part of the model would not learn.
+    edits:
+      - {"memory=memory": "memory=memory.detach()"}
+      - {"self.tokens.weight.T": "self.tokens.weight.detach().T"}
+  - id: bart-device
+    credit: 0.8
+    explanation: The positions or the causal mask stay on the CPU while the model is on another device. New tensors should follow the input.
+    error: DeviceMismatch
+    edits:
+      - {", device=source.device": ""}
+      - {"causal_mask(T, device=target.device)": "causal_mask(T)"}
+
+relative_buckets:
+  - id: buckets-sides-exchanged
+    credit: 0.6
+    explanation: With bidirectional buckets, the past is in the upper half. An offset is the key's position minus the query's, and the upper half is for positive ones.
+    edits:
+      - {"m * (offsets > 0)": "m * (offsets < 0)"}
+      - {"m * (offsets > 0)": "m * (offsets < 0)", "(-offsets).clamp(min=0)": "offsets.clamp(min=0)"}
+  - id: buckets-zero-is-future
+    credit: 0.8
+    explanation: Offset 0 lands in the upper half. A token's offset from itself is not positive.
+    edits:
+      - {"offsets > 0": "offsets >= 0"}
+  - id: buckets-no-direction
+    credit: 0.5
+    explanation: With bidirectional buckets, a key before the query shares a bucket with one as far after it, so the encoder cannot tell left from right.
+    edits:
+      - {"m * (offsets > 0)": "0"}
+  - id: buckets-not-halved
+    credit: 0.6
+    explanation: Each side uses all n_buckets, so the upper side runs past the end of the table. The two sides share them.
+    edits:
+      - {"m = n_buckets // 2": "m = n_buckets"}
+  - id: buckets-always-halved
+    credit: 0.6
+    explanation: Buckets that are not bidirectional use only half of the table. A decoder has no future to keep the other half for.
+    edits:
+      - {"m = n_buckets\n": "m = n_buckets // 2\n"}
+  - id: buckets-future-has-a-distance
+    credit: 0.7
+    explanation: When not bidirectional, positive offsets get buckets of their own. Only keys in the past have a distance there.
+    edits:
+      - {"(-offsets).clamp(min=0)": "offsets.abs()"}
+      - {"(-offsets).clamp(min=0)": "offsets.clamp(min=0)"}
+      - {"(-offsets).clamp(min=0)": "-offsets"}
+  - id: buckets-not-capped
+    credit: 0.7
+    explanation: Distances from max_distance on run past the last bucket of their side. All of them should share it.
+    edits:
+      - {".clamp(max=m - 1)": ""}
+      - {"max=m - 1": "max=m"}
+      - {"max=m - 1": "max=n_buckets - 1"}
+  - id: buckets-rounded
+    credit: 0.7
+    explanation: Far distances sometimes land one bucket too high. The formula rounds down.
+    edits:
+      - {"* share).long()": "* share).round().long()"}
+      - {"* share).long()": "* share).ceil().long()"}
+  - id: buckets-wrong-log-range
+    credit: 0.7
+    explanation: The wide buckets grow at the wrong rate. The ratio of logarithms should be 0 at distance e, and 1 at the max_distance that was passed.
+    edits:
+      - {"math.log(max_distance / e)": "math.log(max_distance)"}
+      - {"math.log(max_distance / e)": "math.log(128 / e)"}
+      - {"n.clamp(min=e) / e": "n.clamp(min=e) // e"}
+  - id: buckets-not-integers
+    credit: 0.7
+    explanation: The buckets are floating-point numbers. They index a table, so they must be int64.
+    edits:
+      - {"* share).long()": "* share).floor()"}
+
+T5:
+  - id: t5-offsets-reversed
+    credit: 0.6
+    explanation: The bias is looked up for the query's position minus the key's, which exchanges past and future. Rows are queries and columns are keys.
+    edits:
+      - {"s - s[:, None]": "s[:, None] - s", "t - t[:, None]": "t[:, None] - t"}
+      - {"s - s[:, None]": "s[:, None] - s"}
+      - {"t - t[:, None]": "t[:, None] - t"}
+  - id: t5-bias-reshaped
+    credit: 0.5
+    explanation: The bias has the right shape but its numbers are scrambled. The lookup puts the heads last, and reshaping does not move an axis.
+    edits:
+      - {"self.encoder_bias(buckets).permute(2, 0, 1)": "self.encoder_bias(buckets).reshape(-1, len(s), len(s))", "self.decoder_bias(buckets).permute(2, 0, 1)": "self.decoder_bias(buckets).reshape(-1, len(t), len(t))"}
+  - id: t5-bias-first-block-only
+    credit: 0.6
+    explanation: Only the first block of a stack gets the bias. Unlike a position embedding, it does not travel with the states; every block needs it.
+    edits:
+      - {"x = block(x, mask, bias)": "x, bias = block(x, mask, bias), None", "y = block(y, causal, bias, memory, blocked)": "y, bias = block(y, causal, bias, memory, blocked), None"}
+  - id: t5-no-bias
+    credit: 0.4
+    explanation: The bias does not reach the blocks of a stack. T5 has no other way of knowing where a token is.
+    edits:
+      - {"block(x, mask, bias)": "block(x, mask)", "causal, bias, memory": "causal, None, memory"}
+      - {"block(x, mask, bias)": "block(x, mask)"}
+      - {"causal, bias, memory": "causal, None, memory"}
+  - id: t5-wrong-kind-of-buckets
+    credit: 0.7
+    explanation: Both stacks use the same kind of buckets. One of them looks both ways, and the other only back.
+    edits:
+      - {"t[:, None], False": "t[:, None], True"}
+      - {"s[:, None], True": "s[:, None], False"}
+  - id: t5-decoder-uses-encoder-layers
+    credit: 0.7
+    explanation: The decoder uses the encoder's bias table or final norm. The two stacks share only the token table.
+    edits:
+      - {"self.decoder_bias(buckets)": "self.encoder_bias(buckets)"}
+      - {"self.decoder_final_norm(y)": "self.encoder_final_norm(y)"}
+  - id: t5-default-bucket-sizes
+    credit: 0.7
+    explanation: The buckets are computed with a default n_buckets or max_distance. The model has its own.
+    edits:
+      - {"True, self.n_buckets, self.max_distance": "True, self.n_buckets", "False, self.n_buckets, self.max_distance": "False, self.n_buckets"}
+      - {"True, self.n_buckets, self.max_distance": "True", "False, self.n_buckets, self.max_distance": "False"}
+  - id: t5-logits-scale
+    credit: 0.7
+    explanation: The logits are off by a factor of sqrt(D) or its square. Check the step between the final norm and the tied head.
+    edits:
+      - {" / math.sqrt(y.shape[-1])": ""}
+      - {" / math.sqrt(y.shape[-1])": " * math.sqrt(y.shape[-1])"}
+      - {" / math.sqrt(y.shape[-1])": " / y.shape[-1]"}
+  - id: t5-no-final-norm
+    credit: 0.6
+    explanation: A stack ends without its final norm. Both are pre-norm, so each needs one.
+    edits:
+      - {"return self.encoder_final_norm(x)": "return x"}
+      - {"self.decoder_final_norm(y)": "y"}
+      - {"return self.encoder_final_norm(x)": "return x", "self.decoder_final_norm(y)": "y"}
+  - id: t5-decoder-sees-the-future
+    credit: 0.4
+    explanation: The decoder's self-attention has no causal mask. Putting the future in bucket 0 gives it a bias, but does not block it.
+    edits:
+      - {"block(y, causal, ": "block(y, None, "}
+  - id: t5-padding-ignored
+    credit: 0.6
+    explanation: The source's padding is attended to. It has to be blocked in the encoder's self-attention and in the decoder's cross-attention.
+    edits:
+      - {"memory, blocked)": "memory)"}
+      - {"block(x, mask, bias)": "block(x, None, bias)"}
+      - {"memory, blocked)": "memory)", "block(x, mask, bias)": "block(x, None, bias)"}
+  - id: t5-device
+    credit: 0.8
+    explanation: The offsets or the causal mask stay on the CPU while the model is on another device. New tensors should follow the input.
+    error: DeviceMismatch
+    edits:
+      - {", device=source.device": ""}
+      - {"causal_mask(len(t), device=target.device)": "causal_mask(len(t))"}
+
+read_card:
+  - id: card-vit-is-post-norm
+    credit: 0.7
+    explanation: ViT is given BERT's placement of the norm. Both are encoders, but compare what their constructors pass to Block.
+    edits:
+      - {'"vit": ("encoder", "learned", "layer", "pre")': '"vit": ("encoder", "learned", "layer", "post")'}
+  - id: card-bart-is-pre-norm
+    credit: 0.7
+    explanation: BART is reported as pre-norm. Look at what its constructor passes to Block, and where its extra norms are.
+    edits:
+      - {'"encoder-decoder", "learned", "layer", "post"': '"encoder-decoder", "learned", "layer", "pre"'}
+  - id: card-t5-has-layer-norm
+    credit: 0.7
+    explanation: T5 is reported with LayerNorm. Its config.json says layer_norm_epsilon, but which norm does its constructor use?
+    edits:
+      - {'"relative", "rms"': '"relative", "layer"'}
+  - id: card-one-head-is-multi-query
+    credit: 0.8
+    explanation: A model with a single query head is called multi-query. That head shares its keys and values with nobody.
+    edits:
+      - {"if G < N:": "if G < N or G == 1:"}
+  - id: card-no-multi-query
+    credit: 0.7
+    explanation: Several query heads on one key and value head are called grouped-query. That extreme has its own name.
+    edits:
+      - {'"multi-query" if G == 1 else ': ""}
+  - id: card-key-means-grouped
+    credit: 0.6
+    explanation: A card with as many key and value heads as query heads is called grouped-query. It is the number that counts, not that the key is there.
+    edits:
+      - {"if G < N:": 'if card.get("num_key_value_heads"):'}
+
+count_parameters:
+  - id: count-no-biases
+    credit: 0.6
+    explanation: Biases of linear layers are left out. In BERT and GPT each has one number for each output.
+    edits:
+      - {"4 * (D * D + D)": "4 * D * D", " + d_ff + D": ""}
+      - {"4 * (D * D + D)": "4 * D * D"}
+      - {" + d_ff + D": ""}
+  - id: count-layer-norm-without-bias
+    credit: 0.7
+    explanation: A LayerNorm is counted as D parameters. It has two vectors, where RMSNorm has one.
+    edits:
+      - {"norm = 2 * D": "norm = D"}
+  - id: count-outer-norm-missing
+    credit: 0.7
+    explanation: The norm outside the blocks is left out. Every stack has one, after the embeddings or before the head.
+    edits:
+      - {"2 * norm) + norm": "2 * norm)", "per_block + D": "per_block"}
+      - {"2 * norm) + norm": "2 * norm)"}
+      - {"per_block + D": "per_block"}
+      - {"2 * norm) + norm": '2 * norm) + norm * (card["model_type"] != "bert")'}
+  - id: count-no-segments
+    credit: 0.8
+    explanation: BERT's segment table is left out, or has a fixed size. The card says how many rows it has.
+    edits:
+      - {' + card["type_vocab_size"]': ""}
+      - {'card["type_vocab_size"]': "2"}
+  - id: count-pooler-included
+    credit: 0.8
+    explanation: BERT's count includes the pooler, as the published 109,482,240 does. Here the pooler belongs to BertClassifier.
+    edits:
+      - {'card["type_vocab_size"]': 'card["type_vocab_size"] + D + 1'}
+  - id: count-tied-head-twice
+    credit: 0.6
+    explanation: A tied head is counted as a second table. It is the token table, used again.
+    edits:
+      - {'rows = V + card["n_positions"]': 'rows = 2 * V + card["n_positions"]'}
+      - {'1 if card.get("tie_word_embeddings") else 2': "2"}
+  - id: count-untied-head-missing
+    credit: 0.7
+    explanation: LLaMA's head is left out where it has a matrix of its own. What does the card say, and what is the default?
+    edits:
+      - {'1 if card.get("tie_word_embeddings") else 2': "1"}
+      - {'card.get("tie_word_embeddings")': 'card.get("tie_word_embeddings", True)'}
+  - id: count-swiglu-two-matrices
+    credit: 0.6
+    explanation: LLaMA's feed-forward layer is counted with two matrices. SwiGLU has a gate as well.
+    edits:
+      - {"3 * D * d_ff": "2 * D * d_ff"}
+  - id: count-grouped-heads-ignored
+    credit: 0.7
+    explanation: The key and value projections are counted as wide as the query's. With grouped queries they have fewer heads.
+    edits:
+      - {"2 * D * G * d": "2 * D * N * d"}
+      - {"2 * D * N * d + 2 * D * G * d": "4 * D * D"}
+  - id: count-head-dim-ignored
+    credit: 0.8
+    explanation: The heads together are taken to be D wide. A card's head_dim may say otherwise.
+    edits:
+      - {'card.get("head_dim") or D // N': "D // N"}
+      - {"2 * D * N * d": "2 * D * D"}
+  - id: count-ffn-always-four-times
+    credit: 0.8
+    explanation: d_ff is taken to be 4 * D. That is common, but a card may give another width.
+    edits:
+      - {'card.get("n_inner") or 4 * D': "4 * D"}
+      - {"ffn = 2 * D * d_ff + d_ff + D": "ffn = 8 * D * D + 5 * D"}
+
+cache_bytes:
+  - id: cache-keys-only
+    credit: 0.5
+    explanation: The size is half of what it should be. How many vectors does a head keep for each token?
+    edits:
+      - {"return 2 * L": "return L"}
+  - id: cache-one-block
+    credit: 0.4
+    explanation: The size is that of one block's cache. Every block has its own.
+    edits:
+      - {"2 * L * width": "2 * width"}
+  - id: cache-query-heads
+    credit: 0.5
+    explanation: The cache is sized by the query heads. Queries are never stored, and with grouped queries there are fewer heads to keep.
+    edits:
+      - {"width = G * d": "width = N * d"}
+      - {"width = G * d": 'width = card["hidden_size"]'}
+  - id: cache-head-dim-ignored
+    credit: 0.8
+    explanation: A head is taken to be D / N wide. A card's head_dim may say otherwise.
+    edits:
+      - {'card.get("head_dim") or ': ""}
+  - id: cache-argument-ignored
+    credit: 0.6
+    explanation: batch_size or bytes_per_number has no effect on the size.
+    edits:
+      - {" * batch_size": ""}
+      - {" * bytes_per_number": ""}
+      - {"* bytes_per_number": "* 2"}
