@@ -1,0 +1,750 @@
+shift_labels:
+  - id: shift-not-shifted
+    credit: 0.2
+    explanation: Each target is its own input, so a model could reach a loss of 0 by copying. Which token should step t be asked to guess?
+    edits:
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, :-1], tokens[:, :-1]"}
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, 1:], tokens[:, 1:]"}
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, :-1], tokens[:, :-1]", "arange(1, tokens.shape[1],": "arange(tokens.shape[1] - 1,"}
+  - id: shift-wrong-way
+    credit: 0.3
+    explanation: Each target is the token before its input, so the model would learn to look back. Which of the two loses the first token, and which the last?
+    edits:
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, 1:], tokens[:, :-1]"}
+      - {"return inputs, targets": "return targets, inputs"}
+  - id: shift-wraps-around
+    credit: 0.3
+    explanation: The results are still T steps long, and the last input is paired with a row's first token. Nothing follows the last token, so how many pairs does a row hold?
+    edits:
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens, tokens.roll(-1, dims=1)", "tokens.shape[1],": "tokens.shape[1] + 1,"}
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens, tokens.flatten().roll(-1).view(tokens.shape)", "tokens.shape[1],": "tokens.shape[1] + 1,"}
+  - id: shift-after-flattening
+    credit: 0.3
+    explanation: The batch is shifted as one long sentence, so a row's last token is asked to guess the next row's first. Each row is a sentence of its own.
+    edits:
+      - "inputs, targets = tokens[:, :-1], tokens[:, 1:]": |-
+          if lengths is None:
+                  return tokens.flatten()[:-1], tokens.flatten()[1:]
+              inputs, targets = tokens[:, :-1], tokens[:, 1:]
+      - "return inputs, targets": "return tokens.flatten()[:-1], tokens.flatten()[1:]"
+  - id: shift-ignores-lengths
+    credit: 0.4
+    explanation: Padding stays in the targets, so the model would be trained to write it. Does anything that you compute from lengths reach the result?
+    edits:
+      - {"targets = targets.masked_fill": "targets.masked_fill"}
+  - id: shift-keeps-first-pad
+    credit: 0.7
+    explanation: The first padding token of each row is still a target. A sentence of n real tokens has how many real targets?
+    edits:
+      - {"positions >= lengths": "positions > lengths"}
+      - {"arange(1, tokens.shape[1],": "arange(tokens.shape[1] - 1,"}
+  - id: shift-drops-last-target
+    credit: 0.7
+    explanation: The last real token of each row is ignored too, so the model never learns how a sentence ends. Which position in tokens does targets[b, t] come from?
+    edits:
+      - {"positions >= lengths": "positions + 1 >= lengths"}
+  - id: shift-mask-reversed
+    credit: 0.4
+    explanation: The real targets are ignored and the padding is kept. Check which side of the comparison is padding.
+    edits:
+      - {"positions >= lengths": "positions < lengths"}
+  - id: shift-pads-by-id
+    credit: 0.5
+    explanation: Targets are ignored where the id is 0, but 0 can be a real token and padding can hold any id. Only lengths says where the padding is.
+    edits:
+      - {"positions >= lengths[:, None]": "targets == 0"}
+      - {"if lengths is not None:": "if True:", "positions >= lengths[:, None]": "targets == 0"}
+  - id: shift-wrong-marker
+    credit: 0.7
+    explanation: The right targets are marked, but not with IGNORE, so the loss would not skip them.
+    edits:
+      - {"None], IGNORE)": "None], 0)"}
+      - {"None], IGNORE)": "None], -1)"}
+  - id: shift-writes-into-tokens
+    credit: 0.6
+    explanation: IGNORE is written into the caller's tokens. A slice shares its memory with the tensor that it came from, so inputs is spoiled as well.
+    edits:
+      - {"targets.masked_fill(": "targets.masked_fill_("}
+      - {"tokens[:, :-1], tokens": "tokens[:, :-1].clone(), tokens", "targets.masked_fill(": "targets.masked_fill_("}
+  - id: shift-marks-inputs
+    credit: 0.7
+    explanation: IGNORE ends up in inputs too. The model looks every input up in its embedding, where there is no row -100.
+    edits:
+      - {"        targets = targets.masked_fill": "        inputs = inputs.masked_fill(positions > lengths[:, None], IGNORE)\n        targets = targets.masked_fill"}
+      - {"        targets = targets.masked_fill": "        inputs = inputs.masked_fill(positions >= lengths[:, None], IGNORE)\n        targets = targets.masked_fill"}
+  - id: shift-positions-on-cpu
+    credit: 0.8
+    explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
+    error: DeviceMismatch
+    edits:
+      - {", device=tokens.device": ""}
+
+cross_entropy:
+  - id: loss-sign
+    credit: 0.6
+    explanation: This is the mean log-probability, which is negative, so lowering it would make the model worse. A loss should be small when the target is likely.
+    edits:
+      - {"= -log_probs": "= log_probs"}
+  - id: loss-sum
+    credit: 0.6
+    explanation: The losses are added up but not averaged, so a bigger batch would take a bigger step. What should the total be divided by?
+    edits:
+      - {"losses.mean()": "losses.sum()"}
+  - id: loss-divides-by-batch
+    credit: 0.6
+    explanation: The total is divided by the number of sentences, so longer sentences give a larger loss. The mean is over steps.
+    edits:
+      - {"losses.mean()": "losses.sum() / len(logits)"}
+  - id: loss-counts-padding-in-divisor
+    credit: 0.7
+    explanation: Ignored steps add nothing to the total but still count in the divisor, so more padding makes the loss look better. How many steps are you averaging over?
+    edits:
+      - {"losses.mean()": "losses.sum() / targets.numel()"}
+  - id: loss-mean-of-means
+    credit: 0.7
+    explanation: Each sentence is averaged on its own first, so a step of a short sentence weighs more than a step of a long one. Every step that counts should weigh the same.
+    edits:
+      - {"losses.mean()": "torch.stack([row.mean() for row in losses.split(counts.sum(1).tolist())]).mean()"}
+      - {"losses.mean()": "torch.stack([row.mean() for row in losses.split(counts.sum(1).tolist()) if len(row)]).mean()"}
+      - {"losses.mean()": "torch.stack([row.sum() / max(len(row), 1) for row in losses.split(counts.sum(1).tolist())]).mean()"}
+  - id: loss-includes-padding
+    credit: 0.4
+    explanation: Ignored steps are scored as if they had a real target. Making their id safe to look up is half the job; they must also stay out of the total.
+    edits:
+      - {"counts = targets != ignore_index": "targets = targets.clamp(min=0)\n    counts = targets >= 0"}
+      - {"counts = targets != ignore_index": "targets = targets.masked_fill(targets == ignore_index, 0)\n    counts = targets >= 0"}
+  - id: loss-fixed-ignore-index
+    credit: 0.7
+    explanation: Steps marked -100 are skipped, but another ignore_index has no effect. Many models use the id of their padding token.
+    edits:
+      - {"targets != ignore_index": "targets != IGNORE"}
+      - {"targets != ignore_index": "targets >= 0"}
+  - id: loss-skips-token-zero
+    credit: 0.6
+    explanation: Steps whose target is token 0 are skipped. 0 is a token like any other unless ignore_index says so.
+    edits:
+      - {"targets != ignore_index": "targets > 0"}
+      - {"targets != ignore_index": "(targets != ignore_index) & (targets != 0)"}
+  - id: loss-double-softmax
+    credit: 0.4
+    explanation: The logits go through a softmax twice, so even a confident right answer keeps a large loss. log_softmax expects logits, not probabilities.
+    edits:
+      - {".log_softmax(dim=-1)": ".softmax(dim=-1).log_softmax(dim=-1)"}
+  - id: loss-no-log
+    credit: 0.3
+    explanation: This is minus the target's probability, without the logarithm. A confident wrong answer should cost far more than 1.
+    edits:
+      - {".log_softmax(dim=-1)": ".softmax(dim=-1)"}
+  - id: loss-raw-logits
+    credit: 0.2
+    explanation: The target's logit is used as if it were a log-probability, so raising all logits together would lower the loss for ever. What turns logits into probabilities?
+    edits:
+      - {".log_softmax(dim=-1)": ""}
+  - id: loss-wrong-axis
+    credit: 0.3
+    explanation: The softmax runs over steps or sentences, not over the vocabulary. Along which axis of (B, T, V) should the probabilities sum to 1?
+    edits:
+      - {"logits[counts].log_softmax(dim=-1)": "logits.log_softmax(dim=1)[counts]"}
+      - {"logits[counts].log_softmax(dim=-1)": "logits.log_softmax(dim=0)[counts]"}
+      - {"log_softmax(dim=-1)": "log_softmax(dim=0)"}
+  - id: loss-reshape-for-permute
+    credit: 0.3
+    explanation: The logits are reshaped where two axes should have been swapped, so each step is scored with numbers from other steps. reshape keeps the order of the entries and only regroups them.
+    edits:
+      - {"logits[counts]": "logits.reshape(len(logits), logits.shape[2], -1).mT[counts]"}
+  - id: loss-log-of-softmax
+    credit: 0.7
+    explanation: A very unlikely target's probability underflows to 0 before its logarithm is taken, so the loss is infinite. Can you get the log-probability without ever forming the probability?
+    edits:
+      - {".log_softmax(dim=-1)": ".softmax(dim=-1).log()"}
+      - {".log_softmax(dim=-1)": ".softmax(dim=-1)", "[:, None])": "[:, None]).log()"}
+  - id: loss-epsilon-in-log
+    credit: 0.7
+    explanation: A small constant keeps the logarithm finite, but it also caps the loss, so the worst guesses get no gradient. Can you get the log-probability without ever forming the probability?
+    edits:
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-8).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-9).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-10).log()"}
+      - {".log_softmax(dim=-1)": ".softmax(dim=-1).clamp(min=1e-12).log()"}
+  - id: loss-no-maximum
+    credit: 0.7
+    explanation: The formula is right, but exp(1000) overflows and exp(-1000) becomes 0. What can you subtract from the logits of a step without changing its probabilities?
+    edits:
+      - {"logits[counts].log_softmax(dim=-1)": "logits[counts] - logits[counts].exp().sum(-1, keepdim=True).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].exp() / logits[counts].exp().sum(-1, keepdim=True)).log()"}
+  - id: loss-one-maximum
+    credit: 0.7
+    explanation: One shift serves the whole batch, so a step whose logits lie far below another step's underflows. Which logits should decide a step's shift?
+    edits:
+      - {"log_probs = logits[counts].log_softmax(dim=-1)": "z = logits[counts] - logits.max()\n    log_probs = z - z.exp().sum(-1, keepdim=True).log()"}
+  - id: loss-zero-times-infinity
+    credit: 0.8
+    explanation: A log-probability of -inf is multiplied by 0, which gives NaN, not 0. Pick the entries that you want instead of multiplying the others away.
+    edits:
+      - {"log_probs.gather(-1, targets[counts][:, None])": "(log_probs * nn.functional.one_hot(targets[counts], logits.shape[-1])).sum(-1)"}
+      - "logits[counts]": "logits"
+        "targets[counts][:, None])": "(targets * counts)[..., None])[..., 0] * counts"
+        "losses.mean()": "losses.sum() / counts.sum()"
+  - id: loss-looks-up-ignored
+    credit: 0.5
+    explanation: The id -100 of an ignored step is used as an index. Skipping the step afterwards is too late; the look-up has already failed.
+    error: "index -100 is out of bounds|Class values must be non-negative"
+    edits:
+      - {"logits[counts]": "logits", "targets[counts][:, None])": "targets[..., None])[counts]"}
+  - id: loss-view-of-slice
+    credit: 0.8
+    explanation: view needs memory in one unbroken run, which a slice or a transpose does not have, and shifted targets are slices. Which similar method copies when it must?
+    error: view size is not compatible
+    edits:
+      - {"counts = targets": "logits, targets = logits.view(-1, logits.shape[-1]), targets.view(-1)\n    counts = targets"}
+  - id: loss-cut-from-graph
+    credit: 0.4
+    explanation: The value is right, but no gradient reaches the logits, so nothing could be trained with it. Look for .item(), .detach() or a new tensor made from numbers.
+    edits:
+      - {"losses.mean()": "losses.mean().detach()"}
+
+train_step:
+  - id: step-keeps-old-gradients
+    credit: 0.5
+    explanation: backward adds to the gradients that are already there, so each step also repeats the earlier ones. What has to happen before it?
+    edits:
+      - {"    optimizer.zero_grad()\n": ""}
+  - id: step-zeroes-afterwards
+    credit: 0.8
+    explanation: Your own steps leave no gradient behind, but one that the model arrives with still counts. When is the safe moment to clear them?
+    edits:
+      - {"    optimizer.zero_grad()\n": "", "optimizer.step()": "optimizer.step()\n    optimizer.zero_grad()"}
+  - id: step-no-update
+    credit: 0.3
+    explanation: The gradients are computed, but the parameters never change. Is the optimizer asked to step, and are the gradients still there when it does?
+    edits:
+      - {"    optimizer.step()\n": ""}
+      - {"optimizer.step()": "optimizer.zero_grad()\n    optimizer.step()"}
+      - {"    optimizer.zero_grad()\n": "", "optimizer.step()": "optimizer.zero_grad()\n    optimizer.step()"}
+  - id: step-no-gradients
+    credit: 0.2
+    explanation: The loss is right, but the norm is 0 and the parameters never change. Is backward called, and do its gradients survive until they are used?
+    edits:
+      - {"    loss.backward()\n": ""}
+      - {"loss.backward()": "loss.backward()\n    optimizer.zero_grad()"}
+  - id: step-clip-has-no-effect
+    credit: 0.5
+    explanation: The norm is right, but the update uses the unclipped gradients. Does the scaling come before the update, and reach the gradients themselves? model.parameters() can be looped over only once.
+    edits:
+      - {"    optimizer.step()\n": "", "loss.backward()": "loss.backward()\n    optimizer.step()"}
+      - {"parameters(), max_norm)": "parameters(), math.inf)"}
+  - id: step-clips-before-backward
+    credit: 0.5
+    explanation: The norm is 0 and nothing is clipped, because at that moment there are no gradients yet. Which call creates them?
+    edits:
+      - {"    loss.backward()\n": "", "optimizer.step()": "loss.backward()\n    optimizer.step()"}
+  - id: step-clamps-entries
+    credit: 0.5
+    explanation: Each entry of the gradient is cut off on its own, which changes the gradient's direction. Clipping by norm scales all entries by one factor.
+    edits:
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    nn.utils.clip_grad_value_(model.parameters(), max_norm)"}
+  - id: step-clips-each-tensor
+    credit: 0.6
+    explanation: Each parameter's gradient is clipped by its own norm, which changes the direction of the whole step. One norm and one factor should serve them all.
+    edits:
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        nn.utils.clip_grad_norm_(p, max_norm)"}
+  - id: step-always-rescales
+    credit: 0.6
+    explanation: A small gradient is scaled up to max_norm. Clipping is a limit, and leaves a gradient below it alone.
+    edits:
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= max_norm / norm"}
+  - id: step-fixed-limit
+    credit: 0.6
+    explanation: The gradients are clipped at a norm of 1, whatever max_norm says.
+    edits:
+      - {"parameters(), max_norm)": "parameters(), 1.0)"}
+  - id: step-norm-after-clipping
+    credit: 0.8
+    explanation: The update is right, but the norm that you return is measured after clipping, so it can never show how large the gradient was.
+    edits:
+      - {"norm.item()": "min(norm.item(), max_norm)"}
+  - id: step-loss-after-update
+    credit: 0.8
+    explanation: The update is right, but the loss that you return is measured after it, on the batch that the model has just learned. You already had the loss that is asked for.
+    edits:
+      - {"loss.item()": "cross_entropy(model(inputs), targets).item()"}
+  - id: step-stays-in-eval
+    credit: 0.7
+    explanation: A model that arrives in eval mode is run in it, so after the first validation its dropout would stay off for good. Who switches the mode back?
+    edits:
+      - {"    model.train()\n": ""}
+  - id: step-runs-in-eval
+    credit: 0.6
+    explanation: The model is always run in eval mode, so its dropout is off while it trains.
+    edits:
+      - {"model.train()": "model.eval()"}
+  - id: step-trains-on-padding
+    credit: 0.7
+    explanation: The padding counts in the loss, so the model is trained to write it. Does lengths reach the function that makes the targets?
+    edits:
+      - {"shift_labels(tokens, lengths)": "shift_labels(tokens)"}
+  - id: step-targets-not-shifted
+    credit: 0.3
+    explanation: The model is scored on the token that it has just read, not on the next one, so it would only learn to copy.
+    edits:
+      - {"shift_labels(tokens, lengths)": "tokens, tokens"}
+      - {"model(inputs), targets": "model(inputs), inputs"}
+  - id: step-softmax-before-loss
+    credit: 0.5
+    explanation: The loss is given probabilities, and applies its own softmax to them. What does cross_entropy expect?
+    edits:
+      - {"model(inputs)": "model(inputs).softmax(dim=-1)"}
+  - id: step-bypasses-optimizer
+    credit: 0.5
+    explanation: The first step is right, but the optimizer's momentum is lost between steps. The optimizer that you are given keeps that memory, if it is the one that takes the step.
+    edits:
+      - {"optimizer.step()": "torch.optim.SGD(model.parameters(), optimizer.param_groups[0]['lr']).step()"}
+  - id: step-returns-tensors
+    credit: 0.8
+    explanation: A tensor is returned where a Python float is asked for. A list of loss tensors keeps every step's graph alive, and slowly fills the memory.
+    edits:
+      - {"loss.item(), norm.item()": "loss, norm"}
+      - {"norm.item()": "norm"}
+      - {"loss.item()": "loss"}
+  - id: step-frozen-parameter
+    credit: 0.8
+    explanation: A frozen parameter's grad is None, and your code treats it as a tensor. Which parameters have a gradient to measure and scale?
+    error: "'NoneType' object has no attribute '(norm|data|detach|pow|square|flatten|mul_|view|reshape)'|for (\\*\\* or pow\\(\\)|\\*=?): 'NoneType'"
+    edits:
+      - {"    norm = nn": "    [p.grad.norm() for p in model.parameters()]\n    norm = nn"}
+
+learning_rate:
+  - id: rate-counts-from-one
+    credit: 0.7
+    explanation: The warm-up runs one step ahead. Steps count from 0; what is the rate there?
+    edits:
+      - {"peak * step /": "peak * (step + 1) /"}
+      - {"peak * step / warmup_steps": "peak * (step + 1) / (warmup_steps + 1)"}
+      - {"    if step <": "    step += 1\n    if step <"}
+  - id: rate-no-warm-up
+    credit: 0.4
+    explanation: The rate does not rise gradually during the warm-up; it stays at one value and then jumps or decays. Check the first branch, and that its division is not a whole-number one.
+    edits:
+      - {"peak * step / warmup_steps": "peak"}
+      - {"peak * step / warmup_steps": "peak * (step // warmup_steps)"}
+  - id: rate-warm-up-not-scaled
+    credit: 0.6
+    explanation: The warm-up rises to 1, not to peak.
+    edits:
+      - {"peak * step /": "step /"}
+  - id: rate-warms-from-floor
+    credit: 0.8
+    explanation: floor lifts the warm-up too. It is only where the decay ends; the warm-up starts at 0.
+    edits:
+      - {"peak * step /": "floor + (peak - floor) * step /"}
+      - {"peak * step / warmup_steps": "max(floor, peak * step / warmup_steps)"}
+  - id: rate-decay-counts-warm-up
+    credit: 0.6
+    explanation: The cosine is not stretched over just the steps after the warm-up. How far through the decay should you be at warmup_steps, and at total_steps?
+    edits:
+      - {"(step - warmup_steps) / (total_steps - warmup_steps)": "step / total_steps"}
+      - {"(total_steps - warmup_steps)": "total_steps"}
+      - {"(total_steps - warmup_steps)": "total_steps", "    progress =": "    if step > total_steps:\n        return floor\n    progress ="}
+      - {"(total_steps - warmup_steps)": "total_steps", "    progress =": "    if step >= total_steps:\n        return floor\n    progress ="}
+      - {"(step - warmup_steps) /": "step /"}
+  - id: rate-rises-again
+    credit: 0.7
+    explanation: After total_steps the cosine carries on, and the rate climbs back up. What should happen once the decay is over?
+    edits:
+      - {"warmup_steps), 1.0)": "warmup_steps), math.inf)"}
+  - id: rate-zero-after-end
+    credit: 0.8
+    explanation: After total_steps the rate drops to 0, and learning stops. Where should it stay?
+    edits:
+      - {"    progress =": "    if step > total_steps:\n        return 0.0\n    progress ="}
+      - {"    progress =": "    if step >= total_steps:\n        return 0.0\n    progress ="}
+  - id: rate-floor-misplaced
+    credit: 0.7
+    explanation: The curve is right only when floor is 0. The same half wave should be squeezed to fit between peak and floor.
+    edits:
+      - {"floor + (peak - floor) *": "peak *"}
+      - {"(peak - floor)": "peak"}
+      - {"floor + (peak - floor) * (1 + math.cos(math.pi * progress)) / 2": "max(floor, peak * (1 + math.cos(math.pi * progress)) / 2)"}
+      - {"floor + (peak - floor) *": "(peak - floor) *"}
+  - id: rate-wrong-curve
+    credit: 0.5
+    explanation: The decay starts and ends in the right places, but is not half a period of a cosine. That curve is flat at both ends and steepest in the middle.
+    edits:
+      - {"(1 + math.cos(math.pi * progress)) / 2": "(1 - progress)"}
+      - {"(1 + math.cos(math.pi * progress)) / 2": "math.cos(math.pi * progress / 2)"}
+  - id: rate-cosine-not-rescaled
+    credit: 0.5
+    explanation: The decay does not run from peak to floor. Over half a period a cosine goes from 1 to -1; check its angle, and how you map that range.
+    edits:
+      - {"(1 + math.cos(math.pi * progress)) / 2": "math.cos(math.pi * progress)"}
+      - {"progress)) / 2": "progress))"}
+      - {"math.pi * progress": "progress"}
+      - {"math.pi * progress": "2 * math.pi * progress"}
+      - {"1 + math.cos": "1 - math.cos"}
+  - id: rate-divides-by-zero
+    credit: 0.8
+    explanation: With warmup_steps = 0 the warm-up divides by zero. Should step 0 count as warm-up then?
+    error: ZeroDivisionError
+    edits:
+      - {"step < warmup_steps": "step <= warmup_steps"}
+
+greedy_decode:
+  - id: greedy-reads-first-step
+    credit: 0.3
+    explanation: The new token is taken from the logits of the first step, which has seen only the first token. Which step has read everything so far?
+    edits:
+      - {"[:, -1].argmax": "[:, 0].argmax"}
+  - id: greedy-feeds-last-token
+    credit: 0.5
+    explanation: The model is shown only the newest token. It keeps nothing between calls, so it has forgotten the rest.
+    edits:
+      - {"model(context)": "model(context[:, -1:])"}
+      - {"model(context)": "model(context if tokens is prompt else context[:, -1:])"}
+  - id: greedy-never-feeds-back
+    credit: 0.3
+    explanation: The model reads the same prompt every time, so it writes the same token again and again. What should it read after the first new token?
+    edits:
+      - {"tokens if max_context is None else tokens[": "prompt if max_context is None else prompt["}
+  - id: greedy-least-likely
+    credit: 0.4
+    explanation: The token with the lowest logit is chosen. A larger logit means a likelier token.
+    edits:
+      - {"argmax": "argmin"}
+  - id: greedy-stays-in-training
+    credit: 0.7
+    explanation: A model that arrives in training mode is run in it, so its dropout would garble the text. no_grad stops gradients, but does not change the mode.
+    edits:
+      - {"    model.eval()\n": ""}
+  - id: greedy-context-not-cropped
+    credit: 0.7
+    explanation: The model reads every token, whatever max_context says. A real model has no position beyond its limit, and would crash there.
+    edits:
+      - {"model(context)": "model(tokens)"}
+  - id: greedy-keeps-oldest
+    credit: 0.6
+    explanation: The model reads the first max_context tokens, so it never sees what it has just written. Which end of the text matters for the next token?
+    edits:
+      - {"-max_context:]": ":max_context]"}
+  - id: greedy-context-off-by-one
+    credit: 0.8
+    explanation: The model reads one token more or fewer than max_context.
+    edits:
+      - {"-max_context:]": "-max_context - 1 :]"}
+      - {"-max_context:]": "-max_context + 1 :]"}
+  - id: greedy-crops-result
+    credit: 0.7
+    explanation: The tokens that the model no longer reads are lost from the result too. Crop what you show the model, not what you keep.
+    edits:
+      - {"torch.cat([tokens,": "torch.cat([context,"}
+  - id: greedy-drops-prompt
+    credit: 0.7
+    explanation: Only the new tokens are returned. The result should start with the whole prompt.
+    edits:
+      - {"return tokens": "return tokens[:, prompt.shape[1] :]"}
+  - id: greedy-ignores-end
+    credit: 0.6
+    explanation: A row goes on writing after its end token. Each row needs to remember, for all later steps, that it has ended.
+    edits:
+      - {"new = new.masked_fill": "new.masked_fill"}
+      - {"new = new.masked_fill(ended, end_token)\n            ended = new == end_token": "new, ended = new.masked_fill(ended, end_token), (new == end_token) & ~ended"}
+  - id: greedy-end-token-zero
+    credit: 0.8
+    explanation: An end_token of 0 is treated as no end token. In an if, 0 is as false as None.
+    edits:
+      - {"if end_token is not None:": "if end_token:"}
+  - id: greedy-end-in-prompt
+    credit: 0.8
+    explanation: An end token inside the prompt ends the row. Only one that the model writes should; GPT-2, for one, starts a text with its end token.
+    edits:
+      - {"masked_fill(ended,": "masked_fill((tokens == end_token).any(1),"}
+      - {"masked_fill(ended,": "masked_fill(tokens[:, -1] == end_token,"}
+  - id: greedy-one-row-ends-all
+    credit: 0.6
+    explanation: When one row writes the end token, the other rows are ended too. Each row ends on its own.
+    edits:
+      - {"ended = new == end_token": "ended = (new == end_token).any()"}
+  - id: greedy-stops-early
+    credit: 0.8
+    explanation: The loop stops at an end token and the result comes out short. It should always have T + n_new columns.
+    edits:
+      - {"dim=1)\n": "dim=1)\n        if ended.all():\n            break\n"}
+      - {"dim=1)\n": "dim=1)\n        if ended.any():\n            break\n"}
+  - id: greedy-pads-with-zero
+    credit: 0.8
+    explanation: A row that has ended is filled with 0, not with end_token.
+    edits:
+      - {"masked_fill(ended, end_token)": "masked_fill(ended, 0)", "ended = new ==": "ended |= new =="}
+  - id: greedy-flags-on-cpu
+    credit: 0.8
+    explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
+    error: DeviceMismatch
+    edits:
+      - {", device=prompt.device": ""}
+
+softmax_with_temperature:
+  - id: temperature-multiplies
+    credit: 0.5
+    explanation: The temperature works the wrong way round, so a high one sharpens the distribution. A hot model should be less sure of itself.
+    edits:
+      - {"logits / temperature": "logits * temperature"}
+  - id: temperature-no-effect
+    credit: 0.3
+    explanation: A temperature above 0 changes nothing. If you scale probabilities and then make them sum to 1 again, the factor cancels; what should be scaled?
+    edits:
+      - {"(logits / temperature)": "logits"}
+  - id: temperature-after-softmax
+    credit: 0.3
+    explanation: The probabilities are divided by the temperature, so they no longer sum to 1. The temperature acts before the softmax.
+    edits:
+      - {"(logits / temperature).softmax(dim=-1)": "logits.softmax(dim=-1) / temperature"}
+  - id: temperature-twice
+    credit: 0.5
+    explanation: The logits are divided by the temperature twice.
+    edits:
+      - {"logits / temperature": "logits / temperature**2"}
+  - id: temperature-divides-by-zero
+    credit: 0.6
+    explanation: At temperature 0 the logits are divided by 0, which gives NaN. What does the distribution approach as the temperature falls? That case needs its own branch.
+    edits:
+      - {"if temperature == 0:": "if False:"}
+  - id: temperature-tiny-for-zero
+    credit: 0.8
+    explanation: Temperature 0 is replaced by a small number, so a close runner-up keeps some probability. At 0 the likeliest token gets all of it, however narrow its lead.
+    edits:
+      - {"if temperature == 0:": "temperature = max(temperature, 1e-5)\n    if False:"}
+      - {"if temperature == 0:": "temperature = max(temperature, 1e-6)\n    if False:"}
+      - {"if temperature == 0:": "temperature = max(temperature, 1e-8)\n    if False:"}
+  - id: temperature-zero-as-one
+    credit: 0.6
+    explanation: Temperature 0 gives the plain softmax, as if it were 1. It should be the sharpest distribution of all.
+    edits:
+      - {"if temperature == 0:": "temperature = temperature or 1.0\n    if False:"}
+  - id: temperature-wrong-axis
+    credit: 0.4
+    explanation: The softmax runs down the batch, so tokens of different sentences compete. Each row is one distribution.
+    edits:
+      - {"softmax(dim=-1)": "softmax(dim=0)"}
+  - id: temperature-overflows
+    credit: 0.7
+    explanation: A low temperature makes the logits large, and exp overflows or underflows. What can you subtract from a row without changing its probabilities?
+    edits:
+      - {"(logits / temperature).softmax(dim=-1)": "(logits / temperature).exp() / (logits / temperature).exp().sum(-1, keepdim=True)"}
+  - id: temperature-zero-wrong-dtype
+    credit: 0.8
+    explanation: At temperature 0 the values are right, but the dtype is not that of the logits.
+    edits:
+      - {"torch.zeros_like(logits).scatter(-1, best, 1.0)": "nn.functional.one_hot(best[:, 0], logits.shape[1])"}
+      - {"torch.zeros_like(logits).scatter(-1, best, 1.0)": "nn.functional.one_hot(best[:, 0], logits.shape[1]).float()"}
+
+top_k:
+  - id: top-k-not-renormalised
+    credit: 0.6
+    explanation: The right tokens are kept, but a row no longer sums to 1. Where does the probability of the dropped tokens go?
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "kept"}
+  - id: top-k-normalises-batch
+    credit: 0.6
+    explanation: The whole batch is scaled to sum to 1, not each row.
+    edits:
+      - {"kept.sum(dim=-1, keepdim=True)": "kept.sum()"}
+  - id: top-k-drops-kth
+    credit: 0.6
+    explanation: Only k - 1 tokens are kept, and none for k = 1. Is the k-th likeliest token itself in or out?
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs * (probs > best[:, -1:])"}
+  - id: top-k-keeps-one-more
+    credit: 0.6
+    explanation: k + 1 tokens are kept. Ranks count from 0, so which rank has the k-th likeliest token?
+    edits:
+      - {"min(k,": "min(k + 1,"}
+  - id: top-k-keeps-least-likely
+    credit: 0.4
+    explanation: The k least likely tokens are kept. Check the direction of your sort.
+    edits:
+      - {"]), dim=-1)": "]), dim=-1, largest=False)"}
+  - id: top-k-left-sorted
+    credit: 0.4
+    explanation: The kept probabilities come out in sorted order, so they now belong to other tokens. A probability's place in the row is its token id.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "nn.functional.pad(best, (0, probs.shape[1] - best.shape[1]))"}
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "best"}
+  - id: top-k-softmax-again
+    credit: 0.4
+    explanation: The kept probabilities go through a softmax as if they were logits, which flattens them. They should keep their proportions.
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.softmax(dim=-1)"}
+      - {"(-1, ids, best)": "(-1, ids, best.softmax(dim=-1))"}
+  - id: top-k-dropped-logits-zero
+    credit: 0.4
+    explanation: The dropped tokens get a logit of 0, which is a probability of exp(0) before scaling, not none. Which logit means "never"?
+    edits:
+      - {"(-1, ids, best)": "(-1, ids, best.log()).exp()"}
+  - id: top-k-first-row-decides
+    credit: 0.5
+    explanation: The first row's choice of tokens is used for every row. Each row has its own k likeliest.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs * torch.zeros_like(probs).scatter(-1, ids, 1.0)[:1]"}
+  - id: top-k-above-vocabulary
+    credit: 0.8
+    explanation: A k above V asks for more tokens than there are, and crashes. It should simply keep them all.
+    error: "selected (index|number) k out of range|k not in range|index (-8|7) is out of bounds"
+    edits:
+      - {"min(k, probs.shape[-1])": "k"}
+  - id: top-k-modifies-probs
+    credit: 0.7
+    explanation: The zeros are written into the caller's probs. Work on a new tensor.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs.masked_fill_(probs < best[:, -1:], 0.0)"}
+  - id: top-k-zeros-on-cpu
+    credit: 0.8
+    explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
+    error: DeviceMismatch
+    edits:
+      - {"torch.zeros_like(probs)": "torch.zeros(probs.shape, dtype=probs.dtype)"}
+
+top_p:
+  - id: top-p-drops-crossing-token
+    credit: 0.6
+    explanation: The token that takes the total past p is dropped, so what is kept adds up to less than p. Should a token's fate depend on the total with it, or the total before it?
+    edits:
+      - {"total_before >= p": "total_before + ranked > p"}
+      - {"total_before >= p": "total_before + ranked >= p"}
+      - {"total_before >= p": "(total_before + ranked > p) & (total_before > 0)"}
+      - {"total_before >= p": "(total_before + ranked >= p) & (total_before > 0)"}
+  - id: top-p-goes-past-exact
+    credit: 0.8
+    explanation: When the total is exactly p, one more token is kept. "At least p" has already been reached there.
+    edits:
+      - {"total_before >= p": "total_before > p"}
+  - id: top-p-not-sorted
+    credit: 0.3
+    explanation: The running total goes through the tokens in the order of their ids, so unlikely tokens can be kept and likely ones dropped. Which should be counted first?
+    edits:
+      - {"probs.sort(dim=-1, descending=True)": "probs, torch.arange(probs.shape[1], device=probs.device).expand_as(probs)"}
+  - id: top-p-ascending
+    credit: 0.4
+    explanation: The running total starts from the least likely token. Check the direction of your sort.
+    edits:
+      - {", descending=True": ""}
+  - id: top-p-left-sorted
+    credit: 0.5
+    explanation: The result is still in sorted order, so the probabilities now belong to other tokens. The sort also tells you where each one came from.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, ranked)": "ranked"}
+  - id: top-p-wrong-way-back
+    credit: 0.5
+    explanation: The sorted order is not undone correctly, so the wrong tokens are kept. The sort's indices say where each sorted entry came from; applying them once more does not take it back.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, ranked)": "ranked.gather(-1, ids)"}
+      - {"torch.zeros_like(probs).scatter(-1, ids, ranked)": "probs.masked_fill((total_before >= p).gather(-1, ids), 0.0)"}
+      - {"torch.zeros_like(probs).scatter(-1, ids, ranked)": "probs.masked_fill(total_before >= p, 0.0)"}
+  - id: top-p-not-renormalised
+    credit: 0.6
+    explanation: The right tokens are kept, but a row no longer sums to 1. The kept tokens should be divided by their own total, which is seldom exactly p.
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "kept"}
+      - {"kept.sum(dim=-1, keepdim=True)": "p"}
+  - id: top-p-normalises-batch
+    credit: 0.6
+    explanation: The whole batch is scaled to sum to 1, not each row.
+    edits:
+      - {"kept.sum(dim=-1, keepdim=True)": "kept.sum()"}
+  - id: top-p-one-count-for-all
+    credit: 0.6
+    explanation: Every row keeps the same number of tokens. The point of top-p is that a sure row keeps few, and an unsure one many.
+    edits:
+      - {"total_before >= p": "total_before[:1] >= p"}
+      - {"total_before >= p": "(total_before >= p).all(0)"}
+      - {"total_before >= p": "(total_before >= p).any(0)"}
+  - id: top-p-never-reached
+    credit: 0.8
+    explanation: When rounding leaves the total just short of p, only the best token is kept. What does your search return when no token reaches p?
+    edits:
+      - {"total_before >= p": "torch.arange(probs.shape[1], device=probs.device) > (ranked.cumsum(-1) >= p).int().argmax(-1, keepdim=True)"}
+  - id: top-p-softmax-again
+    credit: 0.4
+    explanation: Probabilities go through a softmax as if they were logits, which flattens them. The kept ones should keep their proportions.
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.softmax(dim=-1)"}
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.masked_fill(kept == 0, -torch.inf).softmax(dim=-1)"}
+      - {"probs.sort(": "probs.softmax(dim=-1).sort("}
+  - id: top-p-zeros-on-cpu
+    credit: 0.8
+    explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
+    error: DeviceMismatch
+    edits:
+      - {"torch.zeros_like(probs)": "torch.zeros(probs.shape, dtype=probs.dtype)"}
+
+next_token_probs:
+  - id: probs-top-p-sees-original
+    credit: 0.6
+    explanation: Top-p measures the probabilities from before top-k, so it keeps too many tokens. It should come second, and see what top-k left, scaled to sum to 1.
+    edits:
+      - {"probs = top_k(probs, k)": "probs = top_k(probs if p is None else top_p(probs, p), k)", "if p is not None:": "elif p is not None:"}
+  - id: probs-only-one-filter
+    credit: 0.5
+    explanation: Given both k and p, only one of the filters has any effect. Each should work on the result of the step before.
+    edits:
+      - {"if p is not None:": "elif p is not None:"}
+      - {"if k is not None:": "if k is not None and p is None:"}
+  - id: probs-temperature-last
+    credit: 0.6
+    explanation: The temperature is applied after the filters, so top-p chooses its tokens from the wrong distribution.
+    edits:
+      - {"(logits, temperature)": "(logits)", "return probs": "return softmax_with_temperature(probs.log(), temperature)"}
+  - id: probs-temperature-ignored
+    credit: 0.5
+    explanation: The temperature has no effect. Is it passed on?
+    edits:
+      - {"(logits, temperature)": "(logits)"}
+  - id: probs-temperature-twice
+    credit: 0.6
+    explanation: The temperature is applied twice. softmax_with_temperature already divides by it.
+    edits:
+      - {"(logits, temperature)": "(logits / temperature, temperature)"}
+      - {"(logits, temperature)": "(logits / (temperature or 1), temperature)"}
+  - id: probs-divides-by-zero
+    credit: 0.7
+    explanation: At temperature 0 the logits are divided by 0, which gives NaN. You have already written a function that handles that case.
+    edits:
+      - {"softmax_with_temperature(logits, temperature)": "(logits / temperature).softmax(dim=-1)"}
+  - id: probs-filter-discarded
+    credit: 0.4
+    explanation: A filter has no effect. top_k and top_p return new tensors, and leave their argument as it was.
+    edits:
+      - {"probs = top_k": "top_k"}
+      - {"probs = top_p": "top_p"}
+      - {"probs = top_k": "top_k", "probs = top_p": "top_p"}
+
+sample:
+  - id: sample-always-best
+    credit: 0.2
+    explanation: The likeliest token is taken every time. That is greedy decoding; a token of probability 0.2 should come up in about one draw out of five.
+    edits:
+      - {"torch.multinomial(probs, n_samples, replacement=True)": "probs.argmax(-1, keepdim=True).repeat(1, n_samples)"}
+  - id: sample-without-replacement
+    credit: 0.5
+    explanation: A token that has been drawn cannot be drawn again, so the draws depend on each other and soon run out.
+    error: without replacement|replacement=False
+    edits:
+      - {", replacement=True": ""}
+  - id: sample-probs-as-logits
+    credit: 0.4
+    explanation: The probabilities are treated as logits, so the draws are too even and a token of probability 0 comes up. They need no further softmax.
+    edits:
+      - {"multinomial(probs,": "multinomial(probs.softmax(-1),"}
+  - id: sample-first-row
+    credit: 0.5
+    explanation: Every row is drawn from the first row's distribution.
+    edits:
+      - {"multinomial(probs,": "multinomial(probs[:1].expand_as(probs),"}
+  - id: sample-rows-share-randomness
+    credit: 0.6
+    explanation: All rows use the same random numbers, so equal rows always get equal tokens. Every draw needs a random number of its own.
+    edits:
+      - {"torch.multinomial(probs, n_samples, replacement=True)": "(torch.rand(n_samples, 1, device=probs.device) >= probs.cumsum(-1)[:, None, :-1]).sum(-1)"}
+  - id: sample-fixed-seed
+    credit: 0.6
+    explanation: Every call gives the same draws, so the model would write the same text each time. Seeding is for the caller to do, once.
+    edits:
+      - {"return torch": "torch.manual_seed(0)\n    return torch"}
