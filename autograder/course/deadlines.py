@@ -36,10 +36,10 @@ Percent = Annotated[float, Field(ge=0, le=100), BeforeValidator(_without_percent
 
 
 class LatePolicy(Strict):
-    grace_minutes: float = Field(0, ge=0)
+    grace_minutes: float = Field(default=0, ge=0)
     percent_per_day: Percent = 0
     max_percent: Percent = 100
-    zero_after_days: float | None = Field(None, ge=0)
+    zero_after_days: float | None = Field(default=None, ge=0)
 
     def is_late(self, seconds_late: float) -> bool:
         return seconds_late > self.grace_minutes * 60

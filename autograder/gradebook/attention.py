@@ -56,11 +56,8 @@ def _about_grade(result: StudentResult, entry: Entry) -> Iterator[Remark]:
         if entry.adjust is not None:
             yield "There is no score to adjust. Write 'score' in the policy file instead.", True
     elif result.state == "held" and (sent := result.submission):
-        if sent.refusal:
-            yield f"Held, not graded. {sent.refusal} Mend it, or give 'score' in policy.yaml.", True
-        elif sent.problems:
-            problems = " ".join(sent.problems)
-            yield f"Held. {problems} Mend it, or give 'use' or 'score' in policy.yaml.", True
+        cause = sent.refusal or " ".join(sent.problems)
+        yield f"Held. {cause} (Or set the grade with `score` in policy.yaml.)", True
     elif result.score is not None and result.score > result.max_score:
         yield "The policy file puts the grade above the maximum.", False
 

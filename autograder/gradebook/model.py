@@ -54,6 +54,12 @@ class StudentResult(BaseModel):
     fingerprint: str = ""
 
     @property
+    def settled(self) -> dict[str, ExerciseResult]:
+        """By name, without the zeros for files that wait for the instructor's choice."""
+        waiting = self.submission is not None and bool(self.submission.problems)
+        return {e.name: e for e in self.exercises if not (waiting and e.status == "missing")}
+
+    @property
     def lms(self) -> LmsIds | None:
         return self.submission.lms if self.submission else None
 

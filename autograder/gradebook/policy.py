@@ -29,12 +29,12 @@ def _known_format(version: int) -> int:
 class Entry(Strict):
     """What is written under one student."""
 
-    extra_days: float | None = Field(None, gt=0, le=1000)
+    extra_days: float | None = Field(default=None, gt=0, le=1000)
     due: str | None = None
     submitted: str | None = None
     excused: bool = False
     adjust: float | None = None
-    score: float | None = Field(None, ge=0)
+    score: float | None = Field(default=None, ge=0)
     use: Annotated[list[str], BeforeValidator(_as_list)] = []
     reason: str = ""
 

@@ -72,7 +72,10 @@ def unnamed_groups(results: Sequence[StudentResult]) -> list[Group]:
 
 def _graded(results: Sequence[StudentResult]) -> list[tuple[str, ExerciseResult]]:
     return [
-        (r.student, exercise) for r in results if r.state == "graded" for exercise in r.exercises
+        (r.student, exercise)
+        for r in results
+        if r.state == "graded"
+        for exercise in r.settled.values()
     ]
 
 

@@ -39,13 +39,15 @@ class Cell:
 def feedback_page(
     result: StudentResult, files: Mapping[str, bytes], title: str, language: str
 ) -> str:
+    # Files that are in doubt may even be another student's.
+    in_doubt = result.submission is not None and bool(result.submission.problems)
     return render(
         "feedback.html",
         result=result,
         title=title,
         language=language,
         days_late=math.ceil((result.seconds_late or 0) / DAY),
-        **_content(result.exercises, files),
+        **(_content([], {}) if in_doubt else _content(result.exercises, files)),
     )
 
 
@@ -56,7 +58,11 @@ def feedback_fragment(exercises: Sequence[ExerciseResult], files: Mapping[str, b
 
 def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> dict[str, Any]:
     sources = {name: _lines(files[name]) for name in sorted(files)}
-    stops = {e.name: (e.line_file or e.file, e.line) for e in exercises if e.line}
+    stops = {
+        e.name: (e.line_file or e.file, e.line)
+        for e in exercises
+        if e.line and e.status != "not_started"
+    }
     excerpts = {}
     for name, (file, line) in stops.items():
         if 1 <= line <= len(sources.get(file, [])):

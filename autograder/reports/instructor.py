@@ -22,7 +22,6 @@ def report_page(outcome: Outcome) -> str:
         mistakes=analysis.commonest_mistakes(results),
         groups=analysis.unnamed_groups(results),
         names={result.student: result.name for result in results},
-        by_name={r.student: {e.name: e for e in r.exercises} for r in results},
         links={
             student: quote(path.relative_to(outcome.root).as_posix())
             for student, path in outcome.pages.items()

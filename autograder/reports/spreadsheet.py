@@ -20,7 +20,7 @@ def grades_csv(results: Sequence[StudentResult], assignment: Assignment) -> byte
     writer = csv.writer(text)
     writer.writerow([*COLUMNS, *PARTS, *names, "note"])
     for result in results:
-        points = {exercise.name: exercise.score for exercise in result.exercises}
+        points = {name: exercise.score for name, exercise in result.settled.items()}
         row = [getattr(result, column) for column in COLUMNS + PARTS]
         writer.writerow(map(_cell, [*row, *map(points.get, names), _note(result)]))
     # Excel needs the byte order mark to read anything but ASCII; many scripts trip over it.

@@ -77,6 +77,7 @@ def test_two_candidates_are_held_until_one_is_chosen(room):
     room.send("b", 10)
     assert "two/sums.py" in urgent(room.grade())[("a",)]
     assert (room.column()["a"], room.column("state")["a"]) == ("", "held")
+    assert "No grade yet" in (room.out / "students/a/feedback.html").read_text()
     room.set_policy("a: {use: two/sums.py}")
     assert not urgent(room.grade())
     assert room.column()["a"] == "7"
