@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from rnn_inputs import numbers
+
+
+@pytest.mark.exercise("rnn_backward")
+class TestRnnBackward:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The docstring's example sends a gradient on the last state back through two steps."""
+        xs, W_x, W_h = np.array([[1.0], [0.5]]), np.array([[0.5]]), np.array([[0.8]])
+        grads = student.rnn_backward(xs, W_x, W_h, np.zeros(1), np.array([[0.0], [1.0]]))
+        entries = np.concatenate([np.ravel(grad) for grad in grads]).tolist()
+        assert entries == pytest.approx([0.219, 0.348, 0.786, 0.322, 0.351], abs=1e-3)
+
+    @pytest.mark.parametrize("T, D, H", [(7, 2, 4), (3, 3, 3), (1, 3, 2), (4, 1, 3), (3, 2, 1)])
+    def test_loss_on_every_step(self, student, rng, reference, T, D, H):
+        """All four gradients are right when the loss reads every state."""
+        W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
+        d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(
+            rng.array(T, D), W_x, W_h, rng.array(H, scale=0.5), rng.array(T, H, scale=3)
+        )
+        reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0)
+
+    def test_loss_on_last_step(self, student, rng, reference):
+        """A gradient on the last state alone reaches every earlier step."""
+        W_x, W_h = rng.array(3, 2, scale=0.2), np.eye(2) + rng.array(2, 2, scale=0.1)
+        d_states = np.zeros((12, 2))
+        d_states[-1] = rng.array(2, shift=20)
+        d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(
+            xs=rng.array(12, 3), W_x=W_x, W_h=W_h, h0=rng.array(2, scale=0.3), d_states=d_states
+        )
+        reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0)
+
+
+@pytest.mark.exercise("gradient_decay")
+class TestGradientDecay:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The docstring's example gives 0.629, 0.351 and 0.279."""
+        slopes = student.gradient_decay([1.0, 0.5, -1.0], 0.5, 0.8)
+        assert [round(slope, 3) for slope in slopes] == [0.629, 0.351, 0.279]
+
+    @pytest.mark.parametrize("T, sign", [(1, 1), (2, 1), (5, -1)])
+    def test_from_h0(self, student, rng, reference, T, sign):
+        """The derivatives depend on h0, and keep their sign."""
+        w_x, w_h, h0 = (sign * value for value in numbers(rng, 3, 0.5, 0.9))
+        slopes = student.gradient_decay(xs=numbers(rng, T), w_x=w_x, w_h=w_h, h0=h0)
+        reference.assert_match(slopes=slopes, axes="T")
+
+    def test_vanishing(self, student, rng, reference):
+        """With a small w_h the derivatives fade, and even the tiny ones are right."""
+        w_x, w_h = rng.uniform(0.3, 0.4), rng.uniform(0.4, 0.5)
+        slopes = student.gradient_decay(numbers(rng, 10), w_x, w_h)
+        reference.assert_match(slopes=slopes, axes="T", relative=True, tolerance=1e-3)
+
+    def test_exploding(self, student, rng, reference):
+        """With a large w_h and states near 0 the derivatives grow."""
+        xs = numbers(rng, 6, 0.0, 0.02)
+        slopes = student.gradient_decay(xs, rng.uniform(0.5, 0.9), rng.uniform(1.3, 1.6))
+        reference.assert_match(slopes=slopes, axes="T")
+
+    @pytest.mark.no_points
+    def test_no_input(self, student, reference):
+        """An empty list of inputs gives an empty list of derivatives."""
+        reference.assert_match(slopes=student.gradient_decay([], 0.5, 0.8))
+
+
+def with_norm(arrays, norm):
+    """Rescale the arrays, so that a test decides on which side of max_norm they lie."""
+    size = np.linalg.norm(np.concatenate([array.ravel() for array in arrays]))
+    return [array * (norm / size) for array in arrays]
+
+
+@pytest.mark.exercise("clip_by_global_norm")
+class TestClipByGlobalNorm:
+    @pytest.mark.example
+    def test_example(self, student):
+        """Gradients of norm 5 are scaled to norm 1."""
+        clipped, norm = student.clip_by_global_norm([np.array([3.0]), np.array([0.0, 4.0])], 1.0)
+        assert np.concatenate(clipped).tolist() == pytest.approx([0.6, 0.0, 0.8], abs=1e-3)
+        assert norm == pytest.approx(5.0)
+
+    @pytest.mark.parametrize(
+        "shapes",
+        [[(3, 4), (5,), (2, 3, 2)], [(3, 3), (3, 3)], [(4,)], [(1, 1), (1,)]],
+        ids=["different-shapes", "equal-shapes", "one-array", "single-entries"],
+    )
+    def test_above_the_limit(self, student, rng, reference, shapes):
+        """All the arrays are scaled by one factor, and the norm before clipping is returned."""
+        grads = [rng.array(*shape, scale=3**index) for index, shape in enumerate(shapes)]
+        grads = with_norm(grads, rng.uniform(10, 20))
+        clipped, norm = student.clip_by_global_norm(grads=grads, max_norm=rng.uniform(2, 3))
+        reference.assert_match(clipped=clipped, norm=norm)
+
+    @pytest.mark.parametrize("limit", [0.05, 4.0])
+    def test_near_the_limit(self, student, rng, reference, limit):
+        """Gradients just above max_norm are scaled, and those just below it are left alone."""
+        grads, max_norm = [rng.array(2, 3), rng.array(4)], limit * rng.uniform(1, 2)
+        for share in (1.05, 0.95):
+            clipped, norm = student.clip_by_global_norm(
+                with_norm(grads, share * max_norm), max_norm
+            )
+            reference.assert_match(clipped=clipped, norm=norm)
+
+    @pytest.mark.no_points
+    def test_zero_gradients(self, student, reference):
+        """Gradients that are all zero stay zero."""
+        clipped, norm = student.clip_by_global_norm([np.zeros((2, 3)), np.zeros(2)], 1.0)
+        reference.assert_match(clipped=clipped, norm=norm)

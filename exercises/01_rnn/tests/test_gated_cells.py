@@ -1,0 +1,150 @@
+import pytest
+import torch
+from rnn_inputs import padded_batch
+
+
+def tensors(rng, shapes, **options):
+    """A random tensor for each name, to pass as keyword arguments."""
+    return {name: rng.tensor(*shape, scale=0.7, **options) for name, shape in shapes.items()}
+
+
+def lstm_weights(rng, D, H, **options):
+    return tensors(rng, {"W_x": (D, 4 * H), "W_h": (H, 4 * H), "b": (4 * H,)}, **options)
+
+
+def lstm_inputs(rng, B, D, H, **options):
+    inputs = tensors(rng, {"x": (B, D), "h": (B, H), "c": (B, H)}, **options)
+    return inputs | lstm_weights(rng, D, H, **options)
+
+
+def gru_inputs(rng, B, D, H, **options):
+    weights = {"W_x": (D, 3 * H), "W_h": (H, 3 * H), "b_x": (3 * H,), "b_h": (3 * H,)}
+    return tensors(rng, {"x": (B, D), "h": (B, H)} | weights, **options)
+
+
+SIZES = [(2, 3, 5), (4, 4, 4), (1, 2, 3), (3, 1, 1)]
+
+
+@pytest.mark.exercise("lstm_step")
+class TestLstmStep:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The docstring's example gives h = 0.588 and c = 1.112."""
+        x, h, c = torch.tensor([[1.0]]), torch.tensor([[0.0]]), torch.tensor([[1.0]])
+        W_x = torch.tensor([[0.0, 2.0, 0.5, 1.0]])
+        h, c = student.lstm_step(x, h, c, W_x, torch.zeros(1, 4), torch.zeros(4))
+        assert (round(h.item(), 3), round(c.item(), 3)) == (0.588, 1.112)
+
+    @pytest.mark.parametrize("B, D, H", SIZES)
+    def test_values(self, student, rng, reference, B, D, H):
+        """The new h and c follow the LSTM's equations."""
+        h, c = student.lstm_step(**lstm_inputs(rng, B, D, H))
+        reference.assert_match(h=h, c=c, axes="BH")
+
+    def test_float32(self, student, rng, reference):
+        """float32 inputs give the right values in float32, for a large cell state too."""
+        inputs = lstm_inputs(rng, 3, 4, 2, dtype=torch.float32)
+        inputs["c"] = rng.tensor(3, 2, scale=5, dtype=torch.float32)
+        h, c = student.lstm_step(**inputs)
+        reference.assert_match(h=h, c=c, axes="BH")
+
+    def test_float16(self, student, rng, reference):
+        """float16 inputs give float16 results."""
+        h, c = student.lstm_step(**lstm_inputs(rng, 2, 3, 2, dtype=torch.float16))
+        reference.assert_form(h=h, c=c)
+
+    def test_device(self, student, rng, reference, device):
+        """The results are on the input's device."""
+        h, c = student.lstm_step(**lstm_inputs(rng, 2, 3, 2, device=device))
+        reference.assert_match(h=h, c=c, gradients=False)
+
+
+@pytest.mark.exercise("gru_step")
+class TestGruStep:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The docstring's example gives 0.570."""
+        x, h = torch.tensor([[1.0]]), torch.tensor([[0.5]])
+        W_x, W_h = torch.tensor([[0.0, 1.0, 0.5]]), torch.tensor([[0.0, 0.0, 2.0]])
+        h = student.gru_step(x, h, W_x, W_h, torch.zeros(3), torch.zeros(3))
+        assert round(h.item(), 3) == 0.570
+
+    @pytest.mark.parametrize("B, D, H", SIZES)
+    def test_values(self, student, rng, reference, B, D, H):
+        """The new state follows the GRU's equations."""
+        reference.assert_match(h=student.gru_step(**gru_inputs(rng, B, D, H)), axes="BH")
+
+    def test_float32(self, student, rng, reference):
+        """float32 inputs give the right values in float32."""
+        h = student.gru_step(**gru_inputs(rng, 3, 4, 2, dtype=torch.float32))
+        reference.assert_match(h=h, axes="BH")
+
+    def test_float16(self, student, rng, reference):
+        """float16 inputs give a float16 result."""
+        reference.assert_form(h=student.gru_step(**gru_inputs(rng, 2, 3, 2, dtype=torch.float16)))
+
+    def test_device(self, student, rng, reference, device):
+        """The result is on the input's device."""
+        h = student.gru_step(**gru_inputs(rng, 2, 3, 2, device=device))
+        reference.assert_match(h=h, gradients=False)
+
+
+@pytest.mark.exercise("batched_lstm")
+class TestBatchedLstm:
+    AXES = {"states": "BTH", "h": "BH", "c": "BH"}
+
+    @pytest.mark.example
+    def test_example(self, student):
+        """In the docstring's example, the row stops after one step."""
+        x = torch.tensor([[[1.0], [99.0]]])
+        W_x, W_h, b = torch.tensor([[0.0, 2.0, 0.5, 1.0]]), torch.zeros(1, 4), torch.zeros(4)
+        states, (h, c) = student.batched_lstm(x, W_x, W_h, b, lengths=torch.tensor([1]))
+        assert states.flatten().tolist() == pytest.approx([0.166, 0.0], abs=1e-3)
+        assert (round(h.item(), 3), round(c.item(), 3)) == (0.166, 0.231)
+
+    def test_without_lengths(self, student, rng, reference):
+        """Every call starts from zeros, and without lengths every step is real."""
+        weights = lstm_weights(rng, 3, 4)
+        with torch.no_grad():
+            student.batched_lstm(rng.tensor(2, 1, 3), **weights)
+        x = rng.tensor(5, 2, 3)
+        x[2, 0] = 0  # A real step may be all zeros.
+        x = x.transpose(0, 1)  # (2, 5, 3), and not contiguous.
+        states, (h, c) = student.batched_lstm(x, **weights)
+        reference.assert_match(states=states, h=h, c=c, axes=self.AXES)
+
+    @pytest.mark.parametrize(
+        "lengths, T, D, H",
+        [([2, 1, 4], 4, 5, 2), ([2, 3, 1], 3, 3, 3), ([2], 3, 1, 2), ([1, 1], 1, 3, 1)],
+        ids=["different-sizes", "equal-sizes", "one-row", "one-step"],
+    )
+    def test_padding(self, student, rng, reference, lengths, T, D, H):
+        """Each row stops at its own length, for h and for c."""
+        x, lengths = padded_batch(rng, lengths, T, D)
+        states, (h, c) = student.batched_lstm(x=x, lengths=lengths, **lstm_weights(rng, D, H))
+        reference.assert_match(states=states, h=h, c=c, axes=self.AXES, padded=lengths < T)
+
+    def test_junk_in_float32(self, student, rng, reference):
+        """Large junk has no effect, and states has T steps even if no row is that long."""
+        x, lengths = padded_batch(rng, [3, 1, 4, 3], 5, 2, junk=1e4, dtype=torch.float32)
+        weights = lstm_weights(rng, 2, 3, dtype=torch.float32)
+        states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
+        reference.assert_match(states=states, h=h, c=c, axes=self.AXES)
+
+    def test_float16(self, student, rng, reference):
+        """float16 inputs give float16 results."""
+        x, lengths = padded_batch(rng, [1, 2], 2, 3, dtype=torch.float16)
+        weights = lstm_weights(rng, 3, 2, dtype=torch.float16)
+        states, (h, c) = student.batched_lstm(x, **weights)
+        reference.assert_form(states=states, h=h, c=c)
+        states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
+        reference.assert_form(states=states, h=h, c=c)
+
+    def test_device(self, student, rng, reference, device):
+        """Every tensor is made on x's device, with or without lengths."""
+        x, lengths = padded_batch(rng, [1, 2], 2, 3, device=device)
+        weights = lstm_weights(rng, 3, 2, device=device)
+        states, (h, c) = student.batched_lstm(x, **weights)
+        reference.assert_match(states=states, h=h, c=c, gradients=False)
+        states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
+        reference.assert_match(states=states, h=h, c=c, gradients=False)

@@ -1,0 +1,199 @@
+import pytest
+import torch
+from stand_ins import no_initialisation, predictable_dropout
+
+
+def build(block_class, rng, d_model=6, n_heads=2, d_ff=5, dropout=0.0, **options):
+    """A small block in eval mode, with a random value in every parameter."""
+    return rng.fill(block_class(d_model, n_heads, d_ff, dropout), **options).eval()
+
+
+def count_parameters(block_class):
+    with no_initialisation():
+        return sum(parameter.numel() for parameter in block_class().parameters())
+
+
+def uneven_mask(rng, T):
+    """A (T, T) mask that is neither symmetric nor causal; each row blocks some keys, not all."""
+    mask = rng.mask(T, T)
+    rows = torch.arange(T)
+    mask[rows, (rows + 1) % T] = False
+    mask[rows, rows - 1] = True
+    mask[0, 0] = True
+    return mask
+
+
+class SelfAttentionBlockTests:
+    """The tests that TransformerBlock and PostNormBlock share."""
+
+    name: str
+
+    @pytest.mark.parametrize(
+        "B, T, D, N, d_ff", [(2, 3, 6, 3, 5), (4, 4, 4, 4, 4), (1, 1, 6, 1, 1)]
+    )
+    def test_values(self, student, rng, reference, B, T, D, N, d_ff):
+        """Without a mask, every position sees every position."""
+        block = build(getattr(student, self.name), rng, D, N, d_ff)
+        reference.assert_match(output=block(rng.tensor(B, T, D, scale=2, shift=1)), axes="BTD")
+
+    @pytest.mark.parametrize("B, T", [(1, 4), (3, 3)])
+    def test_mask(self, student, rng, reference, B, T):
+        """A query ignores the keys that are True in its row of attn_mask, for that call only."""
+        block = build(getattr(student, self.name), rng)
+        x = rng.tensor(B, T, 6)
+        reference.assert_match(masked=block(x=x, attn_mask=uneven_mask(rng, T)), axes="BTD")
+        with torch.no_grad():
+            reference.assert_match(
+                another_mask=block(x, uneven_mask(rng, T).T), no_mask=block(x), axes="BTD"
+            )
+
+    def test_dropout(self, student, rng, reference):
+        """Dropout acts at the stated places and at the given rate, in training mode only."""
+        block = build(getattr(student, self.name), rng, dropout=0.3)
+        x = rng.tensor(2, 3, 6)
+        with predictable_dropout():
+            reference.assert_match(in_training=block.train()(x))
+            with torch.no_grad():
+                reference.assert_match(in_eval=block.eval()(x))
+                reference.assert_match(in_training_again=block.train()(x, uneven_mask(rng, 3)))
+
+    def test_defaults(self, student, rng, reference):
+        """n_heads is 8 and dropout is 0.1 by default."""
+        block = rng.fill(getattr(student, self.name)(d_model=16, d_ff=4))
+        with predictable_dropout(), torch.no_grad():
+            reference.assert_match(in_training=block(rng.tensor(1, 3, 16)))
+
+    def test_small_input(self, student, rng, reference):
+        """The norms and the GELU keep torch's default settings, which small values reveal."""
+        block = build(getattr(student, self.name), rng, d_ff=12)
+        with torch.no_grad():
+            output = block(rng.tensor(3, 4, 6, scale=3e-3))
+            reference.assert_match(output=output, axes="BTD", tolerance=5e-6)
+
+    def test_float32(self, student, rng, reference):
+        """A float32 block gives the right values in float32, even if x is not contiguous."""
+        block = build(getattr(student, self.name), rng, dtype=torch.float32)
+        x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
+        reference.assert_match(output=block(x, uneven_mask(rng, 3)), gradients=False)
+
+    def test_float16(self, student, rng, reference):
+        """A float16 block gives a float16 result."""
+        block = build(getattr(student, self.name), rng, dropout=0.3, dtype=torch.float16).train()
+        x = rng.tensor(2, 3, 6, dtype=torch.float16)
+        reference.assert_form(no_mask=block(x), masked=block(x, uneven_mask(rng, 3)))
+
+    def test_device(self, student, rng, reference, device):
+        """A block that is moved to a device works there."""
+        block = build(getattr(student, self.name), rng, device=device)
+        x, mask = rng.tensor(2, 3, 6, device=device), uneven_mask(rng, 3).to(device)
+        reference.assert_match(no_mask=block(x), masked=block(x, mask), gradients=False)
+
+
+@pytest.mark.exercise("TransformerBlock")
+class TestTransformerBlock(SelfAttentionBlockTests):
+    name = "TransformerBlock"
+
+    @pytest.mark.example
+    def test_example(self, student):
+        """The default block has 3,152,384 parameters."""
+        assert count_parameters(student.TransformerBlock) == 3_152_384
+
+
+@pytest.mark.exercise("PostNormBlock")
+class TestPostNormBlock(SelfAttentionBlockTests):
+    name = "PostNormBlock"
+
+    @pytest.mark.example
+    def test_example(self, student):
+        """The default block has 3,152,384 parameters, like the pre-norm block."""
+        assert count_parameters(student.PostNormBlock) == 3_152_384
+
+
+def uneven_padding(B, S):
+    """A (B, S) mask in which sample b has its own position blocked, and sample 0 also the last."""
+    padding = torch.eye(B, S, dtype=torch.bool)
+    padding[0, -1] = True
+    return padding
+
+
+@pytest.mark.exercise("DecoderBlock")
+class TestDecoderBlock:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The default block has 4,204,032 parameters."""
+        assert count_parameters(student.DecoderBlock) == 4_204_032
+
+    @pytest.mark.parametrize(
+        "B, T, S, D, N, d_ff", [(2, 4, 5, 6, 3, 7), (4, 4, 4, 4, 4, 4), (1, 1, 1, 6, 1, 1)]
+    )
+    def test_values(self, student, rng, reference, B, T, S, D, N, d_ff):
+        """Each position sees itself, the earlier positions and the whole memory."""
+        block = build(student.DecoderBlock, rng, D, N, d_ff)
+        output = block(rng.tensor(B, T, D, scale=2, shift=1), rng.tensor(B, S, D, shift=1))
+        reference.assert_match(output=output, axes="BTD")
+
+    @pytest.mark.parametrize("B, T, S", [(2, 4, 3), (3, 3, 3)])
+    def test_memory_padding(self, student, rng, reference, B, T, S):
+        """Each sample ignores the positions of its memory that are True in memory_padding."""
+        block = build(student.DecoderBlock, rng)
+        x, memory = rng.tensor(B, T, 6), rng.tensor(B, S, 6)
+        output = block(x=x, memory=memory, memory_padding=uneven_padding(B, S))
+        reference.assert_match(output=output, axes="BTD")
+
+    def test_several_calls(self, student, rng, reference):
+        """One block serves sequences of any length, and keeps nothing from call to call."""
+        block = build(student.DecoderBlock, rng)
+        with torch.no_grad():
+            reference.assert_match(
+                first=block(rng.tensor(1, 3, 6), rng.tensor(1, 3, 6), uneven_padding(1, 3)),
+                longer=block(rng.tensor(1, 5, 6), rng.tensor(1, 3, 6)),
+                shorter=block(rng.tensor(1, 2, 6), rng.tensor(1, 3, 6)),
+                axes="BTD",
+            )
+
+    def test_dropout(self, student, rng, reference):
+        """Dropout acts at the stated places and at the given rate, in training mode only."""
+        block = build(student.DecoderBlock, rng, dropout=0.3)
+        x, memory = rng.tensor(2, 3, 6), rng.tensor(2, 4, 6)
+        with predictable_dropout():
+            reference.assert_match(in_training=block.train()(x, memory))
+            with torch.no_grad():
+                reference.assert_match(in_eval=block.eval()(x, memory))
+                output = block.train()(x, memory, uneven_padding(2, 4))
+                reference.assert_match(in_training_again=output)
+
+    def test_defaults(self, student, rng, reference):
+        """n_heads is 8 and dropout is 0.1 by default."""
+        block = rng.fill(student.DecoderBlock(d_model=16, d_ff=4))
+        with predictable_dropout(), torch.no_grad():
+            reference.assert_match(in_training=block(rng.tensor(1, 3, 16), rng.tensor(1, 2, 16)))
+
+    def test_small_input(self, student, rng, reference):
+        """The norms and the GELU keep torch's default settings, which small values reveal."""
+        block = build(student.DecoderBlock, rng, d_ff=12)
+        with torch.no_grad():
+            output = block(rng.tensor(3, 4, 6, scale=3e-3), rng.tensor(3, 2, 6))
+            reference.assert_match(output=output, axes="BTD", tolerance=5e-6)
+
+    def test_float32(self, student, rng, reference):
+        """A float32 block gives the right values in float32, even if x is not contiguous."""
+        block = build(student.DecoderBlock, rng, dtype=torch.float32)
+        x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
+        output = block(x, rng.tensor(2, 4, 6, dtype=torch.float32), uneven_padding(2, 4))
+        reference.assert_match(output=output, gradients=False)
+
+    def test_float16(self, student, rng, reference):
+        """A float16 block gives a float16 result."""
+        block = build(student.DecoderBlock, rng, dropout=0.3, dtype=torch.float16).train()
+        x, memory = (rng.tensor(2, length, 6, dtype=torch.float16) for length in (3, 4))
+        reference.assert_form(output=block(x, memory, uneven_padding(2, 4)))
+
+    def test_device(self, student, rng, reference, device):
+        """The causal mask, like everything else, is on the input's device."""
+        block = build(student.DecoderBlock, rng, device=device)
+        x, memory = rng.tensor(2, 3, 6, device=device), rng.tensor(2, 4, 6, device=device)
+        reference.assert_match(
+            no_padding=block(x, memory),
+            with_padding=block(x, memory, uneven_padding(2, 4).to(device)),
+            gradients=False,
+        )

@@ -1,0 +1,81 @@
+"""Backpropagation through time, by hand, in NumPy.
+
+You may use your functions from rnn_cell.py. Not allowed in this file: autograd. Never modify an
+argument.
+"""
+
+import math
+
+import numpy as np
+from rnn_cell import rnn_forward, scalar_rnn
+
+
+def rnn_backward(
+    xs: np.ndarray, W_x: np.ndarray, W_h: np.ndarray, h0: np.ndarray, d_states: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return the gradients (d_xs, d_W_x, d_W_h, d_h0) of a loss on the states of rnn_forward.
+
+    The forward pass is h_t = tanh(x_t @ W_x + h_(t-1) @ W_h), with xs (T, D), W_x (D, H),
+    W_h (H, H) and h0 (H,). Each row of d_states (T, H) is the loss's direct gradient on that row of
+    rnn_forward's result: it leaves out what the state does to later steps.
+
+    Each gradient has the shape of its argument. About 12 lines.
+
+    >>> xs, W_x, W_h = np.array([[1.0], [0.5]]), np.array([[0.5]]), np.array([[0.8]])
+    >>> grads = rnn_backward(xs, W_x, W_h, np.zeros(1), np.array([[0.0], [1.0]]))
+    >>> [grad.round(3).tolist() for grad in grads]
+    [[[0.219], [0.348]], [[0.786]], [[0.322]], [0.351]]
+    """
+    ### BEGIN SOLUTION
+    states = rnn_forward(xs, W_x, W_h, h0)
+    d_xs, d_W_x, d_W_h = np.zeros_like(xs), np.zeros_like(W_x), np.zeros_like(W_h)
+    d_later = np.zeros_like(h0)  # What the later steps hand back to the current state.
+    for t in reversed(range(len(xs))):
+        h_before = states[t - 1] if t > 0 else h0
+        d_h = d_states[t] + d_later
+        d_a = d_h * (1 - states[t] ** 2)
+        d_xs[t] = d_a @ W_x.T
+        d_W_x += np.outer(xs[t], d_a)
+        d_W_h += np.outer(h_before, d_a)
+        d_later = d_a @ W_h.T
+    return d_xs, d_W_x, d_W_h, d_later
+    ### END SOLUTION
+
+
+def gradient_decay(xs: list[float], w_x: float, w_h: float, h0: float = 0.0) -> list[float]:
+    """Return how much each state of scalar_rnn still depends on h0, as a list of T numbers.
+
+    With h_t = tanh(x_t * w_x + h_(t-1) * w_h), entry t - 1 is the derivative of h_t with respect to
+    h0, for t = 1, ..., T. It keeps its sign. An empty xs gives []. About 6 lines.
+
+    >>> [round(slope, 3) for slope in gradient_decay([1.0, 0.5, -1.0], 0.5, 0.8)]
+    [0.629, 0.351, 0.279]
+    """
+    ### BEGIN SOLUTION
+    slope = 1.0
+    slopes = []
+    for h in scalar_rnn(xs, w_x, w_h, h0):
+        slope *= w_h * (1 - h**2)
+        slopes.append(slope)
+    return slopes
+    ### END SOLUTION
+
+
+def clip_by_global_norm(grads: list[np.ndarray], max_norm: float) -> tuple[list[np.ndarray], float]:
+    """Shrink the gradients if they are too large together, and return (clipped, norm).
+
+    grads is a list of arrays of any shapes, and max_norm is positive. norm is one L2 norm over
+    every entry of every array, taken before clipping. When norm > max_norm, every array is scaled
+    by max_norm / norm (adding 1e-6 to the divisor is accepted). Otherwise the values stay as they
+    are. clipped is a list with the order and shapes of grads. About 4 lines.
+
+    >>> clipped, norm = clip_by_global_norm([np.array([3.0]), np.array([0.0, 4.0])], 1.0)
+    >>> [grad.round(3).tolist() for grad in clipped], float(norm)
+    ([[0.6], [0.0, 0.8]], 5.0)
+    """
+    ### BEGIN SOLUTION
+    norm = math.sqrt(sum(np.sum(grad**2) for grad in grads))
+    scale = max_norm / norm if norm > max_norm else 1.0
+    clipped = [grad * scale for grad in grads]
+    return clipped, norm
+    ### END SOLUTION

@@ -1,0 +1,63 @@
+layer_norm:
+  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+      "x.var(dim=-1, keepdim=True, unbiased=False)"
+    "/ torch.sqrt(variance + eps)": "* torch.rsqrt(variance + eps)"
+  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+      "(x * x).mean(dim=-1, keepdim=True) - mean**2"
+  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+      "x.std(dim=-1, keepdim=True, correction=0) ** 2"
+  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+      "torch.linalg.norm(x - mean, dim=-1, keepdim=True) ** 2 / x.shape[-1]"
+  - "mean = x.mean": "dtype, x = x.dtype, x.float()\n    mean = x.mean"
+    "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
+      "((x - mean) / torch.sqrt(variance + eps) * weight + bias).to(dtype)"
+
+gelu:
+  - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+      "x * torch.special.ndtr(x.float()).to(x.dtype)"
+  - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "x * torch.erfc(-x * 0.70710678) / 2"}
+  - {"math.sqrt(2)": "torch.sqrt(torch.tensor(2.0))"}
+  - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+      "x * torch.distributions.Normal(0.0, 1.0).cdf(x)"
+
+feed_forward:
+  - {"hidden @ W2 + b2": "torch.nn.functional.linear(hidden, W2.T, b2)"}
+  - "hidden @ W2 + b2": "(hidden.float() @ W2.float() + b2).to(x.dtype)"
+    "x @ W1": "x.float() @ W1.float()"
+
+dropout:
+  - {"torch.rand(x.shape, device=x.device) >= p": "torch.bernoulli(torch.full_like(x, 1 - p))"}
+  - {"torch.rand(x.shape, device=x.device) >= p": "torch.empty_like(x).bernoulli_(1 - p)"}
+  - {"torch.rand(x.shape, device=x.device) >= p": "torch.rand_like(x) < 1 - p"}
+  - {"torch.rand(x.shape, device=x.device) >= p": "(torch.rand(x.shape) > p).to(x.device)"}
+  - {"x * keep / (1 - p)": "torch.where(keep, x * (1 / (1 - p)), 0.0)"}
+  - "x * keep / (1 - p)": "(x.float() * keep.float() / (1 - p)).to(x.dtype)"
+    "return x\n": "return x.float().to(x.dtype)\n"
+  - {"if not training": "if not training or p == 0", "return x\n": "return x.clone()\n"}
+
+TransformerBlock:
+  - {", need_weights=False": ""}
+  - "self.drop = nn.Dropout(dropout)":
+      "self.drop = lambda x: nn.functional.dropout(x, dropout, self.training)"
+  - {"nn.Dropout(dropout), ": "nn.Dropout(dropout, inplace=True), "}
+  - {"(h, h, h,": "(self.norm1(x), self.norm1(x), self.norm1(x),"}
+  - "attn_mask=attn_mask":
+      "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e4)"
+
+PostNormBlock:
+  - {", need_weights=False": ""}
+  - "self.drop = nn.Dropout(dropout)":
+      "self.drop = lambda x: nn.functional.dropout(x, dropout, self.training)"
+  - {"self.drop(attended)": "torch.dropout(attended, self.drop.p, self.training)"}
+
+DecoderBlock:
+  - "future, need_weights=False": "future"
+    "memory_padding, need_weights=False": "memory_padding"
+  - {"attn_mask=future": "attn_mask=future, is_causal=True"}
+  - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+      "nn.Transformer.generate_square_subsequent_mask(T, device=x.device, dtype=x.dtype)"
+  - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+      "nn.Transformer.generate_square_subsequent_mask(T).to(x.device).isinf()"
+  - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "self.future[:T, :T]"
+    "self.drop = nn.Dropout(dropout)":
+      "self.drop = nn.Dropout(dropout)\n        self.register_buffer('future', torch.ones(64, 64).triu(1).bool())"

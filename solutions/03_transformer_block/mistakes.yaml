@@ -1,0 +1,1595 @@
+layer_norm:
+  - id: norm-unbiased-variance
+    credit: 0.7
+    explanation: >-
+      The variance is divided by D - 1, which is what torch's var and std do by default. Layer
+      normalisation divides by D.
+    edits:
+      - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.var(dim=-1, keepdim=True)"}
+      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).sum(dim=-1, keepdim=True) / max(x.shape[-1] - 1, 1)"
+  - id: norm-eps-outside-root
+    credit: 0.7
+    explanation: >-
+      eps is added to the standard deviation, which shows only when the variance is small or eps is
+      large. What is it added to in the formula?
+    edits:
+      - {"torch.sqrt(variance + eps)": "(torch.sqrt(variance) + eps)"}
+      - {"torch.sqrt(variance + eps)": "(x.std(dim=-1, keepdim=True, unbiased=False) + eps)"}
+  - id: norm-std-plus-eps
+    credit: 0.5
+    explanation: >-
+      The divisor is torch's default standard deviation plus eps. That differs from the formula
+      twice: in what the variance is divided by, and in where eps is added.
+    edits:
+      - {"torch.sqrt(variance + eps)": "(x.std(dim=-1, keepdim=True) + eps)"}
+  - id: norm-no-eps
+    credit: 0.6
+    explanation: >-
+      eps is left out, so a vector whose entries are all equal is divided by zero. What is eps there
+      for?
+    edits:
+      - {"variance + eps": "variance"}
+  - id: norm-eps-fixed
+    credit: 0.7
+    explanation: >-
+      The eps that the caller gives is not always the one that is used. Is a number written where
+      the argument should be?
+    edits:
+      - {"variance + eps": "variance + 1e-5"}
+      - {"variance + eps": "variance + 1e-6"}
+      - {"variance + eps": "variance + 1e-8"}
+      - {"variance + eps": "variance + 1e-12"}
+      - {"variance + eps": "variance + (eps or 1e-5)"}
+  - id: norm-eps-default-changed
+    credit: 0.8
+    explanation: >-
+      The default of eps is not the stub's. Keep the signature as it was released.
+    edits:
+      - {"eps: float = 1e-5": "eps: float = 1e-6"}
+  - id: norm-eps-as-floor
+    credit: 0.7
+    explanation: >-
+      eps acts as a floor under the variance. It should be added to the variance, whatever its size.
+    edits:
+      - {"variance + eps": "variance.clamp(min=eps)"}
+  - id: norm-wrong-axis
+    credit: 0.4
+    explanation: >-
+      The mean and variance are taken over other positions or samples, so one token changes
+      another's result. Each vector of D features has its own statistics, whatever the rank of x.
+    edits:
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=0, keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=0, keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=1, keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=1, keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-2, keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=-2, keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean()"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean()"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=(-2, -1), keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=(-2, -1), keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=(0, 1), keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=(0, 1), keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=tuple(range(1, x.dim())), keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=tuple(range(1, x.dim())), keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=min(1, x.dim() - 1), keepdim=True)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=min(1, x.dim() - 1), keepdim=True)"
+      - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean()"}
+      - {"x.mean(dim=-1, keepdim=True)": "x.mean()"}
+  - id: norm-axis-dropped
+    credit: 0.5
+    explanation: >-
+      The statistics lose their last axis, so they line up with the wrong axes of x, or not at all.
+      What shape must a mean have to be subtracted from (B, T, D)?
+    edits:
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean(dim=-1)"
+      - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean(dim=-1)"}
+      - {"x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"}
+  - id: norm-no-root
+    credit: 0.5
+    explanation: >-
+      x is divided by the variance itself. If x is made ten times larger, by how much must the
+      divisor grow?
+    edits:
+      - {"torch.sqrt(variance + eps)": "(variance + eps)"}
+  - id: norm-root-twice
+    credit: 0.5
+    explanation: >-
+      The root is taken twice, as when a standard deviation is used as the variance. If x is made
+      ten times larger, by how much must the divisor grow?
+    edits:
+      - {"torch.sqrt(variance + eps)": "torch.sqrt(variance.sqrt() + eps)"}
+      - {"torch.sqrt(variance + eps)": "torch.sqrt(variance + eps).sqrt()"}
+      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "x.std(dim=-1, keepdim=True, unbiased=False)"
+      - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.std(dim=-1, keepdim=True)"}
+  - id: norm-multiplied-by-root
+    credit: 0.4
+    explanation: >-
+      x is multiplied by its standard deviation, so a wide spread gets wider. Normalising should
+      bring every spread to 1.
+    edits:
+      - {"/ torch.sqrt(variance + eps)": "* torch.sqrt(variance + eps)"}
+  - id: norm-not-centred
+    credit: 0.5
+    explanation: >-
+      The mean is not subtracted everywhere that it should be. Both the value that is scaled and its
+      variance are measured from the mean.
+    edits:
+      - {"return (x - mean)": "return x"}
+      - {"(x - mean) ** 2": "x**2"}
+      - {"x.mean(dim=-1, keepdim=True)": "0"}
+  - id: norm-squares-summed
+    credit: 0.5
+    explanation: >-
+      The squared deviations are summed, not averaged, so the result shrinks as D grows. A variance
+      is a mean.
+    edits:
+      - {"** 2).mean(": "** 2).sum("}
+  - id: norm-affine-missing
+    credit: 0.5
+    explanation: >-
+      weight or bias has no effect. After normalising, each feature gets a learned scale and a
+      learned shift.
+    edits:
+      - {" * weight + bias": ""}
+      - {" * weight": ""}
+      - {" + bias": ""}
+  - id: norm-affine-misordered
+    credit: 0.6
+    explanation: >-
+      weight and bias are applied in the wrong way. First comes the normalising, then the scale,
+      then the shift.
+    edits:
+      - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
+          "((x - mean) / torch.sqrt(variance + eps) + bias) * weight"
+      - {"* weight + bias": "* bias + weight"}
+      - {"* weight": "* (1 + weight)"}
+      - {"* weight": "/ weight"}
+  - id: norm-statistics-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but the gradient treats the mean or the variance as a constant. Both
+      depend on x.
+    edits:
+      - {"x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1, keepdim=True).detach()"}
+      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=-1, keepdim=True).detach()"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1, keepdim=True).detach()"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "((x - mean) ** 2).mean(dim=-1, keepdim=True).detach()"
+  - id: norm-modifies-x
+    credit: 0.7
+    explanation: >-
+      The values are right, but the caller's x is changed, and the residual connection still needs
+      it. -= writes into the tensor that the caller holds.
+    edits:
+      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "x.sub_(mean).square().mean(dim=-1, keepdim=True)"
+        "return (x - mean)": "return x"
+  - id: norm-dtype-changed
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. If you compute in float32 on the way, what must
+      happen at the end?
+    edits:
+      - {"mean = x.mean": "x = x.float()\n    mean = x.mean"}
+      - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
+          "((x - mean) / torch.sqrt(variance + eps) * weight + bias).float()"
+  - id: norm-squeezed
+    credit: 0.8
+    explanation: >-
+      An axis of size 1 disappears from the result. squeeze() without an argument removes every such
+      axis, even one that is the batch, the steps or the features.
+    edits:
+      - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
+          "((x - mean) / torch.sqrt(variance + eps) * weight + bias).squeeze()"
+
+gelu:
+  - id: gelu-tanh-approximation
+    credit: 0.7
+    explanation: >-
+      This is the tanh approximation of GELU, which is up to 0.0005 off. The exercise asks for the
+      exact form.
+    edits:
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))"
+  - id: gelu-sigmoid-approximation
+    credit: 0.5
+    explanation: >-
+      This is x times a sigmoid, which only resembles GELU. The exercise asks for the exact form.
+    edits:
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "x * torch.sigmoid(1.702 * x)"}
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "x * torch.sigmoid(x)"}
+  - id: gelu-approximation-mistyped
+    credit: 0.4
+    explanation: >-
+      This is the tanh approximation of GELU with a constant or a power mistyped. The exercise asks
+      for the exact form, which has no cube.
+    edits:
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.44715 * x**3)))"
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**2)))"
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * 3)))"
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(2 / math.pi * (x + 0.044715 * x**3)))"
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.0044715 * x**3)))"
+  - id: gelu-erf-argument
+    credit: 0.5
+    explanation: >-
+      erf is given the wrong multiple of x. Check what x is divided by inside it.
+    edits:
+      - {"x / math.sqrt(2)": "x"}
+      - {"x / math.sqrt(2)": "x / 2"}
+      - {"x / math.sqrt(2)": "x * math.sqrt(2)"}
+      - {"x / math.sqrt(2)": "x / math.sqrt(math.pi)"}
+      - {"x / math.sqrt(2)": "x * math.sqrt(2 / math.pi)"}
+      - {"x / math.sqrt(2)": "x / math.sqrt(2 * math.pi)"}
+      - {"x / math.sqrt(2)": "-x / math.sqrt(2)"}
+  - id: gelu-rounded-constant
+    credit: 0.8
+    explanation: >-
+      The square root of 2 is written with too few digits. Let Python compute it.
+    edits:
+      - {"math.sqrt(2)": "1.41"}
+      - {"math.sqrt(2)": "1.414"}
+      - {"math.sqrt(2)": "1.4"}
+  - id: gelu-half-missing
+    credit: 0.5
+    explanation: >-
+      The result is twice too large. For a large x, GELU should return about x itself.
+    edits:
+      - {"0.5 * x": "x"}
+  - id: gelu-x-missing
+    credit: 0.4
+    explanation: >-
+      This is only the share of x that passes, a number between 0 and 1. For a large x, GELU should
+      return about x itself.
+    edits:
+      - {"0.5 * x *": "0.5 *"}
+  - id: gelu-one-misplaced
+    credit: 0.4
+    explanation: >-
+      The 1 is missing or outside its brackets. erf runs from -1 to 1, while the share of x that
+      passes should run from 0 to 1.
+    edits:
+      - {"(1 + torch.erf": "(torch.erf"}
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "0.5 * x * 1 + torch.erf(x / math.sqrt(2))"}
+  - id: gelu-tanh-for-erf
+    credit: 0.4
+    explanation: >-
+      tanh stands where erf should. They have a similar shape, but different values.
+    edits:
+      - {"torch.erf": "torch.tanh"}
+  - id: gelu-relu
+    credit: 0.2
+    explanation: >-
+      This is ReLU, which cuts off sharply at 0. GELU bends smoothly and lets small negative values
+      through.
+    edits:
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "torch.relu(x)"}
+  - id: gelu-gate-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but the gradient treats the erf factor as a constant. It depends on x
+      too, so it has to be computed by torch from x.
+    edits:
+      - {"erf(x /": "erf(x.detach() /"}
+  - id: gelu-python-erf
+    credit: 0.4
+    explanation: >-
+      A function of Python's math module is given a whole tensor, but it takes one number and knows
+      no gradients. torch has its own.
+    error: 'only one element tensors can be converted to Python scalars'
+    edits:
+      - {"torch.erf": "math.erf"}
+  - id: gelu-dtype-changed
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. If you compute in float32 on the way, what must
+      happen at the end?
+    edits:
+      - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
+          "(0.5 * x * (1 + torch.erf(x / math.sqrt(2)))).float()"
+      - {"math.sqrt(2)": "torch.tensor([2.0], device=x.device).sqrt()"}
+
+feed_forward:
+  - id: ffn-no-activation
+    credit: 0.3
+    explanation: >-
+      Nothing non-linear stands between the two layers, so together they are just one linear layer.
+      What belongs in the middle?
+    edits:
+      - {"gelu(x @ W1 + b1)": "x @ W1 + b1"}
+  - id: ffn-other-activation
+    credit: 0.6
+    explanation: >-
+      The activation between the layers is not the exact GELU. You have written that one already.
+    edits:
+      - {"gelu(x @ W1 + b1)": "torch.relu(x @ W1 + b1)"}
+      - {"gelu(x @ W1 + b1)": "torch.tanh(x @ W1 + b1)"}
+      - {"gelu(x @ W1 + b1)": "torch.sigmoid(x @ W1 + b1)"}
+      - {"gelu(x @ W1 + b1)": "torch.nn.functional.silu(x @ W1 + b1)"}
+      - "hidden = gelu(x @ W1 + b1)":
+          "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))"
+  - id: ffn-activation-misplaced
+    credit: 0.5
+    explanation: >-
+      GELU is applied at the wrong place, or at one place too many. It belongs between the two
+      layers and nowhere else.
+    edits:
+      - {"hidden @ W2 + b2": "gelu(hidden @ W2 + b2)"}
+      - {"hidden @ W2 + b2": "gelu(hidden @ W2 + b2)", "gelu(x @ W1 + b1)": "x @ W1 + b1"}
+      - {"gelu(x @ W1 + b1)": "gelu(x) @ W1 + b1"}
+  - id: ffn-bias-after-activation
+    credit: 0.6
+    explanation: >-
+      b1 is added after GELU. It is part of the first layer: check where the brackets close.
+    edits:
+      - {"gelu(x @ W1 + b1)": "gelu(x @ W1) + b1"}
+  - id: ffn-bias-missing
+    credit: 0.6
+    explanation: >-
+      At least one of the two biases has no effect. Each product has a bias of its own.
+    edits:
+      - {" + b1": ""}
+      - {" + b2": ""}
+      - {" + b1": "", " + b2": ""}
+  - id: ffn-weights-transposed
+    credit: 0.5
+    explanation: >-
+      The weights are used transposed, which only runs when D equals H. They are (in, out) here,
+      while nn.Linear and F.linear keep theirs as (out, in).
+    edits:
+      - {"@ W1": "@ W1.T", "@ W2": "@ W2.T"}
+      - {"@ W2": "@ W2.T"}
+  - id: ffn-adds-residual
+    credit: 0.7
+    explanation: >-
+      x is added to the result. The residual connection belongs to the block, not to this layer.
+    edits:
+      - {"hidden @ W2 + b2": "x + hidden @ W2 + b2"}
+  - id: ffn-view-of-x
+    credit: 0.8
+    explanation: >-
+      view fails when x is not contiguous, as after a transpose. Which method gives the same shape
+      whatever the memory layout?
+    error: 'RuntimeError: view size is not compatible'
+    edits:
+      - {"x @ W1": "x.view(-1, len(W1)).view(x.shape) @ W1"}
+  - id: ffn-squeezed
+    credit: 0.8
+    explanation: >-
+      An axis of size 1 disappears from the result. squeeze() without an argument removes every such
+      axis, even one that is the batch, the steps or the features.
+    edits:
+      - {"hidden @ W2 + b2": "(hidden @ W2 + b2).squeeze()"}
+
+dropout:
+  - id: dropout-no-rescale
+    credit: 0.5
+    explanation: >-
+      The surviving entries keep their size, so the average is smaller in training than in
+      evaluation. What makes up for the zeros?
+    edits:
+      - {"x * keep / (1 - p)": "x * keep"}
+  - id: dropout-rescaled-in-eval
+    credit: 0.6
+    explanation: >-
+      The scaling is done in evaluation, as in the original paper. Here it is done in training, so
+      that evaluation leaves x alone.
+    edits:
+      - {"x * keep / (1 - p)": "x * keep", "return x\n": "return x * (1 - p)\n"}
+  - id: dropout-divides-by-p
+    credit: 0.6
+    explanation: >-
+      The survivors are divided by p, which is right only for p = 0.5. What share of the entries
+      survives?
+    edits:
+      - {"/ (1 - p)": "/ p"}
+      - {"x * keep / (1 - p)": "x * keep / p if p else x"}
+  - id: dropout-wrong-scale
+    credit: 0.6
+    explanation: >-
+      The survivors are scaled by the wrong factor. Choose it so that the average of the result
+      equals the average of x.
+    edits:
+      - {"/ (1 - p)": "* (1 - p)"}
+      - {"/ (1 - p)": "* (1 + p)"}
+      - {"/ (1 - p)": "* p"}
+      - {"/ (1 - p)": "/ (1 - p) ** 2"}
+      - {"/ (1 - p)": "/ (1 - p) ** 0.5"}
+  - id: dropout-keeps-with-p
+    credit: 0.5
+    explanation: >-
+      Entries are kept with chance p. p is the chance of being zeroed.
+    edits:
+      - {">= p": "< p"}
+      - {">= p": "< p", "/ (1 - p)": "/ p"}
+      - {">= p": "< p", "x * keep / (1 - p)": "x * keep / p if p else x"}
+  - id: dropout-normal-draws
+    credit: 0.5
+    explanation: >-
+      The share of zeros is that of comparing p with normal random numbers. Which distribution falls
+      below p with chance exactly p?
+    edits:
+      - {"torch.rand(": "torch.randn("}
+      - "torch.rand(x.shape, device=x.device) >= p": "torch.randn(x.shape, device=x.device) < 1 - p"
+  - id: dropout-always-on
+    credit: 0.5
+    explanation: >-
+      Entries are zeroed even when training is False. In evaluation the same input should always
+      give the same result.
+    edits:
+      - {"if not training": "if p == 0"}
+  - id: dropout-mode-reversed
+    credit: 0.4
+    explanation: >-
+      x comes back unchanged in training, and is changed in evaluation. Check the condition.
+    edits:
+      - {"if not training": "if training"}
+  - id: dropout-shared-mask
+    credit: 0.5
+    explanation: >-
+      One draw decides for a whole row, column or sample. Every entry needs a draw of its own: what
+      shape is your mask?
+    edits:
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(x.shape[-1:], device=x.device) >= p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(x.shape[-1:], device=x.device) < 1 - p"
+      - "torch.rand(x.shape, device=x.device) >= p": "torch.rand(x.shape[1:], device=x.device) >= p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(x.shape[1:], device=x.device) < 1 - p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(x.shape[-2:], device=x.device) >= p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(x.shape[-2:], device=x.device) < 1 - p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(*x.shape[:-1], 1, device=x.device) >= p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.rand(*x.shape[:-1], 1, device=x.device) < 1 - p"
+  - id: dropout-same-mask
+    credit: 0.5
+    explanation: >-
+      Every call zeroes the same entries, so those would never be trained. Is the generator seeded,
+      or the mask kept, inside the function?
+    edits:
+      - {"keep = ": "torch.manual_seed(0)\n    keep = "}
+  - id: dropout-fixed-count
+    credit: 0.7
+    explanation: >-
+      The number of zeros is fixed in advance, so the entries are not independent. Each entry should
+      toss its own coin.
+    edits:
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.randperm(x.numel(), device=x.device).view(x.shape) >= int(p * x.numel())"
+  - id: dropout-in-place
+    credit: 0.7
+    explanation: >-
+      The caller's x is changed, and the residual connection still needs it. Build the result as a
+      new tensor.
+    edits:
+      - {"x * keep / (1 - p)": "x.mul_(keep).div_(1 - p)"}
+      - {"x * keep / (1 - p)": "x.masked_fill_(~keep, 0) / (1 - p)"}
+  - id: dropout-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but the gradient does not pass through the same mask and scale. Compute
+      the result from x with ordinary torch operations.
+    edits:
+      - {"x * keep / (1 - p)": "(x * keep / (1 - p)).detach()"}
+      - {"x * keep / (1 - p)": "x + (x * keep / (1 - p) - x).detach()"}
+  - id: dropout-mask-on-cpu
+    credit: 0.8
+    explanation: >-
+      The mask is made on the CPU while x is on another device. A new tensor does not follow x
+      unless it is told to.
+    error: 'DeviceMismatch'
+    edits:
+      - {", device=x.device": ""}
+  - id: dropout-float32-mask
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. What does a float32 mask do to a float16 input?
+    edits:
+      - {"x * keep": "x * keep.float()"}
+
+TransformerBlock:
+  - id: block-not-batch-first
+    credit: 0.6
+    explanation: >-
+      The attention reads its input as (T, B, D), so the samples of a batch attend to each other.
+      Which layout does nn.MultiheadAttention assume by default?
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+  - id: block-heads-fixed
+    credit: 0.6
+    explanation: >-
+      The number of heads is not the n_heads that the caller gives. Is a number written where the
+      argument should be?
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+  - id: block-other-activation
+    credit: 0.7
+    explanation: >-
+      The feed-forward layer's activation is not the exact GELU. Check the second entry of ffn and
+      its settings.
+    edits:
+      - {"nn.GELU()": "nn.ReLU()"}
+      - {"nn.GELU()": "nn.SiLU()"}
+      - {"nn.GELU()": "nn.Identity()"}
+      - {"nn.GELU()": "nn.GELU(approximate='tanh')"}
+  - id: block-norm-eps-changed
+    credit: 0.8
+    explanation: >-
+      The norms use another eps than torch's default, which shows only for small inputs. Keep the
+      default.
+    edits:
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-6)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-6)"
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-12)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-12)"
+  - id: block-d_ff-ignored
+    credit: 0.6
+    explanation: >-
+      The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
+      default's ratio.
+    edits:
+      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
+          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+  - id: block-ffn-without-dropout
+    credit: 0.6
+    explanation: >-
+      ffn has three entries, so its second Linear has the wrong index. Count the entries that the
+      docstring lists.
+    edits:
+      - {"nn.Dropout(dropout), ": ""}
+  - id: block-attention-dropout-missing
+    credit: 0.8
+    explanation: >-
+      An attention layer has no dropout of its own, which shows only in training.
+      nn.MultiheadAttention has to be given the rate.
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+  - id: block-residual-dropout-missing
+    credit: 0.7
+    explanation: >-
+      In training, a sublayer's output is added to x without passing through drop. The one drop
+      layer is used after every sublayer.
+    edits:
+      - {"self.drop(attended)": "attended"}
+      - {"self.drop(self.ffn(self.norm2(x)))": "self.ffn(self.norm2(x))"}
+      - "self.drop(attended)": "attended"
+        "self.drop(self.ffn(self.norm2(x)))": "self.ffn(self.norm2(x))"
+  - id: block-ffn-dropout-misplaced
+    credit: 0.8
+    explanation: >-
+      The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
+      the order of its four entries.
+    edits:
+      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
+      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
+      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+  - id: block-dropout-on-residual
+    credit: 0.6
+    explanation: >-
+      In training, dropout hits the sum, so it also zeroes the x that the residual connection should
+      carry untouched. Check what drop wraps.
+    edits:
+      - "x + self.drop(attended)": "self.drop(x + attended)"
+        "x + self.drop(self.ffn(self.norm2(x)))": "self.drop(x + self.ffn(self.norm2(x)))"
+      - {"x + self.drop(attended)": "self.drop(x + attended)"}
+      - {"x + self.drop(self.ffn(self.norm2(x)))": "self.drop(x + self.ffn(self.norm2(x)))"}
+  - id: block-dropout-rate-fixed
+    credit: 0.7
+    explanation: >-
+      A dropout layer does not use the rate that the caller gives. Is the argument passed to every
+      one of them?
+    edits:
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
+        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
+        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
+      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+  - id: block-dropout-in-eval
+    credit: 0.6
+    explanation: >-
+      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
+      know the block's mode unless it is told.
+    edits:
+      - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
+      - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
+      - "self.drop(self.ffn(self.norm2(x)))":
+          "nn.functional.dropout(self.ffn(self.norm2(x)), self.drop.p)"
+  - id: block-dropout-off-for-good
+    credit: 0.7
+    explanation: >-
+      After one call in eval mode, dropout does not come back with train(). The mode should be read
+      at each call, without changing the layers.
+    edits:
+      - "h = self.norm1(x)":
+          "if not self.training:\n            self.drop.p = 0.0\n        h = self.norm1(x)"
+      - "h = self.norm1(x)":
+          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\n        h = self.norm1(x)"
+  - id: block-defaults-changed
+    credit: 0.8
+    explanation: >-
+      The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
+    edits:
+      - {"dropout: float = 0.1": "dropout: float = 0.0"}
+      - {"n_heads: int = 8": "n_heads: int = 4"}
+  - id: block-norm-reused
+    credit: 0.6
+    explanation: >-
+      One norm layer serves two places, so they cannot learn separate scales and shifts. Each
+      sublayer has a norm of its own.
+    edits:
+      - {"self.norm2(": "self.norm1("}
+      - {"self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"}
+      - {"self.norm1(": "self.norm2("}
+  - id: block-norms-exchanged
+    credit: 0.7
+    explanation: >-
+      Two of the norm layers are used in each other's place. Their numbers follow the order of the
+      sublayers.
+    edits:
+      - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+  - id: block-residual-missing
+    credit: 0.4
+    explanation: >-
+      A sublayer's output replaces x instead of being added to it. If every sublayer returned zeros,
+      x should still get through.
+    edits:
+      - {"x + self.drop(attended)": "self.drop(attended)"}
+      - {"x + self.drop(self.ffn(self.norm2(x)))": "self.drop(self.ffn(self.norm2(x)))"}
+      - "x + self.drop(attended)": "self.drop(attended)"
+        "x + self.drop(self.ffn(self.norm2(x)))": "self.drop(self.ffn(self.norm2(x)))"
+  - id: block-residual-from-input
+    credit: 0.5
+    explanation: >-
+      A later residual connection starts from an earlier x, so what a sublayer added in between is
+      lost. Each one starts from the latest x.
+    edits:
+      - "h = self.norm1(x)": "start = x\n        h = self.norm1(x)"
+        "x + self.drop(self.ffn(self.norm2(x)))": "start + self.drop(self.ffn(self.norm2(x)))"
+  - id: block-ffn-reads-input
+    credit: 0.5
+    explanation: >-
+      The feed-forward layer reads the block's input, so it never sees what attention found. The
+      sublayers run one after the other.
+    edits:
+      - "h = self.norm1(x)": "start = x\n        h = self.norm1(x)"
+        "self.ffn(self.norm2(x))": "self.ffn(self.norm2(start))"
+  - id: block-attention-tuple
+    credit: 0.4
+    explanation: >-
+      nn.MultiheadAttention returns a pair, and the whole pair is used as if it were a tensor. Which
+      part of it is the output?
+    error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
+    edits:
+      - {"attended, _ =": "attended ="}
+  - id: block-residual-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but no gradient flows along a residual connection. That path is what
+      lets a deep stack train.
+    edits:
+      - {"x + self.drop(attended)": "x.detach() + self.drop(attended)"}
+      - "x + self.drop(self.ffn(self.norm2(x)))": "x.detach() + self.drop(self.ffn(self.norm2(x)))"
+  - id: block-modifies-x
+    credit: 0.6
+    explanation: >-
+      The caller's x is changed, and the backward pass needs its old values. += writes into the
+      tensor that the caller holds.
+    edits:
+      - {"x = x + self.drop(attended)": "x += self.drop(attended)"}
+  - id: block-residual-normalised
+    credit: 0.5
+    explanation: >-
+      The residual connection carries the normalised x. In a pre-norm block only the sublayer sees
+      the norm; x itself goes round it untouched.
+    edits:
+      - {"x + self.drop(attended)": "h + self.drop(attended)"}
+      - "x + self.drop(self.ffn(self.norm2(x)))":
+          "self.norm2(x) + self.drop(self.ffn(self.norm2(x)))"
+      - "x + self.drop(attended)": "h + self.drop(attended)"
+        "x + self.drop(self.ffn(self.norm2(x)))":
+          "self.norm2(x) + self.drop(self.ffn(self.norm2(x)))"
+  - id: block-only-query-normalised
+    credit: 0.6
+    explanation: >-
+      Self-attention gets the normalised x for only some of its queries, keys and values. All three
+      are the same tensor.
+    edits:
+      - {"(h, h, h,": "(h, x, x,"}
+      - {"(h, h, h,": "(h, h, x,"}
+  - id: block-is-post-norm
+    credit: 0.4
+    explanation: >-
+      The norms come after the residual connections, which makes this a post-norm block. In a
+      pre-norm block each sublayer's input is normalised.
+    edits:
+      - "h = self.norm1(x)": "h = x"
+        "x + self.drop(attended)": "self.norm1(x + self.drop(attended))"
+        "x + self.drop(self.ffn(self.norm2(x)))": "self.norm2(x + self.drop(self.ffn(x)))"
+  - id: block-norm-on-sublayer-output
+    credit: 0.4
+    explanation: >-
+      The norm is applied to a sublayer's output, just before the addition. Compare what the norm
+      wraps with the docstring.
+    edits:
+      - "h = self.norm1(x)": "h = x"
+        "x + self.drop(attended)": "x + self.drop(self.norm1(attended))"
+        "x + self.drop(self.ffn(self.norm2(x)))": "x + self.drop(self.norm2(self.ffn(x)))"
+      - "h = self.norm1(x)": "h = x"
+        "x + self.drop(attended)": "x + self.norm1(self.drop(attended))"
+        "x + self.drop(self.ffn(self.norm2(x)))": "x + self.norm2(self.drop(self.ffn(x)))"
+      - {"self.ffn(self.norm2(x))": "self.norm2(self.ffn(x))"}
+  - id: block-norm-skipped
+    credit: 0.5
+    explanation: >-
+      A norm layer is built but never used. Every sublayer has one.
+    edits:
+      - {"h = self.norm1(x)": "h = x"}
+      - {"self.ffn(self.norm2(x))": "self.ffn(x)"}
+      - {"h = self.norm1(x)": "h = x", "self.ffn(self.norm2(x))": "self.ffn(x)"}
+  - id: block-mask-ignored
+    credit: 0.6
+    explanation: >-
+      attn_mask has no effect. It has to be passed on to the attention layer.
+    edits:
+      - {"attn_mask=attn_mask, ": ""}
+  - id: block-mask-inverted
+    credit: 0.6
+    explanation: >-
+      The mask is inverted: the blocked keys are the only ones that are seen. nn.MultiheadAttention
+      already reads True as blocked.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else ~attn_mask"}
+  - id: block-mask-transposed
+    credit: 0.6
+    explanation: >-
+      The mask is used transposed. Its rows are queries and its columns are keys.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.T"}
+  - id: block-mask-added
+    credit: 0.6
+    explanation: >-
+      The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
+      so nothing is blocked. Leave it boolean.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
+  - id: block-mask-as-padding
+    credit: 0.6
+    explanation: >-
+      attn_mask is taken as the mask of padded keys, which only runs when B equals T. Which argument
+      of nn.MultiheadAttention's forward comes fourth?
+    edits:
+      - {"attn_mask=attn_mask": "key_padding_mask=attn_mask"}
+  - id: block-made-causal
+    credit: 0.6
+    explanation: >-
+      A causal mask is used where the caller gave none, or gave another. This block blocks exactly
+      what attn_mask says.
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask"
+      - "attn_mask=attn_mask":
+          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1)"
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask, is_causal=attn_mask is not None"}
+  - id: block-truth-of-mask
+    credit: 0.7
+    explanation: >-
+      A tensor is used as a condition, and a tensor of several numbers is neither true nor false.
+      How do you ask whether a mask was given at all?
+    error: 'RuntimeError: Boolean value of Tensor with more than one'
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask if attn_mask else None"}
+
+PostNormBlock:
+  - id: post-not-batch-first
+    credit: 0.6
+    explanation: >-
+      The attention reads its input as (T, B, D), so the samples of a batch attend to each other.
+      Which layout does nn.MultiheadAttention assume by default?
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+  - id: post-heads-fixed
+    credit: 0.6
+    explanation: >-
+      The number of heads is not the n_heads that the caller gives. Is a number written where the
+      argument should be?
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+  - id: post-other-activation
+    credit: 0.7
+    explanation: >-
+      The feed-forward layer's activation is not the exact GELU. Check the second entry of ffn and
+      its settings.
+    edits:
+      - {"nn.GELU()": "nn.ReLU()"}
+      - {"nn.GELU()": "nn.SiLU()"}
+      - {"nn.GELU()": "nn.Identity()"}
+      - {"nn.GELU()": "nn.GELU(approximate='tanh')"}
+  - id: post-norm-eps-changed
+    credit: 0.8
+    explanation: >-
+      The norms use another eps than torch's default, which shows only for small inputs. Keep the
+      default.
+    edits:
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-6)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-6)"
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-12)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-12)"
+  - id: post-d_ff-ignored
+    credit: 0.6
+    explanation: >-
+      The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
+      default's ratio.
+    edits:
+      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
+          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+  - id: post-ffn-without-dropout
+    credit: 0.6
+    explanation: >-
+      ffn has three entries, so its second Linear has the wrong index. Count the entries that the
+      docstring lists.
+    edits:
+      - {"nn.Dropout(dropout), ": ""}
+  - id: post-attention-dropout-missing
+    credit: 0.8
+    explanation: >-
+      An attention layer has no dropout of its own, which shows only in training.
+      nn.MultiheadAttention has to be given the rate.
+    edits:
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+  - id: post-residual-dropout-missing
+    credit: 0.7
+    explanation: >-
+      In training, a sublayer's output is added to x without passing through drop. The one drop
+      layer is used after every sublayer.
+    edits:
+      - {"self.drop(attended)": "attended"}
+      - {"self.drop(self.ffn(x))": "self.ffn(x)"}
+      - {"self.drop(attended)": "attended", "self.drop(self.ffn(x))": "self.ffn(x)"}
+  - id: post-ffn-dropout-misplaced
+    credit: 0.8
+    explanation: >-
+      The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
+      the order of its four entries.
+    edits:
+      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
+      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
+      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+  - id: post-dropout-on-residual
+    credit: 0.6
+    explanation: >-
+      In training, dropout hits the sum, so it also zeroes the x that the residual connection should
+      carry untouched. Check what drop wraps.
+    edits:
+      - "x + self.drop(attended)": "self.drop(x + attended)"
+        "x + self.drop(self.ffn(x))": "self.drop(x + self.ffn(x))"
+      - {"x + self.drop(attended)": "self.drop(x + attended)"}
+      - {"x + self.drop(self.ffn(x))": "self.drop(x + self.ffn(x))"}
+  - id: post-dropout-rate-fixed
+    credit: 0.7
+    explanation: >-
+      A dropout layer does not use the rate that the caller gives. Is the argument passed to every
+      one of them?
+    edits:
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
+        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
+        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
+      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+  - id: post-dropout-in-eval
+    credit: 0.6
+    explanation: >-
+      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
+      know the block's mode unless it is told.
+    edits:
+      - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
+      - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
+      - {"self.drop(self.ffn(x))": "nn.functional.dropout(self.ffn(x), self.drop.p)"}
+  - id: post-dropout-off-for-good
+    credit: 0.7
+    explanation: >-
+      After one call in eval mode, dropout does not come back with train(). The mode should be read
+      at each call, without changing the layers.
+    edits:
+      - "attended, _ =":
+          "if not self.training:\n            self.drop.p = 0.0\n        attended, _ ="
+      - "attended, _ =":
+          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\n        attended, _ ="
+  - id: post-defaults-changed
+    credit: 0.8
+    explanation: >-
+      The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
+    edits:
+      - {"dropout: float = 0.1": "dropout: float = 0.0"}
+      - {"n_heads: int = 8": "n_heads: int = 4"}
+  - id: post-norm-reused
+    credit: 0.6
+    explanation: >-
+      One norm layer serves two places, so they cannot learn separate scales and shifts. Each
+      sublayer has a norm of its own.
+    edits:
+      - {"self.norm2(": "self.norm1("}
+      - {"self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"}
+      - {"self.norm1(": "self.norm2("}
+  - id: post-norms-exchanged
+    credit: 0.7
+    explanation: >-
+      Two of the norm layers are used in each other's place. Their numbers follow the order of the
+      sublayers.
+    edits:
+      - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+  - id: post-residual-missing
+    credit: 0.4
+    explanation: >-
+      A sublayer's output replaces x instead of being added to it. If every sublayer returned zeros,
+      x should still get through.
+    edits:
+      - {"x + self.drop(attended)": "self.drop(attended)"}
+      - {"x + self.drop(self.ffn(x))": "self.drop(self.ffn(x))"}
+      - "x + self.drop(attended)": "self.drop(attended)"
+        "x + self.drop(self.ffn(x))": "self.drop(self.ffn(x))"
+  - id: post-residual-from-input
+    credit: 0.5
+    explanation: >-
+      A later residual connection starts from an earlier x, so what a sublayer added in between is
+      lost. Each one starts from the latest x.
+    edits:
+      - "attended, _ =": "start = x\n        attended, _ ="
+        "x + self.drop(self.ffn(x))": "start + self.drop(self.ffn(x))"
+  - id: post-ffn-reads-input
+    credit: 0.5
+    explanation: >-
+      The feed-forward layer reads the block's input, so it never sees what attention found. The
+      sublayers run one after the other.
+    edits:
+      - {"attended, _ =": "start = x\n        attended, _ =", "self.ffn(x)": "self.ffn(start)"}
+  - id: post-attention-tuple
+    credit: 0.4
+    explanation: >-
+      nn.MultiheadAttention returns a pair, and the whole pair is used as if it were a tensor. Which
+      part of it is the output?
+    error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
+    edits:
+      - {"attended, _ =": "attended ="}
+  - id: post-residual-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but no gradient flows along a residual connection. That path is what
+      lets a deep stack train.
+    edits:
+      - {"x + self.drop(attended)": "x.detach() + self.drop(attended)"}
+      - {"x + self.drop(self.ffn(x))": "x.detach() + self.drop(self.ffn(x))"}
+  - id: post-mask-ignored
+    credit: 0.6
+    explanation: >-
+      attn_mask has no effect. It has to be passed on to the attention layer.
+    edits:
+      - {"attn_mask=attn_mask, ": ""}
+  - id: post-mask-inverted
+    credit: 0.6
+    explanation: >-
+      The mask is inverted: the blocked keys are the only ones that are seen. nn.MultiheadAttention
+      already reads True as blocked.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else ~attn_mask"}
+  - id: post-mask-transposed
+    credit: 0.6
+    explanation: >-
+      The mask is used transposed. Its rows are queries and its columns are keys.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.T"}
+  - id: post-mask-added
+    credit: 0.6
+    explanation: >-
+      The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
+      so nothing is blocked. Leave it boolean.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
+  - id: post-mask-as-padding
+    credit: 0.6
+    explanation: >-
+      attn_mask is taken as the mask of padded keys, which only runs when B equals T. Which argument
+      of nn.MultiheadAttention's forward comes fourth?
+    edits:
+      - {"attn_mask=attn_mask": "key_padding_mask=attn_mask"}
+  - id: post-made-causal
+    credit: 0.6
+    explanation: >-
+      A causal mask is used where the caller gave none, or gave another. This block blocks exactly
+      what attn_mask says.
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask"
+      - "attn_mask=attn_mask":
+          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1)"
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask, is_causal=attn_mask is not None"}
+  - id: post-truth-of-mask
+    credit: 0.7
+    explanation: >-
+      A tensor is used as a condition, and a tensor of several numbers is neither true nor false.
+      How do you ask whether a mask was given at all?
+    error: 'RuntimeError: Boolean value of Tensor with more than one'
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask if attn_mask else None"}
+  - id: post-is-pre-norm
+    credit: 0.4
+    explanation: >-
+      A norm comes before its sublayer, as in a pre-norm block. Here each norm wraps the sum of x
+      and the sublayer's output.
+    edits:
+      - "self.attn(x, x, x,": "self.attn(*[self.norm1(x)] * 3,"
+        "self.norm1(x + self.drop(attended))": "x + self.drop(attended)"
+        "self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.ffn(self.norm2(x)))"
+      - "self.attn(x, x, x,": "self.attn(*[self.norm1(x)] * 3,"
+        "self.norm1(x + self.drop(attended))": "x + self.drop(attended)"
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.ffn(self.norm2(x)))"}
+  - id: post-norm-on-sublayer-output
+    credit: 0.4
+    explanation: >-
+      The norm is applied to a sublayer's output, just before the addition. Compare what the norm
+      wraps with the docstring.
+    edits:
+      - "self.norm1(x + self.drop(attended))": "x + self.norm1(self.drop(attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "x + self.norm2(self.drop(self.ffn(x)))"
+      - "self.norm1(x + self.drop(attended))": "x + self.drop(self.norm1(attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.norm2(self.ffn(x)))"
+      - {"self.norm1(x + self.drop(attended))": "x + self.norm1(self.drop(attended))"}
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "x + self.norm2(self.drop(self.ffn(x)))"}
+  - id: post-norm-skipped
+    credit: 0.5
+    explanation: >-
+      A norm layer is built but never used. Every sublayer has one.
+    edits:
+      - {"self.norm1(x + self.drop(attended))": "x + self.drop(attended)"}
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.ffn(x))"}
+  - id: post-residual-before-norm
+    credit: 0.5
+    explanation: >-
+      The second residual connection starts from the sum before norm1. In a post-norm block, the
+      normalised sum is the new x.
+    edits:
+      - "self.norm1(x + self.drop(attended))": "x + self.drop(attended)"
+        "self.ffn(x)": "self.ffn(self.norm1(x))"
+
+DecoderBlock:
+  - id: decoder-not-batch-first
+    credit: 0.6
+    explanation: >-
+      The attention reads its input as (T, B, D), so the samples of a batch attend to each other.
+      Which layout does nn.MultiheadAttention assume by default?
+    edits:
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+      - "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)"
+  - id: decoder-heads-fixed
+    credit: 0.6
+    explanation: >-
+      The number of heads is not the n_heads that the caller gives. Is a number written where the
+      argument should be?
+    edits:
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+      - "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+  - id: decoder-other-activation
+    credit: 0.7
+    explanation: >-
+      The feed-forward layer's activation is not the exact GELU. Check the second entry of ffn and
+      its settings.
+    edits:
+      - {"nn.GELU()": "nn.ReLU()"}
+      - {"nn.GELU()": "nn.SiLU()"}
+      - {"nn.GELU()": "nn.Identity()"}
+      - {"nn.GELU()": "nn.GELU(approximate='tanh')"}
+  - id: decoder-norm-eps-changed
+    credit: 0.8
+    explanation: >-
+      The norms use another eps than torch's default, which shows only for small inputs. Keep the
+      default.
+    edits:
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-6)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-6)"
+        "self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = nn.LayerNorm(d_model, eps=1e-6)"
+      - "self.norm1 = nn.LayerNorm(d_model)": "self.norm1 = nn.LayerNorm(d_model, eps=1e-12)"
+        "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = nn.LayerNorm(d_model, eps=1e-12)"
+        "self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = nn.LayerNorm(d_model, eps=1e-12)"
+  - id: decoder-d_ff-ignored
+    credit: 0.6
+    explanation: >-
+      The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
+      default's ratio.
+    edits:
+      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
+          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+  - id: decoder-ffn-without-dropout
+    credit: 0.6
+    explanation: >-
+      ffn has three entries, so its second Linear has the wrong index. Count the entries that the
+      docstring lists.
+    edits:
+      - {"nn.Dropout(dropout), ": ""}
+  - id: decoder-attention-dropout-missing
+    credit: 0.8
+    explanation: >-
+      An attention layer has no dropout of its own, which shows only in training.
+      nn.MultiheadAttention has to be given the rate.
+    edits:
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+      - "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, batch_first=True)"
+  - id: decoder-residual-dropout-missing
+    credit: 0.7
+    explanation: >-
+      In training, a sublayer's output is added to x without passing through drop. The one drop
+      layer is used after every sublayer.
+    edits:
+      - {"self.drop(attended)": "attended"}
+      - {"self.drop(recalled)": "recalled"}
+      - {"self.drop(self.ffn(self.norm3(x)))": "self.ffn(self.norm3(x))"}
+      - "self.drop(attended)": "attended"
+        "self.drop(recalled)": "recalled"
+        "self.drop(self.ffn(self.norm3(x)))": "self.ffn(self.norm3(x))"
+  - id: decoder-ffn-dropout-misplaced
+    credit: 0.8
+    explanation: >-
+      The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
+      the order of its four entries.
+    edits:
+      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
+      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
+      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+  - id: decoder-dropout-on-residual
+    credit: 0.6
+    explanation: >-
+      In training, dropout hits the sum, so it also zeroes the x that the residual connection should
+      carry untouched. Check what drop wraps.
+    edits:
+      - "x + self.drop(attended)": "self.drop(x + attended)"
+        "x + self.drop(recalled)": "self.drop(x + recalled)"
+        "x + self.drop(self.ffn(self.norm3(x)))": "self.drop(x + self.ffn(self.norm3(x)))"
+      - {"x + self.drop(attended)": "self.drop(x + attended)"}
+      - {"x + self.drop(recalled)": "self.drop(x + recalled)"}
+      - {"x + self.drop(self.ffn(self.norm3(x)))": "self.drop(x + self.ffn(self.norm3(x)))"}
+  - id: decoder-dropout-rate-fixed
+    credit: 0.7
+    explanation: >-
+      A dropout layer does not use the rate that the caller gives. Is the argument passed to every
+      one of them?
+    edits:
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
+        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
+      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
+      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
+        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
+      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+  - id: decoder-dropout-in-eval
+    credit: 0.6
+    explanation: >-
+      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
+      know the block's mode unless it is told.
+    edits:
+      - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
+      - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
+      - {"self.drop(recalled)": "nn.functional.dropout(recalled, self.drop.p)"}
+      - "self.drop(self.ffn(self.norm3(x)))":
+          "nn.functional.dropout(self.ffn(self.norm3(x)), self.drop.p)"
+  - id: decoder-dropout-off-for-good
+    credit: 0.7
+    explanation: >-
+      After one call in eval mode, dropout does not come back with train(). The mode should be read
+      at each call, without changing the layers.
+    edits:
+      - "T = x.shape[1]":
+          "if not self.training:\n            self.drop.p = 0.0\n        T = x.shape[1]"
+      - "T = x.shape[1]":
+          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.self_attn.dropout = self.cross_attn.dropout = 0.0\n        T = x.shape[1]"
+  - id: decoder-defaults-changed
+    credit: 0.8
+    explanation: >-
+      The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
+    edits:
+      - {"dropout: float = 0.1": "dropout: float = 0.0"}
+      - {"n_heads: int = 8": "n_heads: int = 4"}
+  - id: decoder-norm-reused
+    credit: 0.6
+    explanation: >-
+      One norm layer serves two places, so they cannot learn separate scales and shifts. Each
+      sublayer has a norm of its own.
+    edits:
+      - {"self.norm3(": "self.norm2("}
+      - {"self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = self.norm2"}
+      - {"self.norm2(": "self.norm1("}
+      - {"self.norm2(": "self.norm1(", "self.norm3(": "self.norm1("}
+      - {"self.norm3(": "self.norm1("}
+  - id: decoder-norms-exchanged
+    credit: 0.7
+    explanation: >-
+      Two of the norm layers are used in each other's place. Their numbers follow the order of the
+      sublayers.
+    edits:
+      - {"self.norm2(x": "self.norm3( x", "self.norm3(x": "self.norm2(x"}
+  - id: decoder-residual-missing
+    credit: 0.4
+    explanation: >-
+      A sublayer's output replaces x instead of being added to it. If every sublayer returned zeros,
+      x should still get through.
+    edits:
+      - {"x + self.drop(attended)": "self.drop(attended)"}
+      - {"x + self.drop(recalled)": "self.drop(recalled)"}
+      - {"x + self.drop(self.ffn(self.norm3(x)))": "self.drop(self.ffn(self.norm3(x)))"}
+      - "x + self.drop(attended)": "self.drop(attended)"
+        "x + self.drop(recalled)": "self.drop(recalled)"
+        "x + self.drop(self.ffn(self.norm3(x)))": "self.drop(self.ffn(self.norm3(x)))"
+  - id: decoder-residual-from-input
+    credit: 0.5
+    explanation: >-
+      A later residual connection starts from an earlier x, so what a sublayer added in between is
+      lost. Each one starts from the latest x.
+    edits:
+      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+        "x + self.drop(self.ffn(self.norm3(x)))": "start + self.drop(self.ffn(self.norm3(x)))"
+      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+        "x + self.drop(recalled)": "start + self.drop(recalled)"
+      - "x = x + self.drop(recalled)": "start, x = x, x + self.drop(recalled)"
+        "x + self.drop(self.ffn(self.norm3(x)))": "start + self.drop(self.ffn(self.norm3(x)))"
+  - id: decoder-ffn-reads-input
+    credit: 0.5
+    explanation: >-
+      The feed-forward layer reads the block's input, so it never sees what attention found. The
+      sublayers run one after the other.
+    edits:
+      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+        "self.ffn(self.norm3(x))": "self.ffn(self.norm3(start))"
+  - id: decoder-attention-tuple
+    credit: 0.4
+    explanation: >-
+      nn.MultiheadAttention returns a pair, and the whole pair is used as if it were a tensor. Which
+      part of it is the output?
+    error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
+    edits:
+      - {"attended, _ =": "attended ="}
+  - id: decoder-residual-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but no gradient flows along a residual connection. That path is what
+      lets a deep stack train.
+    edits:
+      - {"x + self.drop(attended)": "x.detach() + self.drop(attended)"}
+      - "x + self.drop(self.ffn(self.norm3(x)))": "x.detach() + self.drop(self.ffn(self.norm3(x)))"
+  - id: decoder-modifies-x
+    credit: 0.6
+    explanation: >-
+      The caller's x is changed, and the backward pass needs its old values. += writes into the
+      tensor that the caller holds.
+    edits:
+      - {"x = x + self.drop(attended)": "x += self.drop(attended)"}
+  - id: decoder-residual-normalised
+    credit: 0.5
+    explanation: >-
+      The residual connection carries the normalised x. In a pre-norm block only the sublayer sees
+      the norm; x itself goes round it untouched.
+    edits:
+      - {"x + self.drop(attended)": "h + self.drop(attended)"}
+      - "x + self.drop(self.ffn(self.norm3(x)))":
+          "self.norm3(x) + self.drop(self.ffn(self.norm3(x)))"
+      - "x + self.drop(attended)": "h + self.drop(attended)"
+        "x + self.drop(self.ffn(self.norm3(x)))":
+          "self.norm3(x) + self.drop(self.ffn(self.norm3(x)))"
+        "x + self.drop(recalled)": "self.norm2(x) + self.drop(recalled)"
+      - {"x + self.drop(recalled)": "self.norm2(x) + self.drop(recalled)"}
+  - id: decoder-only-query-normalised
+    credit: 0.6
+    explanation: >-
+      Self-attention gets the normalised x for only some of its queries, keys and values. All three
+      are the same tensor.
+    edits:
+      - {"(h, h, h,": "(h, x, x,"}
+      - {"(h, h, h,": "(h, h, x,"}
+  - id: decoder-is-post-norm
+    credit: 0.4
+    explanation: >-
+      The norms come after the residual connections, which makes this a post-norm block. In a
+      pre-norm block each sublayer's input is normalised.
+    edits:
+      - "h = self.norm1(x)": "h = x"
+        "self.norm2(x), memory": "x, memory"
+        "x + self.drop(attended)": "self.norm1(x + self.drop(attended))"
+        "x + self.drop(recalled)": "self.norm2(x + self.drop(recalled))"
+        "x + self.drop(self.ffn(self.norm3(x)))": "self.norm3(x + self.drop(self.ffn(x)))"
+  - id: decoder-norm-on-sublayer-output
+    credit: 0.4
+    explanation: >-
+      The norm is applied to a sublayer's output, just before the addition. Compare what the norm
+      wraps with the docstring.
+    edits:
+      - "h = self.norm1(x)": "h = x"
+        "self.norm2(x), memory": "x, memory"
+        "x + self.drop(attended)": "x + self.drop(self.norm1(attended))"
+        "x + self.drop(recalled)": "x + self.drop(self.norm2(recalled))"
+        "x + self.drop(self.ffn(self.norm3(x)))": "x + self.drop(self.norm3(self.ffn(x)))"
+      - "h = self.norm1(x)": "h = x"
+        "self.norm2(x), memory": "x, memory"
+        "x + self.drop(attended)": "x + self.norm1(self.drop(attended))"
+        "x + self.drop(recalled)": "x + self.norm2(self.drop(recalled))"
+        "x + self.drop(self.ffn(self.norm3(x)))": "x + self.norm3(self.drop(self.ffn(x)))"
+      - {"self.ffn(self.norm3(x))": "self.norm3(self.ffn(x))"}
+  - id: decoder-norm-skipped
+    credit: 0.5
+    explanation: >-
+      A norm layer is built but never used. Every sublayer has one.
+    edits:
+      - {"h = self.norm1(x)": "h = x"}
+      - {"self.ffn(self.norm3(x))": "self.ffn(x)"}
+      - {"self.norm2(x), memory": "x, memory"}
+      - "h = self.norm1(x)": "h = x"
+        "self.ffn(self.norm3(x))": "self.ffn(x)"
+        "self.norm2(x), memory": "x, memory"
+  - id: decoder-not-causal
+    credit: 0.5
+    explanation: >-
+      Self-attention sees later positions, so in training the block could read the answer. It needs
+      a mask, though the caller passes none.
+    edits:
+      - {"attn_mask=future, ": ""}
+  - id: decoder-causal-only-sometimes
+    credit: 0.6
+    explanation: >-
+      Self-attention is causal on some calls only. It must be, whether or not memory_padding is
+      given, and in both modes.
+    edits:
+      - {"attn_mask=future": "attn_mask=future if memory_padding is None else None"}
+      - {"attn_mask=future": "attn_mask=None if memory_padding is None else future"}
+      - {"attn_mask=future": "attn_mask=future if self.training else None"}
+      - {"attn_mask=future": "attn_mask=None if self.training else future"}
+  - id: decoder-mask-blocks-diagonal
+    credit: 0.6
+    explanation: >-
+      The causal mask also blocks the diagonal, so the first position can look at nothing. A
+      position may always look at itself.
+    edits:
+      - {"triu(1)": "triu()"}
+      - {"triu(1)": "triu()", "future, need_weights=False": "future"}
+  - id: decoder-mask-blocks-past
+    credit: 0.5
+    explanation: >-
+      The causal mask blocks earlier positions and leaves the later ones open. For
+      nn.MultiheadAttention, True means blocked.
+    edits:
+      - {"triu(1)": "tril()"}
+      - {"triu(1)": "tril()", "future, need_weights=False": "future"}
+      - {"triu(1)": "tril(-1)"}
+  - id: decoder-mask-one-ahead
+    credit: 0.6
+    explanation: >-
+      Each position can see the one just after it. Which diagonal is the first to be blocked?
+    edits:
+      - {"triu(1)": "triu(2)"}
+  - id: decoder-mask-added
+    credit: 0.5
+    explanation: >-
+      The causal mask holds zeros and ones as numbers, and nn.MultiheadAttention adds a floating
+      mask to the scores, so nothing is blocked. Which dtype means blocked or not?
+    edits:
+      - {"dtype=torch.bool": "dtype=x.dtype"}
+      - {"dtype=torch.bool": "dtype=x.dtype", "triu(1)": "tril()"}
+      - {"dtype=torch.bool, ": ""}
+      - {"dtype=torch.bool, ": "", "future, need_weights=False": "future"}
+  - id: decoder-mask-times-infinity
+    credit: 0.6
+    explanation: >-
+      The causal mask holds NaN, as when zeros and ones are multiplied by minus infinity. What is 0
+      times infinity?
+    edits:
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1).to(x.dtype) * -torch.inf"
+  - id: decoder-mask-on-cpu
+    credit: 0.8
+    explanation: >-
+      The causal mask is made on the CPU while x is on another device. A new tensor does not follow
+      x unless it is told to.
+    error: 'DeviceMismatch'
+    edits:
+      - {", device=x.device": ""}
+  - id: decoder-float32-mask
+    credit: 0.8
+    explanation: >-
+      The causal mask is float32 whatever x is, so other dtypes fail. A boolean mask suits every
+      dtype.
+    error: 'RuntimeError: (Input dtypes must be the same|Expected attn_mask dtype)'
+    edits:
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "nn.Transformer.generate_square_subsequent_mask(T, device=x.device)"
+        "future, need_weights=False": "future"
+  - id: decoder-mask-wrong-size
+    credit: 0.6
+    explanation: >-
+      The causal mask does not have the size of this call's x. Is it sized by another axis, or kept
+      from an earlier call?
+    error: 'RuntimeError: The shape of the 2D attn_mask is torch.Size\(\[(\d+), \1\]\), but should be \((\d+), \2\)'
+    edits:
+      - {"x.shape[1]": "x.shape[0]"}
+      - {"x.shape[1]": "memory.shape[1]"}
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "vars(self).setdefault('future', torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1))"
+      - {"x.shape[1]": "64"}
+  - id: decoder-causal-hint-only
+    credit: 0.6
+    explanation: >-
+      is_causal is only a hint that describes a mask. nn.MultiheadAttention still needs the mask
+      itself.
+    error: 'RuntimeError: Need attn_mask if specifying the is_causal hint'
+    edits:
+      - {"attn_mask=future": "is_causal=True"}
+  - id: decoder-padding-ignored
+    credit: 0.6
+    explanation: >-
+      memory_padding has no effect, so the queries read the memory's padding. It has to be passed on
+      to the cross-attention.
+    edits:
+      - {"key_padding_mask=memory_padding, ": ""}
+  - id: decoder-padding-inverted
+    credit: 0.6
+    explanation: >-
+      memory_padding is inverted: only the padding is seen. nn.MultiheadAttention already reads True
+      as blocked.
+    edits:
+      - "key_padding_mask=memory_padding":
+          "key_padding_mask=None if memory_padding is None else ~memory_padding"
+  - id: decoder-padding-added
+    credit: 0.6
+    explanation: >-
+      The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
+      so nothing is blocked. Leave it boolean.
+    edits:
+      - "key_padding_mask=memory_padding":
+          "key_padding_mask=None if memory_padding is None else memory_padding.to(x.dtype)"
+  - id: decoder-padding-as-attn-mask
+    credit: 0.6
+    explanation: >-
+      memory_padding is passed as attn_mask, whose rows are queries, not samples.
+      nn.MultiheadAttention has another argument for a (B, S) mask.
+    edits:
+      - {"key_padding_mask=memory_padding": "attn_mask=memory_padding"}
+  - id: decoder-padding-on-self-attention
+    credit: 0.5
+    explanation: >-
+      memory_padding is given to the self-attention, which only runs when S equals T. Whose
+      positions does it describe?
+    edits:
+      - "key_padding_mask=memory_padding, ": ""
+        "attn_mask=future": "attn_mask=future, key_padding_mask=memory_padding"
+      - {"attn_mask=future": "attn_mask=future, key_padding_mask=memory_padding"}
+  - id: decoder-cross-attention-causal
+    credit: 0.5
+    explanation: >-
+      The causal mask is applied to the memory. The memory is known in full from the start, so only
+      its padding is blocked.
+    edits:
+      - {"key_padding_mask=memory_padding": "attn_mask=future"}
+      - {"key_padding_mask=memory_padding": "attn_mask=future, key_padding_mask=memory_padding"}
+      - "key_padding_mask=memory_padding":
+          "attn_mask=future.new_ones(T, memory.shape[1]).triu(1), key_padding_mask=memory_padding"
+  - id: decoder-memory-normalised
+    credit: 0.7
+    explanation: >-
+      The memory goes through one of this block's norms. The encoder has normalised it already; the
+      norm here is for the queries.
+    edits:
+      - {"memory, memory,": "self.norm2(memory), self.norm2(memory),"}
+      - {"self.norm2(x), memory, memory,": "x, self.norm2(memory), self.norm2(memory),"}
+  - id: decoder-memory-detached
+    credit: 0.7
+    explanation: >-
+      The values are right, but no gradient reaches the memory, so the encoder would never learn.
+    edits:
+      - {"memory, memory,": "memory.detach(), memory.detach(),"}
+  - id: decoder-cross-attention-roles
+    credit: 0.4
+    explanation: >-
+      The cross-attention's queries, keys and values do not come from the right sequences. Who asks,
+      and who is looked up?
+    edits:
+      - {"self.norm2(x), memory, memory,": "memory, self.norm2(x), self.norm2(x),"}
+      - {"self.norm2(x), memory, memory,": "memory, memory, self.norm2(x),"}
+      - {"self.norm2(x), memory, memory,": "self.norm2(x), self.norm2(x), memory,"}
+      - {"self.norm2(x), memory, memory,": "self.norm2(x), memory, self.norm2(x),"}
+      - {"self.norm2(x), memory, memory,": "*[self.norm2(x)] * 3,"}
+  - id: decoder-stale-queries
+    credit: 0.5
+    explanation: >-
+      The cross-attention's queries come from the block's input, so they miss what self-attention
+      added. The sublayers run one after the other.
+    edits:
+      - {"self.norm2(x), memory": "h, memory"}
+      - "T = x.shape[1]": "start, T = x, x.shape[1]"
+        "self.norm2(x), memory": "self.norm2(start), memory"
+  - id: decoder-residual-adds-memory
+    credit: 0.4
+    explanation: >-
+      The cross-attention's output is added to the memory, which only runs when the lengths fit.
+      Which sequence is this block updating?
+    edits:
+      - {"x + self.drop(recalled)": "memory + self.drop(recalled)"}
+  - id: decoder-attention-reused
+    credit: 0.5
+    explanation: >-
+      One attention layer serves both steps. Looking at oneself and looking at the memory need
+      separate weights.
+    edits:
+      - {"self.cross_attn(": "self.self_attn("}
+      - "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
+          "self.cross_attn = self.self_attn"
+  - id: decoder-cross-attention-skipped
+    credit: 0.3
+    explanation: >-
+      The memory has no effect on the result. Is the cross-attention's output added to x?
+    edits:
+      - {"x = x + self.drop(recalled)": "pass"}
