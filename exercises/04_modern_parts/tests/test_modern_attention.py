@@ -1,0 +1,212 @@
+"""Tests of the three kinds of attention in modern_parts.py."""
+
+import pytest
+import torch
+from tensor_watch import TensorWatch
+
+
+def draw_qkv(rng, B, N, G, T, S, d, **options):
+    """Queries, keys and values as they come out of a split into heads: not contiguous."""
+    sizes = [(T, N), (S, G), (S, G)]
+    return [rng.tensor(B, *size, d, **options).transpose(1, 2) for size in sizes]
+
+
+def draw_cache(rng, B, N, S, d, **options):
+    return rng.tensor(B, N, S, d, **options), rng.tensor(B, N, S, d, **options)
+
+
+def uneven_mask(T, S, device=None):
+    """A mask whose rows differ from each other, each with an open key and a blocked one."""
+    codes = [(11 * row + 2) % (2**S - 2) + 1 for row in range(T)]
+    return torch.tensor([[digit == "1" for digit in f"{code:0{S}b}"] for code in codes]).to(device)
+
+
+@pytest.mark.exercise("grouped_query_attention")
+class TestGroupedQueryAttention:
+    @pytest.mark.example
+    def test_example(self, student):
+        """With 4 heads and 2 groups, heads 0 and 1 use group 0 and heads 2 and 3 use group 1."""
+        q, k = torch.zeros(1, 4, 1, 1), torch.zeros(1, 2, 1, 1)
+        v = torch.tensor([10.0, 20.0]).reshape(1, 2, 1, 1)
+        output = student.grouped_query_attention(q, k, v)
+        assert output.flatten().tolist() == pytest.approx([10, 10, 20, 20])
+
+    @pytest.mark.parametrize("B, N, G, T, S, d", [(2, 4, 2, 2, 2, 2), (1, 6, 2, 4, 5, 3)])
+    def test_groups(self, student, rng, reference, B, N, G, T, S, d):
+        """Neighbouring query heads share a group of keys and values."""
+        output = student.grouped_query_attention(*draw_qkv(rng, B, N, G, T, S, d))
+        reference.assert_match(output=output, axes="BNTd")
+
+    def test_one_group_or_one_each(self, student, rng, reference):
+        """All the heads may share one group, or each may have its own."""
+        reference.assert_match(
+            one_each=student.grouped_query_attention(*draw_qkv(rng, 1, 3, 3, 3, 3, 2)),
+            one_group=student.grouped_query_attention(*draw_qkv(rng, 1, 3, 1, 1, 3, 1)),
+            one_key=student.grouped_query_attention(*draw_qkv(rng, 2, 1, 1, 2, 1, 2)),
+        )
+
+    @pytest.mark.parametrize("T, S", [(3, 3), (2, 5)])
+    def test_mask(self, student, rng, reference, T, S):
+        """Blocked keys get no weight in any head, and the other weights still sum to 1."""
+        q, k, v = draw_qkv(rng, 1, 4, 2, T, S, 2)
+        output = student.grouped_query_attention(q=q, k=k, v=v, mask=uneven_mask(T, S))
+        reference.assert_match(output=output)
+
+    def test_dtypes(self, student, rng, reference):
+        """The result has the input's dtype, with a mask and without one."""
+        qkv, mask = draw_qkv(rng, 1, 2, 2, 3, 3, 2, dtype=torch.float32), uneven_mask(3, 3)
+        reference.assert_match(float32=student.grouped_query_attention(*qkv, mask))
+        qkv = draw_qkv(rng, 1, 4, 2, 3, 3, 2, dtype=torch.float16)
+        reference.assert_form(
+            float16=student.grouped_query_attention(*qkv),
+            float16_with_mask=student.grouped_query_attention(*qkv, mask),
+        )
+
+    def test_device(self, student, rng, reference, device):
+        """The result is on the input's device, with a mask and without one."""
+        qkv = draw_qkv(rng, 1, 4, 2, 3, 3, 2, device=device)
+        reference.assert_match(
+            output=student.grouped_query_attention(*qkv),
+            with_mask=student.grouped_query_attention(*qkv, uneven_mask(3, 3, device)),
+        )
+
+
+@pytest.mark.exercise("cached_attention")
+class TestCachedAttention:
+    @pytest.mark.example
+    def test_example(self, student):
+        """With equal scores, the cached value 10 and the new value 20 average to 15."""
+        zero, old, new = (torch.full((1, 1, 1, 1), value) for value in (0.0, 10.0, 20.0))
+        output, (_, values) = student.cached_attention(zero, zero, new, cache=(zero, old))
+        assert output.flatten().tolist() == pytest.approx([15])
+        assert values.flatten().tolist() == [10, 20]
+
+    def test_no_cache(self, student, rng, reference):
+        """Without a cache it is causal attention, and nothing is left over from an earlier call."""
+        for _ in range(2):
+            output, (keys, values) = student.cached_attention(*draw_qkv(rng, 1, 2, 2, 3, 3, 2))
+            reference.assert_match(output=output, keys=keys, values=values, axes="BNTd")
+
+    @pytest.mark.parametrize("B, N, T, S, d", [(2, 2, 2, 2, 2), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4)])
+    def test_with_cache(self, student, rng, reference, B, N, T, S, d):
+        """New tokens see the whole cache, and each other causally."""
+        q, k, v = draw_qkv(rng, B, N, N, T, T, d)
+        output, (keys, values) = student.cached_attention(q, k, v, draw_cache(rng, B, N, S, d))
+        reference.assert_match(output=output, keys=keys, values=values)
+
+    def test_chunks(self, student, rng, reference):
+        """The returned cache carries a sequence on, through chunks of any sizes."""
+        outputs, cache = [], None
+        for T in (1, 3, 1, 2):
+            q, k, v = draw_qkv(rng, 1, 1, 1, T, T, 2)
+            output, cache = student.cached_attention(q=q, k=k, v=v, cache=cache)
+            outputs.append(output)
+        reference.assert_match(outputs=outputs, cache=cache)
+
+    def test_dtypes(self, student, rng, reference):
+        """The output and the cache have the input's dtype."""
+        qkv = draw_qkv(rng, 1, 1, 1, 2, 2, 2, dtype=torch.float32)
+        cache = draw_cache(rng, 1, 1, 3, 2, dtype=torch.float32)
+        output, cache = student.cached_attention(*qkv, cache)
+        reference.assert_match(output=output, cache=cache)
+        qkv, cache = [tensor.half() for tensor in qkv], None
+        for _ in range(2):
+            output, cache = student.cached_attention(*qkv, cache)
+            reference.assert_form(output=output, cache=cache)
+
+    def test_device(self, student, rng, reference, device):
+        """The output and the cache are on the input's device."""
+        cache = None
+        for T in (2, 2, 1):
+            qkv = draw_qkv(rng, 1, 1, 1, T, T, 2, device=device)
+            output, cache = student.cached_attention(*qkv, cache)
+            reference.assert_match(output=output, cache=cache, gradients=False)
+
+
+def check_tiles(student, reference, q, k, v, tile_size, causal=False, **options):
+    """Compare the output, and see that the keys were not all exponentiated at once."""
+    with TensorWatch() as watch:
+        output = student.tiled_attention(q, k, v, tile_size, causal)
+    reference.assert_match(output=output, **options)
+    # The tests use 7 keys, a size that no other axis or product of axes has.
+    reference.assert_true(
+        k.shape[2] not in watch.exponentiated_sizes,
+        "The scores of all the keys are exponentiated at once, not one tile at a time.",
+    )
+
+
+@pytest.mark.exercise("tiled_attention")
+class TestTiledAttention:
+    @pytest.mark.example
+    def test_example(self, student):
+        """The scores 0, 1, 2 average the values 10, 20, 30 to 25.752."""
+        q, k = torch.ones(1, 1, 1, 1), torch.tensor([0.0, 1.0, 2.0]).reshape(1, 1, 3, 1)
+        v = torch.tensor([10.0, 20.0, 30.0]).reshape(1, 1, 3, 1)
+        output = student.tiled_attention(q, k, v, tile_size=2)
+        assert output.tolist() == [[[pytest.approx([25.752], abs=1e-3)]]]
+
+    @pytest.mark.parametrize("B, N, T, d, tile_size", [(2, 2, 2, 2, 2), (1, 2, 5, 3, 4)])
+    def test_values(self, student, rng, reference, B, N, T, d, tile_size):
+        """The result is that of ordinary attention, wherever the best key is."""
+        q, k, v = draw_qkv(rng, B, N, N, T, 7, d)
+        # The best key of query 0 is the last one, and that of query 1 is the first.
+        q[..., 0, 0], q[..., 1, 0], k[..., 0] = 3.0, -3.0, torch.linspace(-1.5, 1.5, 7)
+        check_tiles(student, reference, q, k, v, tile_size)
+
+    def test_causal(self, student, rng, reference):
+        """With causal, the queries are the last T positions and see no later key."""
+        q, k, v = draw_qkv(rng, 1, 2, 2, 5, 7, 2)
+        check_tiles(student, reference, q, k, v, 3, causal=True)
+
+    def test_one_query_and_tiles_of_one(self, student, rng, reference):
+        """A tile may be a single key, and a single causal query sees every key."""
+        q, k, v = draw_qkv(rng, 1, 1, 1, 1, 7, 2)
+        with torch.no_grad():
+            reference.assert_match(tiles_of_one=student.tiled_attention(q, k, v, 1))
+        check_tiles(student, reference, q, k, v, 2, causal=True)
+
+    @pytest.mark.no_points
+    def test_whole_tiles(self, student, rng, reference):
+        """The tiles may fit exactly, or one tile may hold all the keys."""
+        q, k, v = draw_qkv(rng, 1, 1, 1, 4, 4, 2)
+        reference.assert_match(
+            two_tiles=student.tiled_attention(q=q, k=k, v=v, tile_size=2, causal=True),
+            one_tile=student.tiled_attention(q, k, v, 6),
+        )
+
+    def test_large_scores(self, student, rng, reference):
+        """Scores near +1000 and near -1000 work, in whichever tiles they are."""
+        q, k, v = draw_qkv(rng, 1, 1, 1, 4, 7, 4)
+        # The scores of the four queries: all high, all low, high then low, low then high.
+        q[..., :2] = torch.tensor([[40.0, 0.0], [-40.0, 0.0], [0.0, 40.0], [0.0, -40.0]])
+        k[..., 0], k[..., 1] = 50.0, torch.tensor([50.0] * 3 + [-50.0] * 4)
+        check_tiles(student, reference, q, k, v, 3, tolerance=1e-3, gradients=False)
+
+    @pytest.mark.parametrize("causal", [False, True])
+    def test_no_full_table(self, student, rng, reference, causal):
+        """No tensor has an entry for every pair of a query and a key."""
+        T, S = 11, 23
+        q, k, v = draw_qkv(rng, 1, 1, 1, T, S, 2)
+        with torch.no_grad(), TensorWatch() as watch:
+            student.tiled_attention(q, k, v, 4, causal)
+        reference.assert_true(
+            watch.most_entries < T * S,
+            "A tensor as large as (T, S) was made. Scores, weights and masks should each cover "
+            "one tile of keys.",
+        )
+
+    def test_dtypes(self, student, rng, reference):
+        """The result has the input's dtype."""
+        q, k, v = draw_qkv(rng, 1, 1, 1, 2, 7, 2, dtype=torch.float32)
+        check_tiles(student, reference, q, k, v, 4)
+        half = [tensor.half() for tensor in (q, k, v)]
+        reference.assert_form(
+            float16=student.tiled_attention(*half, 4),
+            float16_causal=student.tiled_attention(*half, 4, True),
+        )
+
+    def test_device(self, student, rng, reference, device):
+        """The result is on the input's device, causal or not."""
+        q, k, v = draw_qkv(rng, 1, 1, 1, 3, 7, 2, device=device)
+        for causal in (False, True):
+            check_tiles(student, reference, q, k, v, 4, causal, gradients=False)
