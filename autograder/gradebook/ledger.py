@@ -1,5 +1,6 @@
 """Keeps one results folder in step with the class, the policy and the roster."""
 
+import hashlib
 import json
 import time
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from autograder.gradebook.policy import Terms, address, apply_policy, read_polic
 from autograder.gradebook.store import Store, write
 from autograder.reports.feedback import feedback_page
 from autograder.reports.instructor import report_page
+from autograder.reports.pages import design_version
 from autograder.reports.spreadsheet import grades_csv
 from autograder.submissions import Submission
 from autograder.submissions.roster import Roster, match_roster
@@ -80,11 +82,12 @@ class Ledger:
             self.book.complete = False
             self.store.write_gradebook(self.book)
             self._writing = True
-        result = _encodable(self._scored(result))
+        result = self._scored(result)
+        if result != self.store.results.get(result.student):
+            result = _encodable(result)
         if files is not None:
             self.store.write_files(result.student, files)
-        page = feedback_page(result, files or {}, self.title, self.assignment.language)
-        write(self.store.feedback_path(result.student), page.encode())
+        self._write_feedback(result, files)
         self.store.write_result(result)
 
     def finish(self, tested: int) -> Outcome:
@@ -118,6 +121,17 @@ class Ledger:
         book.complete, book.pending = True, []
         store.write_gradebook(book)
         return outcome
+
+    def _write_feedback(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
+        """A page ends with a hash of what it was made from, so a rerun need not render it again."""
+        sources = (
+            f"{result.model_dump_json()} {self.fingerprint} {design_version()} {files is None}"
+        )
+        stamp = f"\n<!-- {hashlib.sha256(sources.encode()).hexdigest()[:16]} -->\n".encode()
+        path = self.store.feedback_path(result.student)
+        if not path.exists() or not path.read_bytes().endswith(stamp):
+            page = feedback_page(result, files or {}, self.title, self.assignment.language)
+            write(path, page.encode() + stamp)
 
     def _scored(self, result: StudentResult) -> StudentResult:
         return apply_policy(result, self.assignment, self._terms.get(result.student))

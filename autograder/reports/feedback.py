@@ -1,5 +1,6 @@
 """The page for one student: points, named mistakes, pictures and their own code."""
 
+import html
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,15 @@ class Listing:
     lines: list[str]
     marked: set[int]
     cut: bool = False
+
+    @property
+    def escaped(self) -> str:
+        """An element per line. A template loop over the lines would double the cost of a page."""
+        lines = [f"<span>{line}</span>" for line in html.escape("\n".join(self.lines)).split("\n")]
+        for number in self.marked:
+            if 0 <= (index := number - self.first) < len(lines):
+                lines[index] = f"<mark>{html.escape(self.lines[index])}</mark>"
+        return "".join(lines)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The one Jinja environment. Everything that a template prints is escaped."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -23,6 +25,14 @@ def _environment() -> Environment:
     for spell in (wording.number, wording.signed, wording.moment, wording.grade, wording.causes):
         environment.filters[spell.__name__] = spell
     return environment
+
+
+@cache
+def design_version() -> str:
+    """Changes when the templates or the code that fills them do."""
+    here = Path(__file__).parent
+    paths = sorted([*here.glob("*.py"), *here.glob("templates/*")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def render(template: str, **values: Any) -> str:
