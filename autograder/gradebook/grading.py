@@ -11,7 +11,7 @@ from autograder.errors import GraderFault, UserError
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.model import Received, StudentResult, digest
 from autograder.gradebook.outcome import Notice, Outcome
-from autograder.gradebook.store import Store, locked
+from autograder.gradebook.store import Store, as_path, as_text, locked
 from autograder.judging.pool import grade_all
 from autograder.judging.results import ExerciseResult
 from autograder.submissions import Submission, read_submissions
@@ -84,7 +84,9 @@ def rescore(
     book = Store(out).read_gradebook() if out.is_dir() else None
     if book is None:
         raise UserError(f"{out} holds no results. Name the --out folder of `autograder grade`.")
-    assignment = load_course(course or Path(book.course), book.language).assignment(book.assignment)
+    assignment = load_course(course or as_path(book.course), book.language).assignment(
+        book.assignment
+    )
     use_language(assignment)
     bundle = build_bundle(assignment)
     with locked(out):
@@ -129,11 +131,11 @@ def _gather(
     if lost := [student for student in book.pending if student not in everyone]:
         notices.append(
             f"An interrupted run left {len(lost)} students ungraded, such as {lost[0]}, "
-            f"who are not in {source.name}. Grade their download again."
+            f"who are not in {as_text(source.name)}. Grade their download again."
         )
     book.intake_notices = list(dict.fromkeys(notices))
     if kept:
-        text = f"Kept from an earlier run; they are not in {source.name}."
+        text = f"Kept from an earlier run; they are not in {as_text(source.name)}."
         ledger.notices.append(Notice(text, tuple(kept), urgent=False))
     if spoiled:
         text = "The copy in submitted/ was changed, so the old result stands and is not regraded."

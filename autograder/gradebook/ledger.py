@@ -13,7 +13,7 @@ from autograder.gradebook.changes import compare, points_of
 from autograder.gradebook.model import Gradebook, StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.policy import Terms, address, apply_policy, read_policy
-from autograder.gradebook.store import Store, write
+from autograder.gradebook.store import Store, as_path, as_text, write
 from autograder.reports.feedback import feedback_page
 from autograder.reports.instructor import report_page
 from autograder.reports.pages import design_version
@@ -33,14 +33,16 @@ class Ledger:
         self.store = Store(root)
         self.book = _claim(self.store, assignment)
         self.notices: list[Notice] = []
-        if self.book.course not in ("", str(assignment.course_path)):
+        if self.book.course not in ("", as_text(assignment.course_path)):
             self.notices.append(
                 Notice(f"This run uses {assignment.course_path}; the last used {self.book.course}.")
             )
-        self.book.course, self.book.language = str(assignment.course_path), assignment.language
+        self.book.course, self.book.language = as_text(assignment.course_path), assignment.language
         if policy:
-            self.book.policy = str(policy.resolve())
-        self.policy = read_policy(assignment, Path(self.book.policy) if self.book.policy else None)
+            self.book.policy = as_text(policy.resolve())
+        self.policy = read_policy(
+            assignment, as_path(self.book.policy) if self.book.policy else None
+        )
         self._terms: dict[str, Terms] = {}
         self._roster_names: dict[str, str] = {}
         self._absent: list[str] = []

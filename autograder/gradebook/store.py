@@ -1,6 +1,7 @@
 """Reads and writes a results folder, so that a run may stop at any moment."""
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -33,9 +34,10 @@ class Store:
                 self.unreadable.append(path)
                 continue
             # A copy of a student's folder must not take the place of the original.
-            if _caseless(path.parent.name) in map(_caseless, _folder_names(result.student)):
+            name = as_text(path.parent.name)
+            if _caseless(name) in map(_caseless, _folder_names(result.student)):
                 self.results[result.student] = result
-                self._folders[result.student] = path.parent.name
+                self._folders[result.student] = name
         self._taken = {_caseless(name) for name in self._folders.values()}
 
     def folder(self, student: str) -> Path:
@@ -43,7 +45,7 @@ class Store:
             free = (name for name in _folder_names(student) if _caseless(name) not in self._taken)
             self._folders[student] = next(free)
             self._taken.add(_caseless(self._folders[student]))
-        return self.root / "students" / self._folders[student]
+        return self.root / "students" / as_path(self._folders[student])
 
     def feedback_path(self, student: str) -> Path:
         return self.folder(student) / "feedback.html"
@@ -128,6 +130,15 @@ def write(path: Path, content: bytes) -> None:
             f"Cannot write {path}: {error.strerror}. Finished results are kept; "
             "run the same command again to go on."
         ) from None
+
+
+def as_text(path: Path | str) -> str:
+    """Names on disk count as UTF-8 under any locale, so that every run finds the same files."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def as_path(text: str) -> Path:
+    return Path(os.fsdecode(text.encode()))
 
 
 def _folder_names(student: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The page for the instructor."""
 
+import os
 import statistics
 from urllib.parse import quote
 
@@ -23,7 +24,7 @@ def report_page(outcome: Outcome) -> str:
         groups=analysis.unnamed_groups(results),
         names={result.student: result.name for result in results},
         links={
-            student: quote(path.relative_to(outcome.root).as_posix())
+            student: quote(os.fsencode(path.relative_to(outcome.root).as_posix()))
             for student, path in outcome.pages.items()
         },
     )

@@ -43,11 +43,11 @@ def autograder(*arguments):
 
 
 def run(folder, *arguments):
-    """What the command printed, and the modules that it imported."""
+    """What the command printed under an ASCII locale, and the modules that it imported."""
     done = subprocess.run(
         autograder(*arguments),
         cwd=folder,
-        env=os.environ | {"PYTHONUTF8": "1"},
+        env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
         capture_output=True,
         encoding="utf-8",
     )
@@ -57,6 +57,7 @@ def run(folder, *arguments):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 def test_killed_resumed_repeated_and_rescored(tmp_path):
+    tmp_path /= "내 강의"
     for name, text in COURSE.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
