@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from autograder.submissions import limits
 from autograder.submissions.collect import Collection, Found
-from autograder.submissions.limits import MB, Refused
+from autograder.submissions.limits import MB, Allowance, Refused
 from autograder.submissions.names import listed
 from autograder.submissions.notebook import read_cells
 from autograder.submissions.tree import Unreadable
@@ -16,7 +16,7 @@ from autograder.submissions.wanted import Wanted, WantedFile, normalised
 _SET_ASIDE = re.compile(r"(?<![a-z])(?:old|backup|bak|orig|original)(?![a-z])|백업|원본")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     path: str
     # In lower case, and empty for a notebook cell that writes no file.
@@ -38,6 +38,10 @@ class Choice:
         self._unopened = list(collection.unopened)
         self._sources: list[Source] = []
         self._paths: Counter[str] = Counter()
+        self._code = Allowance(
+            limits.CODE_BYTES,
+            f"Its Python files and notebooks are larger than {limits.CODE_BYTES // MB} MB in all.",
+        )
         for found in self._found:
             self._read(found)
         for file in wanted.files:
@@ -60,10 +64,14 @@ class Choice:
             return
         if node.size > limit and (named or is_notebook):
             raise Refused(f"{found.path} is larger than {limit // MB} MB.")
+        is_text = node.suffix in (".txt", "") and any(f.stem in name for f in self._wanted.files)
+        if node.size > limit or not (named or is_notebook or is_text or node.suffix == ".py"):
+            return
+        self._code.spend(node.size)
         try:
             if is_notebook:
                 self._add_cells(found.path, node.read())
-            elif named or node.size <= limit and node.suffix in (".py", ".txt", ""):
+            else:
                 self._add(found.path, name, node.read())
         except Unreadable as error:
             (self.problems if named else self._unopened).append(f"{found.path} {error}.")
@@ -75,7 +83,7 @@ class Choice:
                 if self._wanted.named(cell.file):
                     raise Refused(f"{place} is larger than {limits.SOURCE_BYTES // MB} MB.")
             else:
-                self._add(place, (cell.file or "").casefold(), cell.source)
+                self._add(place, (cell.file or "").casefold(), bytes(cell.source))
 
     def _add(self, path: str, name: str, data: bytes) -> None:
         self._paths[path] += 1
@@ -88,6 +96,9 @@ class Choice:
         # Of identical copies, show the one with the right name and the shortest path.
         named.sort(key=lambda source: (source.name != file.name.casefold(), len(source.path)))
         others = [s for s in self._sources if s.named is not file and file.defined_in(s.data)]
+        if sum(len(source.data) for source in named + others) > limits.CANDIDATE_BYTES:
+            size = limits.CANDIDATE_BYTES // MB
+            raise Refused(f"The files that could be {file.name} are larger than {size} MB in all.")
         renamed = [source for source in others if self._is_renamed(source, file)]
         picked = [s for s in named + renamed if any(_is_path(s, path) for path in self._chosen)]
         if picked:
@@ -113,7 +124,10 @@ class Choice:
         if not candidates:
             self._without_work(file, named + renamed, passed_over)
         elif self._take_only(file, candidates) and passed_over:
-            self.notes.append(f"Took {self.taken[file.name]}, not {listed(passed_over)}.")
+            # As when two files have each other's names.
+            is_doubtful = not file.defined_in(self.files[file.name])
+            remark = f"Took {self.taken[file.name]} as {file.name}, not {listed(passed_over)}."
+            (self.problems if is_doubtful else self.notes).append(remark)
 
     def _is_renamed(self, source: Source, file: WantedFile) -> bool:
         if not source.name or source.named or source.name in self._wanted.course_files:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 MB = 2**20
 SOURCE_BYTES = 2 * MB
 NOTEBOOK_BYTES = 50 * MB
+# Of all the Python files and notebooks, and of those that could be one wanted file.
+CODE_BYTES = 100 * MB
+CANDIDATE_BYTES = 8 * MB
 TOTAL_BYTES = 500 * MB
 FILES = 10_000
 FOLDER_DEPTH = 32

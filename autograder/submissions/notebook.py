@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from autograder.submissions import limits
 from autograder.submissions.names import printable
 from autograder.submissions.tree import Unreadable
 
@@ -16,7 +17,7 @@ class Cell:
     number: int
     # The file that it writes, or None for a cell of ordinary code.
     file: str | None
-    source: bytes
+    source: bytearray
 
 
 def read_cells(notebook: bytes) -> list[Cell]:
@@ -29,11 +30,13 @@ def read_cells(notebook: bytes) -> list[Cell]:
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Unreadable("is damaged, or is not a notebook") from None
+    if len(texts) > limits.FILES:
+        raise limits.Refused(f"A notebook has more than {limits.FILES:,} code cells.")
     cells: list[Cell] = []
     written: dict[str | None, Cell] = {}
     for number, text in texts:
         file, appends, body = _parse(text)
-        source = body.encode(errors="surrogatepass")
+        source = bytearray(body, "utf-8", "surrogatepass")
         if appends and file in written:
             written[file].source += source
         else:

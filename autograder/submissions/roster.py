@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from autograder.errors import UserError
-from autograder.submissions.model import LmsIds, System
+from autograder.submissions.model import Submission, System
 from autograder.submissions.names import listed, name_keys
 from autograder.submissions.tables import Row, Table, header_key, read_table
 
@@ -25,6 +24,7 @@ _ID_COLUMNS = {
     "email": ("email address", "email", "이메일 주소", "이메일"),
 }
 COLUMNS = {
+    "number": _ID_COLUMNS["number"],  # First, as the column to ask for when there is no header.
     **_ID_COLUMNS,
     "name": ("name", "full name", "student name", "전체 이름", "성명", "이름", "학생명"),
     "first": ("first name", "given name"),
@@ -54,15 +54,6 @@ class Roster:
     @property
     def system(self) -> System | None:
         return self.students[0].system if self.students else None
-
-
-class Sender(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def lms(self) -> LmsIds | None: ...
 
 
 def read_roster(path: Path) -> Roster:
@@ -99,7 +90,7 @@ def roster_in(table: Table) -> Roster:
                 f"{table.path}: lines {first.line} and {row.line} give the id {id_} to both "
                 f"{first.name} and {name}."
             )
-        if id_ and not first:
+        if header_key(id_) and not first:  # A rule of dashes is nobody.
             students[id_.casefold()] = RosterStudent(id_, name, tuple(aliases), row.line, system)
     return Roster(tuple(students.values()))
 
@@ -137,7 +128,7 @@ class RosterMatch:
 
 def match_roster(
     roster: Roster,
-    submissions: Iterable[Sender],
+    submissions: Iterable[Submission],
     other_ids: Mapping[str, Sequence[str]] | None = None,
     by_name: bool = True,
 ) -> RosterMatch:
@@ -181,7 +172,7 @@ class _Index:
             for column, ids in self._columns.items()
         }
 
-    def find(self, sender: Sender, other_ids: Sequence[str]) -> RosterStudent | None:
+    def find(self, sender: Submission, other_ids: Sequence[str]) -> RosterStudent | None:
         lms = sender.lms
         if lms and lms.system == self._system:
             return self._only(self._columns[0].get(lms.user, []))
@@ -208,7 +199,7 @@ def _loose(id_: str) -> str:
 
 
 def _match_names(
-    roster: Roster, senders: list[Sender], matched: Mapping[str, RosterStudent]
+    roster: Roster, senders: list[Submission], matched: Mapping[str, RosterStudent]
 ) -> dict[str, RosterStudent]:
     """Only where the name is one student's and one submission's, and both are still free."""
     bearers: dict[str, set[RosterStudent]] = defaultdict(set)

@@ -42,7 +42,8 @@ class Node:
 
     @property
     def suffix(self) -> str:
-        return os.path.splitext(self.name)[1].lower()  # noqa: PTH122 (Path is 10 times slower)
+        _, dot, extension = self.name.rpartition(".")
+        return dot and dot + extension.lower()
 
     @property
     def is_zip(self) -> bool:

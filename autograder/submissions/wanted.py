@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from codecs import BOM_UTF8
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from autograder.course.model import Assignment
 
@@ -12,9 +12,9 @@ from autograder.course.model import Assignment
 _COPY_MARKS = (
     r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|[- ]\d+| ?\(\d+\)|[-_ 의]{1,3}(?:copy\d*|복사본|사본))*"
 )
-_DEFINITION = re.compile(rb"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(rb"\n(?:def|class)[ \t]+(\w+)")
 _DISGUISES = (
-    (rb"(?s).*\x00", "is not plain text, or was saved as UTF-16"),
+    (rb"[^\x00]*+\x00", "is not plain text, or was saved as UTF-16"),
     (rb"\{\\rtf|%PDF|<(?i:!doctype|html)", "is a document or a web page, not Python"),
     (rb'\{\s*"(?:cells|metadata|nbformat)"', "is a notebook under another name"),
     (
@@ -24,6 +24,7 @@ _DISGUISES = (
 )
 
 
+@lru_cache(maxsize=4)
 def normalised(source: bytes) -> bytes:
     """Equal for copies that differ only in how an editor saved them."""
     lines = source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -46,7 +47,7 @@ class WantedFile:
 
     def defined_in(self, source: bytes) -> int:
         """How many of this file's exercises `source` defines."""
-        return len(self.exercises.intersection(_DEFINITION.findall(normalised(source))))
+        return len(self.exercises.intersection(_definitions(source)))
 
     def is_untouched(self, source: bytes) -> bool:
         """Empty, or the stub, whatever the language of its docstrings and comments."""
@@ -96,6 +97,11 @@ class Wanted:
         else:
             matches = (file for file in self.files if file.is_named(file_name))
         return next(matches, None)
+
+
+@lru_cache(maxsize=4)
+def _definitions(source: bytes) -> frozenset[bytes]:
+    return frozenset(_DEFINITION.findall(b"\n" + normalised(source)))
 
 
 def _parse(source: bytes) -> ast.Module | None:
