@@ -13,7 +13,12 @@ limits:
 bans:
   library_rnn: ["rnn_tanh*", "rnn_relu*", "*_rnn", "*_rnn_layer", "torch.nn.modules.rnn.*"]
   library_gated_cells: ["*lstm*", "gru", "*gru_cell*", "*_rnn", "*_rnn_layer", "torch.nn.modules.rnn.*"]
-  autograd: ["backward", "grad", "torch.autograd.*", "torch._functorch.*"]
+  autograd:
+    - "backward"
+    - "grad"
+    - "torch.autograd.functional.*"
+    - "torch.autograd.forward_ad.*"
+    - "torch._functorch.eager_transforms.*"
   library_attention:
     - "*attention*"
     - "_transformer_encoder_layer_fwd"
@@ -30,6 +35,7 @@ bans:
     - "torch.nn.modules.transformer.__init__"
     - "torch.nn.modules.transformer.forward"
     - "torch.nn.modules.transformer._*_block"
+  library_loss: ["*cross_entropy*", "nll_loss*"]
 
 assignments:
   rnn:
@@ -104,3 +110,47 @@ assignments:
           grouped_query_attention: {points: 8}
           cached_attention: {points: 10}
           tiled_attention: {points: 10}
+
+  architectures:
+    folder: 05_architectures
+    files:
+      parts.py: {}
+      encoders.py:
+        exercises:
+          Bert: {points: 5}
+          BertClassifier: {points: 2}
+          patchify: {points: 3}
+          ViT: {points: 4}
+      decoders.py:
+        exercises:
+          GPT: {points: 5}
+          LlamaAttention: {points: 6}
+          Llama: {points: 4}
+      encoder_decoders.py:
+        exercises:
+          Bart: {points: 5}
+          relative_buckets: {points: 3}
+          T5: {points: 4}
+      model_cards.py:
+        exercises:
+          read_card: {points: 3}
+          count_parameters: {points: 4}
+          cache_bytes: {points: 2}
+
+  training:
+    folder: 06_training
+    files:
+      training.py:
+        exercises:
+          shift_labels: {points: 4}
+          cross_entropy: {points: 8, not_allowed: [library_loss]}
+          train_step: {points: 8}
+          learning_rate: {points: 4}
+      decoding.py:
+        exercises:
+          greedy_decode: {points: 7}
+          softmax_with_temperature: {points: 3}
+          top_k: {points: 4}
+          top_p: {points: 6}
+          next_token_probs: {points: 3}
+          sample: {points: 3}

@@ -13,3 +13,4 @@ course = click.option(
 language = click.option(
     "--language", metavar="CODE", help="What students read: en or ko.  [default: from course.yaml]"
 )
+optional_assignment = click.argument("name", metavar="[ASSIGNMENT]", required=False)

@@ -119,6 +119,9 @@ class Course:
             )
         return self.assignments[name]
 
+    def one_or_all(self, name: str | None) -> list[Assignment]:
+        return [self.assignment(name)] if name else list(self.assignments.values())
+
 
 def load_course(path: Path | None = None, language: str | None = None) -> Course:
     """Load `path` (the file or its folder), else ./course.yaml, else the bundled course."""

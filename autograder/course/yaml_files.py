@@ -1,6 +1,7 @@
 """Reads a YAML file into a model, and turns each typo into the key and the fix."""
 
 import difflib
+import functools
 import typing
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -39,18 +40,22 @@ def read_yaml(path: Path, shape: type[T]) -> T:
     except YAMLError as error:
         raise UserError(f"{path} is not valid YAML (saved as UTF-8):\n{error}") from None
     try:
-        return TypeAdapter(shape).validate_python(_without_blanks(data or {}))
+        return TypeAdapter(shape).validate_python(_without_blanks(data or {}, shape))
     except ValidationError as error:
         problems = (_explain(problem, shape) for problem in error.errors())
         raise UserError("\n".join(f"{path}: {problem}" for problem in problems)) from None
 
 
-def _without_blanks(data: Any) -> Any:
-    """`due:` with nothing after it means the same as no `due`. Lists are kept as written."""
+def _without_blanks(data: Any, shape: Any) -> Any:
+    """`due:` with nothing after it means the same as no `due`. Unknown keys stay, to be refused."""
     if not isinstance(data, dict):
         return data
-    blanks = ("", "null", "~")
-    return {key: _without_blanks(value) for key, value in data.items() if value not in blanks}
+    kept = {}
+    for key, value in data.items():
+        inner = _shape_at(shape, key)
+        if value not in ("", "null", "~") or inner is None:
+            kept[key] = _without_blanks(value, inner)
+    return kept
 
 
 def _explain(problem: Mapping[str, Any], shape: Any) -> str:
@@ -68,10 +73,16 @@ def _explain(problem: Mapping[str, Any], shape: Any) -> str:
 
 
 def _keys_at(shape: Any, parents: list[Any]) -> list[str]:
-    for key in [*parents, None]:
-        if type(None) in typing.get_args(shape):
-            shape = typing.get_args(shape)[0]
-        if key is not None:
-            fields = getattr(shape, "model_fields", None)
-            shape = fields[key].annotation if fields else typing.get_args(shape)[-1]
-    return list(shape.model_fields)
+    return list(_required(functools.reduce(_shape_at, parents, shape)).model_fields)
+
+
+def _shape_at(shape: Any, key: Any) -> Any:
+    """The type of a model's field or of a container's items; None for an unknown key."""
+    shape = _required(shape)
+    if fields := getattr(shape, "model_fields", None):
+        return fields[key].annotation if key in fields else None
+    return next(reversed(typing.get_args(shape)), None)
+
+
+def _required(shape: Any) -> Any:
+    return typing.get_args(shape)[0] if type(None) in typing.get_args(shape) else shape

@@ -12,3 +12,8 @@ def use(catalogue: Mapping[str, str]) -> None:
 
 def _(english: str) -> str:
     return _catalogue.get(english, english)
+
+
+def marked(english: str) -> str:
+    """Lists a text for translation here, to be passed to `_` later."""
+    return english

@@ -1,0 +1,103 @@
+"""Finds the texts that students read, and keeps the PO files in step with them."""
+
+import ast
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract
+from babel.messages.pofile import write_po
+
+from autograder.authoring.prose import docstring_text, translate_docstring, translate_markdown
+from autograder.course.bundle import Bundle, files_under
+from autograder.course.edits import docstrings
+from autograder.course.model import BUNDLED, PACKAGE, Assignment
+from autograder.course.stubs import stub_of
+from autograder.course.translations import read_catalogue, translations_in
+from autograder.kit.spec import TestSpec
+
+# Each English text, with the exercise or the file that it belongs to.
+Texts = dict[str, str]
+KEYWORDS = {"_": None, "marked": None, "assert_true": (2,)}
+EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
+PLACEHOLDER = re.compile(r"\{[a-z_]+(?::[^{}]*)?\}|%\(\w+\)s")
+
+
+def package_texts() -> Texts:
+    files = {p: d for p, d in files_under(PACKAGE).items() if not p.startswith("bundled/")}
+    return dict(_marked_texts(files | files_under(BUNDLED / "exercises" / "shared")))
+
+
+def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpec]) -> Texts:
+    texts: Texts = {}
+
+    def note(owner: str, text: str) -> str:
+        return texts.setdefault(text, owner) if text else ""
+
+    files = files_under(assignment.exercises_dir) | bundle.tests
+    for path in (path for path in files if path.endswith(".md")):
+        markdown = files[path].decode("utf-8-sig").replace("\r\n", "\n")
+        translate_markdown(markdown, lambda text, path=path: note(path, text))  # type: ignore[misc]
+    for file, solution in bundle.solutions.items():
+        tree = ast.parse(stub_of(solution, file))
+        for node in docstrings(tree):
+            top = next(t for t in tree.body if (t.end_lineno or 0) >= node.lineno)
+            owner = getattr(top, "name", file)
+            translate_docstring(docstring_text(node), lambda text, o=owner: note(o, text))  # type: ignore[misc]
+    for exercise in bundle.spec.exercises.values():
+        purposes = [test.purpose for test in tests if test.exercise == exercise.name]
+        for text in [*exercise.hints, *purposes, *(m.explanation for m in exercise.mistakes)]:
+            note(exercise.name, text)
+    for text, path in _marked_texts(files):
+        note(path, text)
+    return texts
+
+
+def _marked_texts(files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
+    for path, data in files.items():
+        if method := EXTRACTORS.get(Path(path).suffix):
+            for _line, text, *_rest in extract(method, io.BytesIO(data), KEYWORDS):
+                yield str(text), path
+
+
+def update_catalogue(path: Path, language: str, texts: Texts) -> int:
+    """Add new texts and retire old ones. Returns how many are left to translate."""
+    old, new = read_catalogue(path), Catalog(locale=language, fuzzy=False, header_comment="#")
+    for text, owner in texts.items():
+        earlier = old.get(text) or old.obsolete.get(text)
+        message = new.add(text, earlier.string if earlier else "", auto_comments=[owner])
+        message.flags = {"fuzzy"} if earlier and earlier.fuzzy else set()
+    # Kept as comments: the translation of a reworded text is a start for the new one.
+    new.obsolete.update({m.id: m for m in old if m.id and m.string and m.id not in texts})
+    file = io.BytesIO()
+    write_po(file, new, width=100, omit_header=True)
+    header = f'msgid ""\nmsgstr ""\n"Language: {language}\\n"\n'
+    header += '"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(header.encode() + file.getvalue().rstrip() + b"\n")
+    return len(texts.keys() - translations_in(path).keys())
+
+
+def translation_faults(path: Path, texts: Texts, may_be_absent: set[str]) -> list[str]:
+    """`may_be_absent` are owners whose texts need no translation."""
+    done = translations_in(path)
+    kinds = {
+        "missing": [
+            t for t, owner in texts.items() if t not in done and owner not in may_be_absent
+        ],
+        "stale (the English has changed)": [text for text in done if text not in texts],
+        "with other {placeholders} than the English": [
+            text
+            for text, translation in done.items()
+            if texts.get(text, "").endswith((".py", ".html"))
+            if set(PLACEHOLDER.findall(text)) != set(PLACEHOLDER.findall(translation))
+        ],
+    }
+    return [
+        f"{path}: {len(found)} translation(s) {kind}, such as {found[0][:60]!r}. "
+        f"Run `autograder translate {path.stem}` and fill them in."
+        for kind, found in kinds.items()
+        if found
+    ]

@@ -1,0 +1,67 @@
+"""Looks for a solution, in any form, among the files of a release."""
+
+import importlib.util
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+
+from autograder.course.bundle import Bundle
+from autograder.course.stubs import hidden_code
+
+# A longer solution counts as leaked when this many of its lines stand together.
+RUN_OF_LINES = 3
+# Shorter code than this, such as `return x`, turns up by chance.
+SHORTEST = 14
+UNREADABLE = (".pyc", ".pyo", ".pyd", ".so", ".pkl", ".pickle", ".gz", ".tgz", ".bz2", ".xz", ".7z")
+
+
+def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
+    passages = {
+        passage: file
+        for file, solution in bundle.solutions.items()
+        for code in hidden_code(solution)
+        for passage in _passages(code)
+    }
+    names = "|".join(bundle.spec.exercises)
+    redefinition = re.compile(rf"^(?:def|class) ({names})\b", re.MULTILINE)
+    leaks = []
+    for path, data in _unpacked(files):
+        text = _text(path, data)
+        squeezed = _squeezed(text)
+        if path.endswith(UNREADABLE) or data.startswith(importlib.util.MAGIC_NUMBER):
+            leaks.append(f"{path} is compiled or packed, so it could hide a solution")
+        elif source := next((file for p, file in passages.items() if p in squeezed), None):
+            leaks.append(f"{path} holds code from the solution in {source}")
+        elif path not in bundle.solutions and (found := redefinition.search(text)):
+            leaks.append(f"{path} defines the exercise {found[1]}")
+    return leaks
+
+
+def _passages(code: str) -> Iterator[str]:
+    lines = [squeezed for line in code.splitlines() if (squeezed := _squeezed(line))]
+    for start in range(max(1, len(lines) - RUN_OF_LINES + 1)):
+        if len(passage := "".join(lines[start : start + RUN_OF_LINES])) >= SHORTEST:
+            yield passage
+
+
+def _squeezed(text: str) -> str:
+    """Without layout and trailing comments. Code that is commented out still counts."""
+    return re.sub(r"(?<=\S)  # .*|[\s#]", "", text)
+
+
+def _text(path: str, data: bytes) -> str:
+    text = data.decode(errors="replace")
+    if path.endswith(".ipynb"):
+        return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    return text.replace("\\n", "\n")
+
+
+def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    for path, data in files.items():
+        if data.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                yield from _unpacked({f"{path}/{n}": archive.read(n) for n in archive.namelist()})
+        else:
+            yield path, data

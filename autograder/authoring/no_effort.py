@@ -1,0 +1,71 @@
+"""Answers that take no understanding: zeros, the input, and the docstring's numbers."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from autograder.course.bundle import Bundle
+from autograder.kit.program import Program
+from autograder.kit.recorder import kind_of
+
+KINDS = ("zeros", "the input", "the docstring's numbers")
+
+
+class NoEffort(Program):
+    """Has the reference's layers and the form of its results, and none of its work.
+
+    For the docstring's numbers, the worked example must be the first test that it runs.
+    """
+
+    def __init__(self, bundle: Bundle, kind: str) -> None:
+        sources = {file: text.encode() for file, text in bundle.solutions.items()}
+        super().__init__(sources, bundle.spec.files, bundle.spec.homes)
+        self._kind = kind
+        self._first_results: dict[str, Any] = {}
+
+    def get(self, exercise: str) -> Any:
+        real = super().get(exercise)
+        if not isinstance(real, type):
+            return self._instead_of(exercise, real)
+        if not hasattr(real, "forward"):
+            return lambda *args, **kwargs: None
+        return type(exercise, (real,), {"forward": self._instead_of(exercise, real.forward)})
+
+    def _instead_of(self, exercise: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def answer(*args: Any, **kwargs: Any) -> Any:
+            given = [*args, *kwargs.values()]
+            if any(isinstance(value, torch.optim.Optimizer) for value in given):
+                # Training is an effect and not a result, and this answer has none.
+                args, kwargs = copy.deepcopy(
+                    (args, kwargs), {id(v): v for v in given if torch.is_tensor(v)}
+                )
+            right = function(*args, **kwargs)
+            if self._kind == "zeros":
+                return _each(right, _zeros)
+            if self._kind == "the input":
+                first = next(value for value in given if not callable(value))
+                return first if isinstance(first, list) else _each(right, lambda result: first)
+            return self._first_results.setdefault(exercise, _each(right, _constant))
+
+        return answer
+
+
+def _each(result: Any, change: Callable[[Any], Any]) -> Any:
+    if kind_of(result) in ("sequence", "list"):
+        return [_each(item, change) for item in result]
+    if isinstance(result, dict):
+        return {key: _each(item, change) for key, item in result.items()}
+    return change(result)
+
+
+def _zeros(result: Any) -> Any:
+    if isinstance(result, torch.Tensor):
+        return torch.zeros_like(result)
+    return np.zeros_like(result) if isinstance(result, np.ndarray) else 0.0
+
+
+def _constant(result: Any) -> Any:
+    return result.detach() if isinstance(result, torch.Tensor) else result

@@ -1,0 +1,92 @@
+"""Builds the folder that students get, and refuses to when it would be unsound."""
+
+import hashlib
+import json
+import shutil
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from autograder.authoring.bench import Bench
+from autograder.authoring.generated import RECORDS_PATH, record_outputs
+from autograder.authoring.guide import guide
+from autograder.authoring.leaks import find_leaks
+from autograder.authoring.prose import translate_markdown, translate_source
+from autograder.course.bundle import HANDOUT, Bundle, build_bundle, files_under
+from autograder.course.model import PACKAGE, Assignment
+from autograder.errors import UserError
+from autograder.kit import i18n
+from autograder.kit.spec import PUBLIC_SEEDS
+
+CONTENTS = "_kit/contents.json"
+
+
+def build_release(assignment: Assignment) -> dict[str, bytes]:
+    """The files of a release, by path, in the assignment's language."""
+    bundle = build_bundle(assignment, seed=PUBLIC_SEEDS[0])
+    faults = Bench(bundle, hidden=True).basic_faults(PUBLIC_SEEDS[0])
+    files = {} if faults else assemble(assignment, bundle, PUBLIC_SEEDS, hidden=False)
+    if faults := faults or find_leaks(bundle, files):
+        raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
+    return files
+
+
+def assemble(
+    assignment: Assignment, bundle: Bundle, seeds: Sequence[str], hidden: bool
+) -> dict[str, bytes]:
+    bench = Bench(bundle, hidden)
+    i18n.use(bundle.spec.catalogue)
+    files = files_under(assignment.exercises_dir)
+    folders = {path.partition("/")[0] for path in files}
+    shared = files_under(assignment.exercises_dir.parent / "shared")
+    files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
+    for path in [path for path in files if path.endswith(".md")]:
+        text = files[path].decode("utf-8-sig").replace("\r\n", "\n")
+        files[path] = translate_markdown(text, i18n._).encode()
+    files[HANDOUT] = (
+        files.get(HANDOUT, b"").rstrip() + b"\n\n" + guide(bundle.spec).encode()
+    ).lstrip()
+    files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
+    files |= bundle.tests if hidden else {}
+    files[RECORDS_PATH] = record_outputs(bench, bundle.spec, seeds)
+    files |= files_under(Path(__file__).with_name("release_files"))
+    return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
+
+
+def write_folder(files: Mapping[str, bytes], out: Path) -> None:
+    """Into an empty folder, or over an earlier release that nobody has touched."""
+    check_replaceable(out)
+    listing = {"format": 1, "sha256": {path: _digest(data) for path, data in files.items()}}
+    for path in files_under(out):
+        (out / path).unlink()
+    for cache in list(out.rglob("__pycache__")):
+        shutil.rmtree(cache)
+    for path, data in {CONTENTS: json.dumps(listing, indent=1).encode(), **files}.items():
+        (out / path).parent.mkdir(parents=True, exist_ok=True)
+        (out / path).write_bytes(data)
+
+
+def check_replaceable(out: Path) -> None:
+    if out.is_file():
+        raise UserError(f"{out} is a file. Give --out a folder.")
+    released = (
+        json.loads((out / CONTENTS).read_bytes())["sha256"] if (out / CONTENTS).exists() else {}
+    )
+    for path in (path for path in out.rglob("*") if path.is_file()):
+        name = path.relative_to(out).as_posix()
+        is_cache = {"__pycache__", ".pytest_cache", ".DS_Store"} & set(name.split("/"))
+        if name != CONTENTS and not is_cache and released.get(name) != _digest(path.read_bytes()):
+            raise UserError(
+                f"{out} holds {name}, which is not an untouched file of an earlier release. "
+                "Give --out a new or empty folder."
+            )
+
+
+def write_zip(files: Mapping[str, bytes], path: Path, top: str) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(f"{top}/{name}", data)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import click
+
+from autograder.cli import _options
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("name", metavar="ASSIGNMENT")
+@click.argument("submission", type=click.Path(path_type=Path, exists=True))
+@click.argument("pytest_arguments", nargs=-1, type=click.UNPROCESSED)
+@_options.language
+@_options.course
+def command(
+    name: str,
+    submission: Path,
+    pytest_arguments: tuple[str, ...],
+    language: str | None,
+    course_path: Path | None,
+) -> None:
+    """Run the secret-seed tests on one submission under ordinary pytest.
+
+    Further arguments go to pytest: --exercise NAME, -x, --pdb. The student's code is NOT confined,
+    so read it first.
+    """
+    import subprocess
+    import sys
+    import tempfile
+
+    from autograder.authoring.release import assemble, write_folder
+    from autograder.course.bundle import build_bundle
+    from autograder.course.model import load_course
+    from autograder.submissions import read_submission
+
+    assignment = load_course(course_path, language).assignment(name)
+    sent = read_submission(submission, assignment)
+    if sent.held:
+        raise click.ClickException(sent.refusal or " ".join(sent.problems))
+    click.echo("The student's code runs unconfined, with your rights.", err=True)
+    bundle = build_bundle(assignment)
+    files = assemble(assignment, bundle, [bundle.seed], hidden=True)
+    files = {path: data for path, data in files.items() if path not in assignment.student_files}
+    tests = sorted({path.partition("/")[0] for path in bundle.tests}, reverse=True)
+    with tempfile.TemporaryDirectory(prefix="autograder-debug-") as folder:
+        write_folder({**files, **sent.files}, Path(folder))
+        options = ["-o", f"testpaths={' '.join(tests)}", "-o", "pythonpath=. tests"]
+        run = subprocess.run(
+            [sys.executable, "-m", "pytest", *options, *pytest_arguments], cwd=folder
+        )
+    sys.exit(run.returncode)

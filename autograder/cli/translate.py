@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from autograder.cli import _options
+
+
+@click.command()
+@click.argument("language")
+@_options.optional_assignment
+@click.option("--messages", is_flag=True, help="The grader's own messages, not an assignment's.")
+@_options.course
+def command(language: str, name: str | None, messages: bool, course_path: Path | None) -> None:
+    """Create or update the PO files of a language, for a translator to fill in."""
+    from babel import localedata
+
+    from autograder.authoring.catalogues import assignment_texts, package_texts, update_catalogue
+    from autograder.course import translations
+    from autograder.course.bundle import build_bundle
+    from autograder.course.model import load_course
+    from autograder.running.collecting import collect_cases
+
+    if not localedata.exists(language):
+        raise click.BadParameter(f"'{language}' is not a language code such as ko, ja or pt_BR.")
+    course = load_course(course_path, "en")
+    wanted = {}
+    if messages:
+        wanted[translations.messages_path(course.path, language)] = package_texts()
+    for assignment in () if messages else course.one_or_all(name):
+        bundle = build_bundle(assignment, seed="")
+        tests = [case.spec for case in collect_cases(bundle.tests)]
+        path = translations.assignment_catalogue_path(assignment, language)
+        wanted[path] = assignment_texts(assignment, bundle, tests)
+    for path, texts in wanted.items():
+        click.echo(
+            f"{path}: {update_catalogue(path, language, texts)} of {len(texts)} to translate"
+        )

@@ -1,0 +1,31 @@
+"""Makes a stub from a solution: each marked region becomes `raise NotImplementedError`."""
+
+import re
+
+from autograder.errors import UserError
+
+REGION = re.compile(
+    r"^(?P<indent>[ \t]*)### BEGIN SOLUTION[ \t]*\n(?P<code>.*?)^[ \t]*### END SOLUTION[ \t]*$\n?",
+    re.MULTILINE | re.DOTALL,
+)
+# Any spelling that looks like a marker, so that a mistyped one cannot release a solution.
+MARKER = re.compile(r"^[ \t]*#+\s*(BEGIN|END)[\s_-]*SOLUTION", re.MULTILINE | re.IGNORECASE)
+
+
+def stub_of(solution: str, file: str) -> str:
+    def replace(region: re.Match[str]) -> str:
+        if MARKER.search(region["code"]):
+            return region[0]
+        return f"{region['indent']}raise NotImplementedError\n" if region["indent"] else ""
+
+    stub = REGION.sub(replace, solution)
+    if MARKER.search(stub):
+        raise UserError(
+            f"{file}: a solution marker is mistyped or has no partner. Each region is a line "
+            "'### BEGIN SOLUTION', the code, and a line '### END SOLUTION'."
+        )
+    return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
+
+
+def hidden_code(solution: str) -> list[str]:
+    return [region["code"] for region in REGION.finditer(solution)]

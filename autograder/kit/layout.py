@@ -1,0 +1,26 @@
+"""Lays out text for a terminal, where a Korean letter is two columns wide."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def table(rows: Sequence[Sequence[str]], gap: int = 3, right: Sequence[int] = ()) -> list[str]:
+    """Lines with aligned columns; those whose index is in `right` are flush right."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        space = " " * (widths[index] - width(cell))
+        return space + cell if index in right else cell + space
+
+    return [(" " * gap).join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
+
+
+def printable(text: str) -> str:
+    """A student's text with its control characters spelled out, so that it stays text."""
+    return "".join(
+        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
+    )

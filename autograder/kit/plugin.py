@@ -1,0 +1,197 @@
+"""The pytest plugin that students run: judges each test at once, and ends with a summary."""
+
+import difflib
+import zipfile
+from collections.abc import Generator, Iterable
+from pathlib import Path
+from typing import Any
+
+import pytest
+import torch
+
+from . import collection, summary, timer
+from .cases import Case, case_of, run_case
+from .compare import first_difference
+from .i18n import _, use
+from .messages import conclusion, explain, finding, joined
+from .records import Entry, Record
+from .release import open_release
+from .spec import RECORDS_FILE
+from .workbench import Workbench
+
+NOT_STARTED = "not started"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("course")
+    group.addoption(
+        "--exercise", action="append", default=[], help="run only this exercise's tests"
+    )
+    group.addoption("--seed", type=int, default=1, help="which set of inputs to use: 1 or 2")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for plugin in (collection, timer):
+        config.pluginmanager.register(plugin)
+    config.pluginmanager.register(HomeRun(config), "home-run")
+
+
+class HomeRun:
+    def __init__(self, config: pytest.Config) -> None:
+        self.benches: dict[Path, Workbench] = {}
+        self._config = config
+        self._cases: dict[str, tuple[Workbench, Case]] = {}
+        self._collected: list[pytest.Item] = []
+        self._printed: dict[str, str] = {}
+        self._not_started: set[str] = set()
+        # Failures that the points do not show, such as on a real GPU. pytest prints those itself.
+        self._uncounted: set[str] = set()
+        self._gpu_skips = 0
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
+        report = yield
+        # Before a selection by node id drops the exercise's other tests.
+        self._collected += [node for node in report.result if isinstance(node, pytest.Item)]
+        return report
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        for item in self._collected:
+            if item.nodeid not in self._cases and (case := case_of(item)):
+                bench = self._bench(item.path.parent.parent)
+                bench.cases[case.spec.name] = case
+                self._cases[item.nodeid] = bench, case
+        self._select(items)
+        for item in items:
+            if item.nodeid in self._cases:
+                bench, case = self._cases[item.nodeid]
+                if self._config.getoption("timeout", 0) is None:
+                    item.add_marker(pytest.mark.timeout(bench.seconds))
+                if case.spec.gpu and not torch.cuda.is_available():
+                    item.add_marker(pytest.mark.skip(reason=_("no CUDA device on this machine")))
+
+    def _bench(self, folder: Path) -> Workbench:
+        if folder not in self.benches:
+            try:
+                release = open_release(folder)
+            except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+                path = folder / "tests" / RECORDS_FILE
+                raise pytest.UsageError(f"{path} is missing or damaged. Unpack it again.") from None
+            number = self._config.getoption("seed")
+            if not 1 <= number <= len(release.seeds):
+                text = _("--seed goes from 1 to {last}.")
+                raise pytest.UsageError(text.format(last=len(release.seeds)))
+            self.benches[folder] = Workbench(folder, release, release.seeds[number - 1])
+        return self.benches[folder]
+
+    def _select(self, items: list[pytest.Item]) -> None:
+        names = [name for bench in self.benches.values() for name in bench.spec.exercises]
+        wanted = self._config.getoption("exercise")
+        for name in wanted:
+            if name not in names:
+                near = ", ".join(difflib.get_close_matches(name, names, n=1) or names)
+                text = _("There is no exercise '{name}'. Did you mean: {names}?")
+                raise pytest.UsageError(text.format(name=name, names=near))
+
+        def exercise(item: pytest.Item) -> str:
+            return self._cases[item.nodeid][1].spec.exercise if item.nodeid in self._cases else ""
+
+        if wanted:
+            self._config.hook.pytest_deselected(
+                items=[i for i in items if exercise(i) not in wanted]
+            )
+            items[:] = [item for item in items if exercise(item) in wanted]
+        # In the handout's order, so that `-x` stops at the first exercise to do.
+        items.sort(key=lambda i: names.index(exercise(i)) if exercise(i) in names else len(names))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+        __tracebackhide__ = True
+        if pyfuncitem.nodeid not in self._cases:
+            return None
+        bench, case = self._cases[pyfuncitem.nodeid]
+        use(bench.spec.catalogue)
+        if case.spec.name not in bench.known_tests:
+            self._uncounted.add(pyfuncitem.nodeid)
+            pytest.fail(_("This test has no recorded outputs: it was added or renamed."), False)
+        bench.run(case)
+        alone = bench.verdict_of_one(case)
+        if alone.status == "passed":
+            return True
+        if alone.status == "not_started":
+            self._not_started.add(pyfuncitem.nodeid)
+        bench.complete(case.spec.exercise, lambda: timer.restart(pyfuncitem))
+        message = joined(finding(alone) + conclusion(bench.verdict(case.spec.exercise)))
+        if case.spec.gpu and not bench.spec.gpu_points:
+            self._uncounted.add(pyfuncitem.nodeid)
+            message = explain(alone)
+        if self._config.getoption("usepdb") and alone.status in ("failed", "error"):
+            _run_again_for_debugger(bench, case, alone.expected[case.spec.name], message)
+        pytest.fail(message, pytrace=False)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.nodeid in self._cases:
+            case = self._cases[report.nodeid][1]
+            self._gpu_skips += report.skipped and case.spec.gpu
+            if report.when == "call":
+                self._printed[case.spec.name] = report.capstdout
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> Any:
+        if report.failed and report.when == "call" and report.nodeid in self._not_started:
+            return NOT_STARTED, "-", ("NOT STARTED", {"yellow": True})
+        return None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, Any, Any]:
+        stats, option = terminalreporter.stats, self._config.option
+        failed = stats.get("failed")
+        if failed and option.verbose <= 0 and option.tbstyle == "auto":
+            # One explanation in place of sixty. -v and --tb bring the others back.
+            summarised = self._cases.keys() - self._uncounted
+            stats["failed"] = [report for report in failed if report.nodeid not in summarised]
+        try:
+            return (yield)
+        finally:
+            if failed:
+                stats["failed"] = failed
+            self._summarise(terminalreporter)
+
+    def _summarise(self, terminal: Any) -> None:
+        def write(lines: Iterable[summary.Line]) -> None:
+            encoding = getattr(terminal._tw._file, "encoding", None) or "utf-8"
+            for text, style in lines:
+                # pytest would escape a whole line for one letter that the terminal lacks.
+                shown = text.encode(encoding, "replace").decode(encoding)
+                terminal.write_line(shown, **({style: True} if style else {}))
+
+        benches = [bench for bench in self.benches.values() if bench.records]
+        first = next(filter(None, (bench.first_to_fix() for bench in benches)), None)
+        if self._gpu_skips:
+            text = _(
+                "{count} gpu tests were skipped: no CUDA device on this machine. "
+                "They also run on a simulated one."
+            )
+            write([(text.format(count=self._gpu_skips), "light")])
+        if first:
+            terminal.write_sep("-")
+            write(summary.first_thing_to_fix(first, self._printed))
+        for bench in benches:
+            terminal.write_sep("-")
+            write([(bench.spec.title, "bold"), ("", ""), *summary.points(bench)])
+
+
+def _run_again_for_debugger(bench: Workbench, case: Case, expected: Record, message: str) -> None:
+    """Raise where it goes wrong, so that --pdb opens in the student's code or in the test."""
+    __tracebackhide__ = True
+
+    def stop_if_wrong(entries: list[Entry]) -> None:
+        __tracebackhide__ = True
+        if first_difference(Record(entries), Record(expected.entries[: len(entries)])):
+            pytest.fail(message, pytrace=False)
+
+    def let_through(error: BaseException) -> None:
+        __tracebackhide__ = True
+        raise error
+
+    run_case(case, bench.program, bench.seed, after_check=stop_if_wrong, on_error=let_through)

@@ -1,0 +1,167 @@
+"""One implementation of an assignment, loaded from source: a student's, or the reference."""
+
+import builtins
+import linecache
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+from .compiling import compile_file
+from .records import Stop
+
+LIBRARIES = sys.stdlib_module_names | {"numpy", "torch", "typing_extensions"}
+TEXT_LIMIT = 600
+
+
+class Unavailable(BaseException):
+    """Raised on using what could not be loaded. `except Exception` must not hide it."""
+
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(stop.kind, stop.text)
+        self.stop = stop
+
+
+class Program:
+    def __init__(
+        self,
+        sources: Mapping[str, bytes],
+        files: Sequence[str],
+        homes: Mapping[str, str],
+        folder: Path = Path(),
+    ) -> None:
+        """`files` are the assignment's, present or not; `homes` gives each exercise's file."""
+        self.homes = homes
+        self.used: set[str] = set()
+        self.forbidden_use: Stop | None = None
+        self._sources, self._files, self._folder = sources, files, folder
+        self._modules: dict[str, ModuleType] = {}
+
+    def get(self, exercise: str) -> Any:
+        return getattr(self.load(self.homes[exercise]), exercise)
+
+    def load(self, file: str) -> ModuleType:
+        """Never raises: what cannot be loaded raises Unavailable when it is called."""
+        if file in self._modules:
+            return self._modules[file]
+        module = self._modules[file] = sys.modules[file[:-3]] = ModuleType(file[:-3])
+        exercises = [name for name, home in self.homes.items() if home == file]
+        stop = Stop("missing_file", file=file)
+        if file in self._sources:
+            try:
+                self._run(file, vars(module), exercises)
+                return module
+            except BaseException as error:
+                stop = self.stop_for(error)
+                stop.file, stop.inside = stop.file or file, ""
+                if stop.kind in ("error", "assertion", "unusable"):
+                    stop.kind = "import"
+        placeholder = self._placeholder(stop)
+        vars(module).update(dict.fromkeys(exercises, placeholder))
+        vars(module)["__getattr__"] = lambda name: _unless_special(name, placeholder)
+        return module
+
+    def _run(self, file: str, names: dict[str, Any], exercises: list[str]) -> None:
+        path = str(self._folder / file)
+        compiled = compile_file(self._sources[file], path, frozenset(exercises))
+        linecache.cache[path] = (0, None, compiled.lines, path)
+        names.update(
+            __file__=path,
+            __builtins__={**vars(builtins), "__import__": self._import},
+            __used__=self.used,
+            __unfinished__=(NotImplementedError, Unavailable),
+        )
+        for name in exercises:
+            names[name] = self._placeholder(Stop("missing", inside=name, file=file))
+        for name, error in compiled.broken.items():
+            line = error.lineno or 0
+            source = "".join(compiled.lines[line - 1 : line]).strip()
+            stop = Stop("syntax", type(error).__name__, error.msg, name, file, line, source)
+            names[name] = self._placeholder(stop)
+        exec(compiled.code, names)
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        if f"{name}.py" in self._files:
+            return self.load(f"{name}.py")
+        if level and not name:
+            package = ModuleType("")
+            vars(package).update({n: self._import(n) for n in fromlist})
+            return package
+        if name.partition(".")[0] in LIBRARIES:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        # Importing a plotting library does no harm; running it would depend on the machine.
+        return self._placeholder(Stop("not_allowed", "import", name))
+
+    def _placeholder(self, stop: Stop) -> type:
+        """A class, so that it can stand for a function, a base class or a module."""
+        program = self
+
+        class Absent(type):
+            def __getattr__(cls, name: str) -> Any:
+                return [] if name == "__all__" else _unless_special(name, cls)
+
+            def __getitem__(cls, key: object) -> type:
+                return cls
+
+            def __call__(cls, *args: object, **kwargs: object) -> NoReturn:
+                if stop.kind == "not_allowed":
+                    program.forbidden_use = locate(sys._getframe(), "import", stop.text)
+                raise Unavailable(stop)
+
+        return Absent("Absent", (), {})
+
+    def stop_for(self, error: BaseException) -> Stop:
+        """Describe an exception by the last line of the student's code that it passed through."""
+        if isinstance(error, Unavailable):
+            return error.stop
+        stop = Stop("assertion" if isinstance(error, AssertionError) else "unusable")
+        stop.error = type(error).__name__
+        try:
+            stop.text = str(error).strip()[:TEXT_LIMIT]
+        except Exception:
+            stop.text = "?"
+        if isinstance(error, SyntaxError) and Path(error.filename or "").name in self._files:
+            file, source = Path(error.filename or "").name, (error.text or "").strip()
+            return Stop("syntax", stop.error, error.msg, "", file, error.lineno or 0, source)
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if is_student(frame):
+                stop.kind = "error"
+                _point_at(stop, frame, line)
+                stop.inside = self._exercise_of(frame) or stop.inside
+        if isinstance(error, NotImplementedError) and "NotImplementedError" in stop.source:
+            stop.kind = "not_started"
+        return stop
+
+    def _exercise_of(self, frame: FrameType) -> str:
+        names = (frame.f_code.co_name, type(frame.f_locals.get("self")).__name__)
+        return next((name for name in names if name in self.homes), "")
+
+
+def is_student(frame: FrameType) -> bool:
+    return "__used__" in frame.f_globals
+
+
+def locate(start: FrameType, error: str, text: str) -> Stop:
+    """A broken ban, at the nearest line of the student's code that is running."""
+    stop = Stop("not_allowed", error, text)
+    for frame, line in traceback.walk_stack(start):
+        if is_student(frame):
+            _point_at(stop, frame, line)
+            break
+    return stop
+
+
+def _point_at(stop: Stop, frame: FrameType, line: int | None) -> None:
+    path = frame.f_code.co_filename
+    stop.file, stop.line = Path(path).name, line or 0
+    stop.source = linecache.getline(path, stop.line).strip()[:TEXT_LIMIT]
+
+
+def _unless_special(name: str, placeholder: type) -> type:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return placeholder

@@ -1,0 +1,130 @@
+"""What one test saw, as plain data, and its form between processes and on disk."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+
+
+@dataclass(slots=True)
+class Notes:
+    """What only the reference's record says: how to compare an entry and how to speak of it."""
+
+    name: str = ""
+    call: str = ""
+    tolerance: float = 0.0
+    relative: bool = False
+    axes: str = ""
+    padded: list[bool] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Entry:
+    # call, layers, arguments, value, form, gradient or property
+    kind: str
+    # Must equal the reference's: the kind of result, a listing of layers, a string's repr.
+    text: str = ""
+    dtype: str = ""
+    device: str = ""
+    shape: tuple[int, ...] = ()
+    # Only for messages.
+    detail: str = ""
+    values: Values | None = None
+    notes: Notes | None = None
+
+
+@dataclass(slots=True)
+class Stop:
+    """Why a test ended early, or which ban it broke."""
+
+    # error, assertion, unusable, syntax, import, not_started, missing, missing_file, not_allowed;
+    # and from outside the process: timeout, crash, output
+    kind: str
+    error: str = ""
+    text: str = ""
+    # The innermost exercise that was running.
+    inside: str = ""
+    file: str = ""
+    line: int = 0
+    source: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    entries: list[Entry] = field(default_factory=list)
+    stop: Stop | None = None
+    banned: Stop | None = None
+    # The exercises whose code ran.
+    used: list[str] = field(default_factory=list)
+
+
+def to_plain(record: Record) -> tuple[list[Any], Values]:
+    """A JSON-ready description, and all the numbers in one flat array."""
+    entries = [
+        [e.kind, e.text, e.dtype, e.device, e.detail, e.shape, e.values is not None, _row(e.notes)]
+        for e in record.entries
+    ]
+    arrays = [e.values.ravel() for e in record.entries if e.values is not None]
+    plain = [entries, _row(record.stop), _row(record.banned), record.used]
+    return plain, np.concatenate(arrays) if arrays else np.empty(0)
+
+
+def from_plain(plain: Any, numbers: Values, trusted: bool = False) -> Record:
+    """The inverse of `to_plain`. Raises ValueError on anything that it could not have written."""
+    try:
+        rows, stop, banned, used = plain
+        record = Record([], _stop(stop), _stop(banned), _all(str, used))
+        start = 0
+        for *texts, shape, has_values, notes in rows:
+            kind, text, dtype, device, detail = _all(str, texts)
+            entry = Entry(kind, text, dtype, device, tuple(_all(int, shape)), detail)
+            if len(shape) > 64 or min(shape, default=0) < 0:
+                raise ValueError("impossible shape")
+            if has_values:
+                end = start + math.prod(shape)
+                entry.values, start = numbers[start:end].reshape(shape), end
+            if trusted and notes:
+                entry.notes = Notes(*notes)
+            record.entries.append(entry)
+    except (TypeError, OverflowError) as error:
+        raise ValueError(error) from None
+    return record
+
+
+def encode(record: Record) -> bytes:
+    plain, numbers = to_plain(record)
+    return json.dumps(plain, separators=(",", ":")).encode() + b"\n" + numbers.tobytes()
+
+
+def decode(data: bytes) -> Record:
+    """Read a record from a process that ran student code. Raises only ValueError."""
+    header, _, numbers = data.partition(b"\n")
+    try:
+        return from_plain(json.loads(header), np.frombuffer(numbers, np.float64))
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def _row(item: Notes | Stop | None) -> list[Any] | None:
+    return None if item is None else [getattr(item, name) for name in item.__slots__]
+
+
+def _all(kind: type, items: Any) -> list[Any]:
+    if type(items) is not list or not set(map(type, items)) <= {kind}:
+        raise ValueError(f"expected a list of {kind.__name__}")
+    return items
+
+
+def _stop(row: Any) -> Stop | None:
+    if row is None:
+        return None
+    kind, error, text, inside, file, line, source = row
+    _all(str, [kind, error, text, inside, file, source])
+    if type(line) is not int or not 0 <= line < 2**31:
+        raise ValueError("impossible line")
+    return Stop(*row)

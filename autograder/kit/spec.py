@@ -1,0 +1,70 @@
+"""What judging needs to know of an assignment. It holds no solution, and ships in a release."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+RECORDS_FILE = "expected.npz"
+# A release carries these. The first is the default, and the one that feedback quotes.
+PUBLIC_SEEDS = ("1", "2")
+
+
+@dataclass(frozen=True)
+class TestSpec:
+    __test__ = False
+
+    name: str
+    # The test whose reference record this one is compared with.
+    record: str
+    exercise: str
+    purpose: str
+    example: bool
+    no_points: bool
+    gpu: bool
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class MistakeSpec:
+    id: str
+    credit: float
+    explanation: str
+    error: str
+    # One key for each way of making the mistake.
+    variants: list[str]
+
+
+@dataclass(frozen=True)
+class ExerciseSpec:
+    name: str
+    file: str
+    points: float
+    banned: tuple[str, ...]
+    mistakes: list[MistakeSpec]
+    hints: list[str]
+
+
+@dataclass(frozen=True)
+class AssignmentSpec:
+    name: str
+    title: str
+    files: list[str]
+    exercises: dict[str, ExerciseSpec]
+    seconds: float
+    gpu_points: bool
+    # ISO 8601 with its offset, or empty.
+    due: str = ""
+    language: str = "en"
+    catalogue: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def homes(self) -> dict[str, str]:
+        return {name: exercise.file for name, exercise in self.exercises.items()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "AssignmentSpec":
+        exercises = {}
+        for name, fields in data["exercises"].items():
+            mistakes = [MistakeSpec(**mistake) for mistake in fields["mistakes"]]
+            typed = {**fields, "banned": tuple(fields["banned"]), "mistakes": mistakes}
+            exercises[name] = ExerciseSpec(**typed)
+        return cls(**{**data, "exercises": exercises})

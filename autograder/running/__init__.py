@@ -1,0 +1,1 @@
+"""Runs student code in confined processes, and brings back records."""

@@ -1,0 +1,76 @@
+"""The process that runs one submission. Nothing that it sends is believed."""
+
+import io
+import os
+import pickle
+import socket
+import sys
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.kit.cases import Case, run_case
+from autograder.kit.program import Program, Unavailable
+from autograder.kit.records import Record, Stop, encode
+from autograder.running import frames
+from autograder.running.setup import Setup
+
+
+@dataclass(frozen=True)
+class Job:
+    sources: Mapping[str, bytes]
+    seed: str
+    # Files to import and tests to run. Each is answered by one record, in order.
+    steps: list[str]
+
+
+class _Drain(io.RawIOBase):
+    """Throws prints away, and objects to a flood."""
+
+    def __init__(self, limit_mb: float) -> None:
+        self.left = self.limit = limit_mb * 2**20
+        self.stop = Stop("output", text=f"{limit_mb:g}")
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.left -= len(data)
+        if self.left < 0:
+            raise Unavailable(self.stop)
+        return len(data)
+
+
+def silence() -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def serve(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> None:
+    frames.send(channel, 0, b"")
+    job: Job = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
+    warnings.simplefilter("ignore")
+    program = Program(job.sources, setup.files, setup.homes)
+    for number, step in enumerate(job.steps, 1):
+        drain = _Drain(setup.output_mb)
+        sys.stdout = sys.stderr = io.TextIOWrapper(
+            drain,  # type: ignore[type-var]
+            encoding="utf-8",
+            errors="replace",
+            write_through=True,
+        )
+        if step in cases:
+            case = cases[step]
+            record = run_case(case, program, job.seed, setup.bans[case.spec.exercise])
+        else:
+            program.load(step)
+            record = Record()
+        if drain.left < 0:
+            record = Record(stop=drain.stop)
+        frames.send(channel, number, encode(record))

@@ -1,0 +1,47 @@
+"""Messages on the socket between the judge and the process that runs a student's code."""
+
+import socket
+import struct
+
+MAGIC = b"\xa7rec"
+HEADER = struct.Struct("<4sII")
+LARGEST = 32 * 2**20
+
+
+def send(channel: socket.socket, number: int, payload: bytes) -> None:
+    channel.sendall(HEADER.pack(MAGIC, number, len(payload)) + payload)
+
+
+class Reader:
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel, self._buffer = channel, bytearray()
+
+    def take(self, number: int) -> bytes | None:
+        """Frame `number`, if all of it has come. Raises ValueError if something else has."""
+        if not MAGIC.startswith(self._buffer[: len(MAGIC)]):
+            raise ValueError("not a frame")
+        if len(self._buffer) < HEADER.size:
+            return None
+        _, found, size = HEADER.unpack_from(self._buffer)
+        if found != number or size > LARGEST:
+            raise ValueError("frame out of turn or too large")
+        if len(self._buffer) < HEADER.size + size:
+            return None
+        payload = bytes(self._buffer[HEADER.size : HEADER.size + size])
+        del self._buffer[: HEADER.size + size]
+        return payload
+
+    def receive(self) -> None:
+        """Wait for more bytes. Raises EOFError, or the socket's TimeoutError."""
+        try:
+            data = self._channel.recv(2**16)
+        except ConnectionError:
+            data = b""
+        if not data:
+            raise EOFError
+        self._buffer += data
+
+    def wait_for(self, number: int) -> bytes:
+        while (payload := self.take(number)) is None:
+            self.receive()
+        return payload
