@@ -79,7 +79,9 @@ class Change(BaseModel):
 
     @property
     def gain(self) -> float:
-        return round((self.after.score or 0) - (self.before.score or 0), 6)
+        if self.before.score is None or self.after.score is None:
+            return 0
+        return round(self.after.score - self.before.score, 6)
 
     @property
     def parts(self) -> dict[str, float]:
