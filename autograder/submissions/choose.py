@@ -146,6 +146,8 @@ class Choice:
         self.files[file.name], self.taken[file.name] = source.data, source.path
         if reason := file.why_unusable(source.data):
             self.problems.append(f"{source.path} {reason}.")
+        elif not source.data.strip():
+            self.notes.append(f"{source.path} is empty.")
         elif not file.defined_in(source.data):
             self.notes.append(f"{source.path} defines none of the exercises of {file.name}.")
         elif file.stem not in source.name:
@@ -181,7 +183,12 @@ class Choice:
 
 
 def _is_path(source: Source, path: str) -> bool:
-    return source.path == path or source.path.partition("/")[2] == path
+    """Whether `path`, with or without the student's folder, is the file or what holds it."""
+    path = path.rstrip("/")
+    return any(
+        form == path or form.startswith((f"{path}/", f"{path}, cell "))
+        for form in (source.path, source.path.partition("/")[2])
+    )
 
 
 def _distinct(sources: list[Source]) -> list[Source]:

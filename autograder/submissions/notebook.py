@@ -15,7 +15,7 @@ _APPEND = ("-a", "--append")
 @dataclass
 class Cell:
     number: int
-    # The file that it writes, or None for a cell of ordinary code.
+    # The file that it writes, or None.
     file: str | None
     source: bytearray
 
@@ -24,18 +24,22 @@ def read_cells(notebook: bytes) -> list[Cell]:
     """The code cells. One that appends to a file is joined to the cell that wrote it."""
     try:
         texts = [
-            (number, "".join(cell["source"]))
+            (number, cell["cell_type"] == "code", "".join(cell["source"]))
             for number, cell in enumerate(json.loads(notebook)["cells"], start=1)
-            if cell["cell_type"] == "code"
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Unreadable("is damaged, or is not a notebook") from None
     if len(texts) > limits.FILES:
-        raise limits.Refused(f"A notebook has more than {limits.FILES:,} code cells.")
+        raise limits.Refused(f"A notebook has more than {limits.FILES:,} cells.")
     cells: list[Cell] = []
     written: dict[str | None, Cell] = {}
-    for number, text in texts:
+    for number, is_code, text in texts:
         file, appends, body = _parse(text)
+        if not is_code:
+            if not file:
+                continue
+            # One key turns a cell into text. It then writes nothing, but may hold the work.
+            file, appends = None, False
         source = bytearray(body, "utf-8", "surrogatepass")
         if appends and file in written:
             written[file].source += source

@@ -102,7 +102,7 @@ def parse_number(text: str) -> float:
         raise ValueError(f"'{text}' could be a decimal or thousands. Write it without the comma.")
     if grouped := re.fullmatch(r"[+-]?\d{1,3}([., ])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", plain):
         plain = plain.replace(grouped[1], "")
-    if not re.fullmatch(r"[+-]?(\d{1,15}[.,]?|\d{0,15}[.,]\d+)", plain):
+    if not re.fullmatch(r"[+-]?(\d{1,15}[.,]?|\d{0,15}[.,]\d+)([eE][+-]?\d\d?)?", plain):
         raise ValueError(f"'{text}' is not a number.")
     return float(plain.replace(",", "."))
 

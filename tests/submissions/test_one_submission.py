@@ -115,7 +115,7 @@ def test_a_file_passed_over_is_mentioned(read, name):
     assert name in submission.notes[0]
 
 
-@pytest.mark.parametrize("path", ["s01/new/attention.py", "new/attention.py"])
+@pytest.mark.parametrize("path", ["s01/new/attention.py", "new/attention.py", "new/"])
 def test_the_instructor_settles_a_choice(tmp_path, small_assignment, path):
     write(tmp_path / "s01", {**BOTH, "new/attention.py": OTHER})
     (chosen,) = read_submissions(tmp_path, small_assignment, chosen={"s01": [path]}).submissions
@@ -135,6 +135,7 @@ def test_the_instructor_settles_a_choice(tmp_path, small_assignment, path):
         ({"attention.pdf": b"%PDF"}, "attention.pdf"),
         ({"attention.py": STUB, "work.7z": b"7z"}, "work.7z"),
         ({"attention.py": STUB, "work.zip": b"PK"}, "damaged"),
+        ({"a.ipynb": notebook(cell("attention.py", WORK)).replace(b"code", b"raw")}, "cell 2"),
         ({"work.ipynb": b"{"}, "damaged"),
         ({"work.ipynb": notebook(WORK.decode())}, "cell 2"),
         ({"attention.py": ROPE, "positional.py": WORK}, "as attention.py, not"),
@@ -253,7 +254,7 @@ def _declaring(size, data):
         (lambda: zipped({"a/" * 5000 + "attention.py": WORK}), "32 deep"),
         (lambda: zipped({f"{n}.zip": zipped({}) for n in range(limits.ZIPS)}), "100 zips"),
         (lambda: zipped({f"{n}/attention.py": b"#" * 2 * limits.MB for n in range(5)}), "8 MB"),
-        (lambda: zipped({"a.ipynb": notebook(*[""] * (limits.FILES + 1))}), "code cells"),
+        (lambda: zipped({"a.ipynb": notebook(*[""] * (limits.FILES + 1))}), "10,000 cells"),
         (lambda: _nested(limits.ZIP_DEPTH), "5 deep"),
     ],
 )
