@@ -89,6 +89,8 @@ def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
 
 
 def _terms(entry: Entry, assignment: Assignment) -> Terms:
+    if not entry.model_fields_set - {"reason"}:
+        raise ValueError("decides nothing. Give a key its value, as in 'excused: yes'.")
     due = assignment.due
     if entry.due:
         due = parse_time(entry.due, assignment.timezone)

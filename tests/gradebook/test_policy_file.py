@@ -116,6 +116,7 @@ def test_a_mistyped_id_is_reported_and_leaves_no_row_behind(room):
     [
         (["a: {adjust: 2}"], "without a 'reason'"),
         (["a: {excuse: yes}"], "Did you mean 'excused'"),
+        (["a: {excused, reason: Ill}"], "decides nothing"),
         (["a: {extra_days: 2}"], "no 'due'"),
         (["a: {due: 01/02/2026}"], "sums.a: .*can be"),
         (["a: {excused: yes, score: 3, reason: x}"], "Keep one"),
