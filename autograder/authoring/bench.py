@@ -13,24 +13,25 @@ from autograder.kit.judge import Judge, Verdict
 from autograder.kit.messages import explain
 from autograder.kit.program import Program
 from autograder.kit.records import Record
+from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.running.collecting import collect_cases
 
 
 class Bench:
-    def __init__(self, bundle: Bundle, hidden: bool) -> None:
-        """`hidden` says whether hidden-only tests are included."""
+    def __init__(self, bundle: Bundle) -> None:
         torch.set_num_threads(1)  # The tensors are tiny.
         self.bundle, self.spec = bundle, bundle.spec
         collected = collect_cases(bundle.tests)
-        self.all_cases = [case for case in collected if hidden or not case.spec.hidden]
-        self.cases = [c for c in cases_that_count(bundle, self.all_cases) if not c.spec.gpu]
+        self.public_cases = [case for case in collected if not case.spec.hidden]
+        self.cases = [case for case in cases_that_count(bundle, collected) if not case.spec.gpu]
         self.tests = [case.spec for case in self.cases]
         self.stubs = {file: stub_of(text, file) for file, text in bundle.solutions.items()}
         self._oracles: dict[str, LiveOracle] = {}
 
     def oracle(self, seed: str) -> LiveOracle:
         if seed not in self._oracles:
-            self._oracles = {seed: LiveOracle(self.bundle, self.cases, seed)}
+            self._oracles = {s: o for s, o in self._oracles.items() if s in PUBLIC_SEEDS}
+            self._oracles[seed] = LiveOracle(self.bundle, self.cases, seed)
         return self._oracles[seed]
 
     def run(self, program: Program, seed: str, exercises: Iterable[str]) -> dict[str, Record]:

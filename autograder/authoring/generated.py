@@ -1,12 +1,14 @@
 """The files that are made from the solutions: stubs and recorded outputs."""
 
+import hashlib
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.bench import Bench
 from autograder.kit.compare import first_difference
-from autograder.kit.matching import Records, behaves_like
+from autograder.kit.matching import Records
 from autograder.kit.records import Record, Stop
 from autograder.kit.release import Recordings, Release, pack
 from autograder.kit.spec import PUBLIC_SEEDS, RECORDS_FILE, AssignmentSpec
@@ -15,23 +17,31 @@ RECORDS_PATH = f"tests/{RECORDS_FILE}"
 
 
 def record_outputs(
-    bench: Bench, spec: AssignmentSpec, seeds: Sequence[str] = PUBLIC_SEEDS
+    bench: Bench, spec: AssignmentSpec, folder: Path, seeds: Sequence[str] = PUBLIC_SEEDS
 ) -> bytes:
-    return pack(spec, [case.spec for case in bench.all_cases], _recordings(bench, seeds))
+    """Running every mistake is slow, so the records in `folder` are used while they hold."""
+    stored = current_records(bench, folder) if seeds == PUBLIC_SEEDS else None
+    if stored:
+        recordings = {(s, name): stored.recorded(s, name) for s in seeds for name in spec.exercises}
+    else:
+        recordings = dict(_recordings(bench, seeds))
+    return pack(spec, [case.spec for case in bench.public_cases], recordings, _stamp(bench))
 
 
 def _recordings(bench: Bench, seeds: Sequence[str]) -> Recordings:
     recordings: dict[tuple[str, str], dict[str, Records]] = {}
+    public = {case.spec.name for case in bench.public_cases}
     for seed in seeds:
         oracle = bench.oracle(seed)
         for name in bench.spec.exercises:
-            recordings[seed, name] = {"": oracle.records(name) or {}}
+            records = (oracle.records(name) or {}).items()
+            recordings[seed, name] = {"": {test: r for test, r in records if test in public}}
         for variant, edit in bench.bundle.mistakes.items():
             for name in [edit.exercise, *bench.callers(edit.exercise, seed)]:
-                expected = recordings[seed, name][""]
-                records = (oracle.records(name, (variant,)) or {}).items()
-                if failed := {t: _without_source(r) for t, r in records if r is not expected[t]}:
-                    recordings[seed, name][variant] = failed
+                expected, got = recordings[seed, name][""], oracle.records(name, (variant,)) or {}
+                failed = [test for test in expected if got[test] is not expected[test]]
+                if failed:
+                    recordings[seed, name][variant] = {t: _without_source(got[t]) for t in failed}
     return recordings
 
 
@@ -41,43 +51,58 @@ def _without_source(record: Record) -> Record:
     return Record([replace(entry, detail="") for entry in record.entries], stop)
 
 
-def stale_files(bench: Bench, folder: Path) -> Iterator[tuple[Path, bytes]]:
-    """Each generated file in `folder` that is missing or has drifted, with what it should hold."""
-    for file, stub in bench.stubs.items():
-        path = folder / file
-        if not path.exists() or path.read_text(encoding="utf-8") != stub:
-            yield path, stub.encode()
-    # Due dates change from term to term, and only a release needs them.
-    fresh, path = record_outputs(bench, replace(bench.spec, due="")), folder / RECORDS_PATH
-    if not path.exists() or not _same_records(path.read_bytes(), Release(fresh)):
-        yield path, fresh
+def _stamp(bench: Bench) -> str:
+    """Changes with anything in the course that the records are made from."""
+    bundle = bench.bundle
+    tests = {
+        p: d.replace(b"\r\n", b"\n") for p, d in bundle.tests.items() if p.startswith("tests/")
+    }
+    made_from = (sorted(tests.items()), bundle.solutions, bundle.mistakes, bundle.spec.homes)
+    return hashlib.sha256(repr(made_from).encode()).hexdigest()
 
 
-def _same_records(data: bytes, fresh: Release) -> bool:
-    """Within tolerance, since the last digits depend on the processor and on torch."""
+def current_records(bench: Bench, folder: Path) -> Release | None:
+    """The records in `folder`, unless the course, or what the reference gives, has changed."""
     try:
-        stored = Release(data)
-    except Exception:
-        return False
-    if (stored.spec, stored.tests, stored.seeds) != (fresh.spec, fresh.tests, fresh.seeds):
-        return False
-    for seed in fresh.seeds:
-        for name in fresh.spec.exercises:
-            old, new = stored.recorded(seed, name), fresh.recorded(seed, name)
-            expected = new[""]
-            if any(first_difference(old[""][test], expected[test]) for test in expected):
-                return False
-            if any(_notes(old[""][test]) != _notes(expected[test]) for test in expected):
-                return False
-            # In a caller, a mistake can fall so near the tolerance that it varies by machine.
-            own = [v for m in fresh.spec.exercises[name].mistakes for v in m.variants]
-            for variant in own:
-                for test, target in expected.items():
-                    a, b = (each.get(variant, {}).get(test, target) for each in (old, new))
-                    if not behaves_like(a, b, target):
-                        return False
-    return True
+        stored = Release((folder / RECORDS_PATH).read_bytes())
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None
+    tests = [case.spec for case in bench.public_cases]
+    if (stored.stamp, stored.tests, stored.seeds) != (_stamp(bench), tests, list(PUBLIC_SEEDS)):
+        return None
+    for seed in PUBLIC_SEEDS:
+        for name in bench.spec.exercises:
+            fresh = bench.oracle(seed).records(name) or {}
+            for test, record in stored.recorded(seed, name)[""].items():
+                # Within tolerance, since the last digits depend on the processor and on torch.
+                if first_difference(record, fresh[test]) or _notes(record) != _notes(fresh[test]):
+                    return None
+    return stored
 
 
 def _notes(record: Record) -> list[object]:
     return [entry.notes for entry in record.entries]
+
+
+def stale_files(bench: Bench, folder: Path) -> Iterator[str]:
+    """The generated files in `folder` that are missing or have drifted."""
+    for file, stub in bench.stubs.items():
+        if not (folder / file).exists() or (folder / file).read_text(encoding="utf-8") != stub:
+            yield file
+    stored = current_records(bench, folder)
+    if stored is None or stored.spec != _lasting(bench.spec):
+        yield RECORDS_PATH
+
+
+def generate(bench: Bench, folder: Path) -> Iterator[Path]:
+    for file in list(stale_files(bench, folder)):
+        if file == RECORDS_PATH:
+            (folder / file).write_bytes(record_outputs(bench, _lasting(bench.spec), folder))
+        else:
+            (folder / file).write_bytes(bench.stubs[file].encode())
+        yield folder / file
+
+
+def _lasting(spec: AssignmentSpec) -> AssignmentSpec:
+    """Due dates change from term to term, and only a release needs them."""
+    return replace(spec, due="")

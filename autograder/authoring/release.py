@@ -12,7 +12,7 @@ from autograder.authoring.generated import RECORDS_PATH, record_outputs
 from autograder.authoring.guide import guide
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_markdown, translate_source
-from autograder.course.bundle import HANDOUT, Bundle, build_bundle, files_under
+from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.errors import UserError
 from autograder.kit import i18n
@@ -23,18 +23,23 @@ CONTENTS = "_kit/contents.json"
 
 def build_release(assignment: Assignment) -> dict[str, bytes]:
     """The files of a release, by path, in the assignment's language."""
-    bundle = build_bundle(assignment, seed=PUBLIC_SEEDS[0])
-    faults = Bench(bundle, hidden=True).basic_faults(PUBLIC_SEEDS[0])
-    files = {} if faults else assemble(assignment, bundle, PUBLIC_SEEDS, hidden=False)
-    if faults := faults or find_leaks(bundle, files):
+    bench = Bench(build_bundle(assignment, seed=PUBLIC_SEEDS[0]))
+    faults = bench.basic_faults(PUBLIC_SEEDS[0])
+    files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS)
+    if faults := faults or find_leaks(bench.bundle, files):
         raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
     return files
 
 
-def assemble(
-    assignment: Assignment, bundle: Bundle, seeds: Sequence[str], hidden: bool
-) -> dict[str, bytes]:
-    bench = Bench(bundle, hidden)
+def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
+    """For staff: the secret seed, and the hidden tests in hidden/."""
+    bench = Bench(build_bundle(assignment))
+    bench.public_cases += [case for case in bench.cases if case.spec.hidden]
+    return _assemble(assignment, bench, [bench.bundle.seed]) | bench.bundle.tests
+
+
+def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dict[str, bytes]:
+    bundle = bench.bundle
     i18n.use(bundle.spec.catalogue)
     files = files_under(assignment.exercises_dir)
     folders = {path.partition("/")[0] for path in files}
@@ -47,8 +52,7 @@ def assemble(
         files.get(HANDOUT, b"").rstrip() + b"\n\n" + guide(bundle.spec).encode()
     ).lstrip()
     files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
-    files |= bundle.tests if hidden else {}
-    files[RECORDS_PATH] = record_outputs(bench, bundle.spec, seeds)
+    files[RECORDS_PATH] = record_outputs(bench, bundle.spec, assignment.exercises_dir, seeds)
     files |= files_under(Path(__file__).with_name("release_files"))
     return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
 

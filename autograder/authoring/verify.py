@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.authoring import no_effort
 from autograder.authoring.bench import Bench
 from autograder.authoring.catalogues import assignment_texts, translation_faults
-from autograder.authoring.generated import stale_files
+from autograder.authoring.generated import current_records, stale_files
 from autograder.authoring.leaks import find_leaks
 from autograder.course.bundle import build_bundle, files_under, read_text
 from autograder.course.edits import Edit, edited, read_by_exercise
@@ -14,8 +14,9 @@ from autograder.course.model import BUNDLED, Assignment
 from autograder.course.translations import LOCALE, translations_in
 from autograder.judging.oracle import program_of
 from autograder.kit.compare import share_of_tolerance
-from autograder.kit.judge import Verdict
+from autograder.kit.judge import Judge, Verdict
 from autograder.kit.messages import explain
+from autograder.kit.release import Release, ShippedOracle
 from autograder.kit.spec import PUBLIC_SEEDS
 
 
@@ -35,15 +36,17 @@ class Report:
 def verify(assignment: Assignment, seed_count: int) -> Report:
     """On the public seeds, the grading seed, and `seed_count - 1` more secret ones."""
     bundle = build_bundle(assignment)
-    check = _Verification(assignment, Bench(bundle, hidden=True))
+    check = _Verification(assignment, Bench(bundle))
     secret = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
     for fault in check.bench.basic_faults(bundle.seed):
         check.fault(fault, fault)
     if not check.report.faults:
-        for seed in [*secret, *PUBLIC_SEEDS]:
+        for seed in secret:
             check.correct_answers(seed)
             check.mistakes(seed, with_callers=seed == bundle.seed)
             check.no_effort(seed)
+        for seed in PUBLIC_SEEDS:
+            check.correct_answers(seed)
         check.generated_files()
         check.translations()
     return check.report
@@ -104,7 +107,9 @@ class _Verification:
             if with_callers:
                 # A run of its own, as a student's would be, shows a mistake that is not repeatable.
                 program = program_of(self.bundle, edited(self.bundle.solutions, [edit]))
-                records = bench.run(program, seed, [name, *callers])
+                records = bench.run(program, seed, [name])
+                for other in callers:
+                    records |= bench.oracle(seed).records(other, (variant,)) or {}
             else:
                 records = dict(bench.oracle(seed).records(name, (variant,)) or {})
             judge = bench.judge(records, seed)
@@ -155,10 +160,24 @@ class _Verification:
 
     def generated_files(self) -> None:
         folder, name = self.assignment.exercises_dir, self.assignment.name
-        for path, _contents in stale_files(Bench(self.bundle, hidden=False), folder):
-            self.fault(str(path), f"{path} is out of date. Run `autograder generate {name}`.")
+        for file in stale_files(self.bench, folder):
+            self.fault(file, f"{folder / file} is out of date. Run `autograder generate {name}`.")
+        if release := current_records(self.bench, folder):
+            self._mistakes_at_home(release)
         for leak in find_leaks(self.bundle, files_under(folder)):
             self.fault(leak, f"{folder}: {leak}.")
+
+    def _mistakes_at_home(self, release: Release) -> None:
+        tests = [test for test in release.tests if not test.gpu]
+        for seed in PUBLIC_SEEDS:
+            oracle = ShippedOracle(release, seed)
+            for variant, edit in self.bundle.mistakes.items():
+                records = oracle.records(edit.exercise, (variant,)) or {}
+                verdict = Judge(self.bench.spec, tests, oracle, records).verdict(edit.exercise)
+                # Shipped records keep no error text, and a hidden test may be what catches it.
+                hidden = any(t.hidden and t.exercise == edit.exercise for t in self.bench.tests)
+                if not hidden and not any(record.stop for record in records.values()):
+                    self._check_naming(variant, verdict, seed)
 
     def translations(self) -> None:
         folder = self.assignment.solutions_dir

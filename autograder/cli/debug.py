@@ -27,8 +27,7 @@ def command(
     import sys
     import tempfile
 
-    from autograder.authoring.release import assemble, write_folder
-    from autograder.course.bundle import build_bundle
+    from autograder.authoring.release import build_secret_release, write_folder
     from autograder.course.model import load_course
     from autograder.submissions import read_submission
 
@@ -37,13 +36,11 @@ def command(
     if sent.held:
         raise click.ClickException(sent.refusal or " ".join(sent.problems))
     click.echo("The student's code runs unconfined, with your rights.", err=True)
-    bundle = build_bundle(assignment)
-    files = assemble(assignment, bundle, [bundle.seed], hidden=True)
+    files = build_secret_release(assignment)
     files = {path: data for path, data in files.items() if path not in assignment.student_files}
-    tests = sorted({path.partition("/")[0] for path in bundle.tests}, reverse=True)
     with tempfile.TemporaryDirectory(prefix="autograder-debug-") as folder:
         write_folder({**files, **sent.files}, Path(folder))
-        options = ["-o", f"testpaths={' '.join(tests)}", "-o", "pythonpath=. tests"]
+        options = ["-o", "testpaths=tests hidden", "-o", "pythonpath=. tests"]
         run = subprocess.run(
             [sys.executable, "-m", "pytest", *options, *pytest_arguments], cwd=folder
         )

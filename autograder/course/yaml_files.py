@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+import yaml
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
-from ruamel.yaml import YAML, YAMLError
 
 from autograder.errors import UserError
 
@@ -30,14 +30,27 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     return f"Choose from: {', '.join(by_lower_case.values()) or '(none defined)'}."
 
 
+class _Loader(yaml.CBaseLoader):
+    """Leaves every scalar as text for the model to read, so that the id 0012 stays as it is."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _value in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(
+                    None, None, f"duplicate key {key.value!r}", key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
 def read_yaml(path: Path, shape: type[T]) -> T:
-    # The base loader leaves every scalar as text, so that the model decides what it means:
-    # 0012 stays an id, and a date without a time stays one.
     try:
-        data = YAML(typ="base").load(path.read_bytes())
+        with path.open("rb") as file:
+            data = yaml.load(file, _Loader)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except YAMLError as error:
+    except yaml.YAMLError as error:
         raise UserError(f"{path} is not valid YAML (saved as UTF-8):\n{error}") from None
     try:
         return TypeAdapter(shape).validate_python(_without_blanks(data or {}, shape))

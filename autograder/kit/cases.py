@@ -37,7 +37,7 @@ def case_of(item: pytest.Item) -> Case | None:
     if mark is None or not isinstance(item, pytest.Function):
         return None
     parameters = dict(item.callspec.params) if hasattr(item, "callspec") else {}
-    wanted = [name for name in inspect.signature(item.obj).parameters]
+    wanted = list(inspect.signature(item.obj).parameters)
     if unknown := set(wanted) - {*FIXTURES, *parameters}:
         raise pytest.UsageError(
             f"{item.nodeid} asks for the fixture '{min(unknown)}'. A test of an exercise can use "

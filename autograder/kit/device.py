@@ -21,15 +21,20 @@ MARK = "_on_simulated_device"
 PROPERTIES = {"device": DEVICE, "is_cuda": True, "is_cpu": False}
 MOVES = {"to", "cuda", "cpu", "type_as", "type"}
 # These read tensors as plain numbers, and build on the CPU unless told otherwise.
-FACTORIES = set(["arange", "zeros", "ones", "empty", "full", "eye", "rand", "randn", "randint", "randperm", "linspace"])
-FACTORIES |= {"logspace", "tril_indices", "triu_indices", "scalar_tensor"}
+FACTORIES = frozenset(
+    """arange zeros ones empty full eye rand randn randint randperm linspace logspace tril_indices
+    triu_indices scalar_tensor""".split()
+)
 # These follow their first argument, and accept the others from any device.
-FOLLOW_FIRST = set(
-    ["copy_", "view_as", "reshape_as", "expand_as", "is_same_size", "tensor_split", "index_put", "index_put_", "new_tensor", "tensor", "as_tensor", "asarray", "backward", "grad", "_has_compatible_shallow_copy_type", "module_load", "_pad_packed_sequence"]
+FOLLOW_FIRST = frozenset(
+    """copy_ view_as reshape_as expand_as is_same_size tensor_split index_put index_put_ new_tensor
+    tensor as_tensor asarray backward grad _has_compatible_shallow_copy_type module_load
+    _pad_packed_sequence""".split()
 )
 # These may be given a size or a fill value as a 0-dimensional tensor from the device.
-TAKE_NUMBERS = set(
-    ["view", "reshape", "expand", "repeat", "narrow", "select", "roll", "triu", "tril", "split", "chunk", "topk", "pad", "one_hot", "fill_", "full_like", "masked_fill", "masked_fill_", "new_zeros", "new_ones", "new_full", "new_empty"]
+TAKE_NUMBERS = frozenset(
+    """view reshape expand repeat narrow select roll triu tril split chunk topk pad one_hot fill_
+    full_like masked_fill masked_fill_ new_zeros new_ones new_full new_empty""".split()
 )
 
 

@@ -151,10 +151,8 @@ def _unexplained(
 
     def explained(test: str) -> bool:
         record, model = verdict.records[test], spoilt[test]
-        if record.stop and record.stop.inside == verdict.exercise:
-            # The reference may stumble over a wrong result too, but only its own error is excused.
-            if not model.stop or model.stop.inside != verdict.exercise:
-                return False
+        if record.stop and model.stop and record.stop.inside != model.stop.inside:
+            return False
         return behaves_like(record, model, verdict.expected[test])
 
     left = {test: found for test, found in differences.items() if not explained(test)}

@@ -19,11 +19,13 @@ FORMAT = 1
 Recordings = Mapping[tuple[str, str], Mapping[str, Records]]
 
 
-def pack(spec: AssignmentSpec, tests: Sequence[TestSpec], recordings: Recordings) -> bytes:
-    """A mistake's records need hold only the tests that it fails."""
+def pack(
+    spec: AssignmentSpec, tests: Sequence[TestSpec], recordings: Recordings, stamp: str
+) -> bytes:
+    """A mistake's records need hold only the tests that it fails. `stamp` names their source."""
     seeds = list(dict.fromkeys(seed for seed, _ in recordings))
     manifest = {"format": FORMAT, "spec": asdict(spec), "tests": [*map(asdict, tests)]}
-    arrays: dict[str, Any] = {"manifest": _as_array({**manifest, "seeds": seeds})}
+    arrays: dict[str, Any] = {"manifest": _as_array({**manifest, "seeds": seeds, "stamp": stamp})}
     for (seed, exercise), by_variant in recordings.items():
         index, numbers = [], []
         for variant, records in by_variant.items():
@@ -60,6 +62,7 @@ class Release:
         self.spec = AssignmentSpec.from_dict(manifest["spec"])
         self.tests = [TestSpec(**test) for test in manifest["tests"]]
         self.seeds: list[str] = manifest["seeds"]
+        self.stamp: str = manifest["stamp"]
         self._recorded: dict[tuple[str, str], dict[str, dict[str, Any]]] = {}
 
     def recorded(self, seed: str, exercise: str) -> Mapping[str, Records]:

@@ -34,7 +34,8 @@ def _headline(stop: Stop, exercise: str) -> str:
         return _("{call} would fail on a GPU (this test simulates one): {text}.")
     return {
         "not_started": _(
-            "{exercise} is not started. Replace `raise NotImplementedError` in {file} with your code."
+            "{exercise} is not started. In {file}, replace `raise NotImplementedError` with "
+            "your code."
         ),
         "missing": _("{file} does not define {inside}. Keep the name that the stub has."),
         "missing_file": _("{file} is missing. Keep the file's name as it was released."),

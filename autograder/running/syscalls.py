@@ -8,7 +8,17 @@ from typing import Any
 
 from autograder.errors import GraderFault
 
-HARMLESS = ["read", "readv", "pread64", "write", "writev", "close", "close_range", "dup", "dup2", "dup3", "lseek", "getdents64", "getcwd", "stat", "lstat", "fstat", "newfstatat", "statx", "access", "faccessat", "faccessat2", "readlink", "readlinkat", "mmap", "munmap", "mremap", "mprotect", "madvise", "brk", "mbind", "get_mempolicy", "membarrier", "futex", "set_robust_list", "set_tid_address", "rseq", "sched_yield", "sched_getaffinity", "getcpu", "rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "restart_syscall", "pause", "clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage", "nanosleep", "clock_nanosleep", "poll", "ppoll", "select", "pselect6", "recvfrom", "sendto", "getpid", "getppid", "gettid", "getuid", "geteuid", "getgid", "getegid", "uname", "sysinfo", "getrandom", "getrlimit", "exit", "exit_group"]
+HARMLESS = """
+    read readv pread64 write writev close close_range dup dup2 dup3 lseek getdents64 getcwd
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
+    futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    poll ppoll select pselect6 recvfrom sendto
+    getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom getrlimit
+    exit exit_group
+""".split()
 # The CUDA driver's threads need these.
 FOR_CUDA = ["ioctl", "eventfd2", "pipe2", "sched_get_priority_max", "sched_get_priority_min"]
 CLONE_THREAD = 0x10000
