@@ -47,7 +47,10 @@ def find_layout(
     if not is_container or moodle_name(source.name):
         return _by_entry([source], pattern)
     folder = open_zip(source, stack) if source.is_zip else source
-    if _is_one_submission(folder, wanted):
+    names_students = _lms_names(folder.children) or any(
+        _pattern_id(pattern, node.name) for node in contents(folder.children)
+    )
+    if not names_students and _is_one_submission(folder, wanted):
         return _by_entry([source], pattern)
     for _ in range(limits.ZIP_DEPTH):
         inner = _class_inside(folder, wanted, pattern, stack)

@@ -544,8 +544,6 @@ batched_rnn:
     edits:
       - "return torch.stack(states, dim=1), h":
           "return torch.stack(states, dim=1), torch.stack(states, dim=1)[range(B), lengths]"
-      - "return torch.stack(states, dim=1), h":
-          "return torch.stack(states, dim=1), torch.stack(states, dim=1)[range(B), lengths.clamp(max=T - 1)]"
       - "h = torch.where(real, new_h, h)": "h = new_h"
         "states = []": "states, raw = [], []"
         "states.append(torch.where(real, new_h, 0.0))":
@@ -1429,6 +1427,16 @@ batched_lstm:
       pair (h, c).
     edits:
       - {"(h, c)\n": "h, c\n"}
+  - id: sequence-junk-overflows
+    credit: 0.8
+    explanation: >-
+      The values are right, but large junk in the padding turns the gradients into NaN. A sigmoid
+      written with exp overflows on it, and 0 times infinity is NaN even where the result is thrown
+      away.
+    edits:
+      - "torch.sigmoid(i)": "(1 / (1 + torch.exp(-i)))"
+        "torch.sigmoid(f)": "(1 / (1 + torch.exp(-f)))"
+        "torch.sigmoid(o)": "(1 / (1 + torch.exp(-o)))"
   - id: sequence-lengths-ignored
     credit: 0.4
     explanation: >-
@@ -1512,8 +1520,6 @@ batched_lstm:
     edits:
       - "return torch.stack(states, dim=1), (h, c)":
           "return torch.stack(states, dim=1), (torch.stack(states, dim=1)[range(B), lengths], c)"
-      - "return torch.stack(states, dim=1), (h, c)":
-          "return torch.stack(states, dim=1), (torch.stack(states, dim=1)[range(B), lengths.clamp(max=T - 1)], c)"
   - id: sequence-rows-left-sorted
     credit: 0.6
     explanation: >-

@@ -434,6 +434,19 @@ dropout:
       give the same result.
     edits:
       - {"if not training": "if p == 0"}
+  - id: dropout-does-nothing
+    credit: 0
+    explanation: >-
+      x comes back unchanged in training too. Is the masked result the one that you return?
+    edits:
+      - {"x * keep / (1 - p)": "x"}
+  - id: dropout-zeroes-everything
+    credit: 0
+    explanation: >-
+      Every entry is zeroed, whatever p is. Print your mask, and check its dtype and its comparison.
+    edits:
+      - {"if not training:\n        return x": "x = torch.zeros_like(x)"}
+      - {"x * keep / (1 - p)": "x * 0"}
   - id: dropout-mode-reversed
     credit: 0.4
     explanation: >-

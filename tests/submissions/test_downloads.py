@@ -88,6 +88,12 @@ def test_a_folder_added_to_a_canvas_download(read):
     assert complete(read({**CANVAS, **under("48299", BOTH)}))[-1] == "48299"
 
 
+def test_a_stray_stub_does_not_make_the_class_one_student(read):
+    files = {f"kim_{user}_9{user}_{name}": BOTH[name] for user in (1, 2) for name in BOTH}
+    intake = read({**files, "attention.py": OTHER})
+    assert complete(intake) == ["1", "2"] and "attention.py" in intake.notices[0]
+
+
 def test_dates_in_names_are_not_canvas_ids(read):
     intake = read({f"{name}_2026_12_25_hw.zip": zipped(BOTH) for name in ("kim", "lee")})
     assert (intake.kind, len(complete(intake))) == ("folder", 2)

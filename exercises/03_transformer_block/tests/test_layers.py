@@ -155,6 +155,7 @@ class TestDropout:
         """Each entry is zeroed with chance p."""
         with torch.no_grad():
             output = student.dropout(torch.ones(1, 3000, 1), 0.2, True)
+        reference.assert_form(output=output)
         reference.assert_match(share_zeroed=share(output == 0), tolerance=0.055)
 
     @pytest.mark.parametrize("p", [0.03, 0.97])

@@ -42,10 +42,9 @@ class SelfAttentionBlockTests:
         block = build(getattr(student, self.name), rng)
         x = rng.tensor(B, T, 6)
         reference.assert_match(masked=block(x=x, attn_mask=uneven_mask(rng, T)), axes="BTD")
-        with torch.no_grad():
-            reference.assert_match(
-                another_mask=block(x, uneven_mask(rng, T).T), no_mask=block(x), axes="BTD"
-            )
+        reference.assert_match(
+            another_mask=block(x, uneven_mask(rng, T).T), no_mask=block(x), gradients=False
+        )
 
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
@@ -53,8 +52,8 @@ class SelfAttentionBlockTests:
         x = rng.tensor(2, 3, 6)
         with predictable_dropout():
             reference.assert_match(in_training=block.train()(x))
+            reference.assert_match(in_eval=block.eval()(x), gradients=False)
             with torch.no_grad():
-                reference.assert_match(in_eval=block.eval()(x))
                 reference.assert_match(in_training_again=block.train()(x, uneven_mask(rng, 3)))
 
     def test_defaults(self, student, rng, reference):
@@ -66,9 +65,8 @@ class SelfAttentionBlockTests:
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(getattr(student, self.name), rng, d_ff=12)
-        with torch.no_grad():
-            output = block(rng.tensor(3, 4, 6, scale=3e-3))
-            reference.assert_match(output=output, axes="BTD", tolerance=5e-6)
+        output = block(rng.tensor(3, 4, 6, scale=3e-3))
+        reference.assert_match(output=output, axes="BTD", tolerance=5e-6, gradients=False)
 
     def test_float32(self, student, rng, reference):
         """A float32 block gives the right values in float32, even if x is not contiguous."""
@@ -95,8 +93,9 @@ class TestTransformerBlock(SelfAttentionBlockTests):
 
     @pytest.mark.example
     def test_example(self, student):
-        """The default block has 3,152,384 parameters."""
+        """The default block has 3,152,384 parameters, and a block keeps its input's shape."""
         assert count_parameters(student.TransformerBlock) == 3_152_384
+        assert student.TransformerBlock(8, 2, 32)(torch.ones(2, 3, 8)).shape == (2, 3, 8)
 
 
 @pytest.mark.exercise("PostNormBlock")
@@ -105,23 +104,24 @@ class TestPostNormBlock(SelfAttentionBlockTests):
 
     @pytest.mark.example
     def test_example(self, student):
-        """The default block has 3,152,384 parameters, like the pre-norm block."""
+        """The default block has 3,152,384 parameters, and a block keeps its input's shape."""
         assert count_parameters(student.PostNormBlock) == 3_152_384
+        assert student.PostNormBlock(8, 2, 32)(torch.ones(2, 3, 8)).shape == (2, 3, 8)
 
 
 def uneven_padding(B, S):
-    """A (B, S) mask in which sample b has its own position blocked, and sample 0 also the last."""
-    padding = torch.eye(B, S, dtype=torch.bool)
-    padding[0, -1] = True
-    return padding
+    """A (B, S) mask that differs from sample to sample, and is not always at a row's end."""
+    return torch.tensor([[0, 1, 0, 1], [0, 0, 1, 1], [0, 1, 1, 0]], dtype=torch.bool)[:B, :S]
 
 
 @pytest.mark.exercise("DecoderBlock")
 class TestDecoderBlock:
     @pytest.mark.example
     def test_example(self, student):
-        """The default block has 4,204,032 parameters."""
+        """The default block has 4,204,032 parameters, and a block keeps its input's shape."""
         assert count_parameters(student.DecoderBlock) == 4_204_032
+        block = student.DecoderBlock(8, 2, 32)
+        assert block(torch.ones(2, 3, 8), torch.ones(2, 5, 8)).shape == (2, 3, 8)
 
     @pytest.mark.parametrize(
         "B, T, S, D, N, d_ff", [(2, 4, 5, 6, 3, 7), (4, 4, 4, 4, 4, 4), (1, 1, 1, 6, 1, 1)]
@@ -143,13 +143,13 @@ class TestDecoderBlock:
     def test_several_calls(self, student, rng, reference):
         """One block serves sequences of any length, and keeps nothing from call to call."""
         block = build(student.DecoderBlock, rng)
-        with torch.no_grad():
-            reference.assert_match(
-                first=block(rng.tensor(1, 3, 6), rng.tensor(1, 3, 6), uneven_padding(1, 3)),
-                longer=block(rng.tensor(1, 5, 6), rng.tensor(1, 3, 6)),
-                shorter=block(rng.tensor(1, 2, 6), rng.tensor(1, 3, 6)),
-                axes="BTD",
-            )
+        reference.assert_match(
+            first=block(rng.tensor(1, 3, 6), rng.tensor(1, 3, 6), uneven_padding(1, 3)),
+            longer=block(rng.tensor(1, 5, 6), rng.tensor(1, 3, 6)),
+            shorter=block(rng.tensor(1, 2, 6), rng.tensor(1, 3, 6)),
+            axes="BTD",
+            gradients=False,
+        )
 
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
@@ -157,8 +157,8 @@ class TestDecoderBlock:
         x, memory = rng.tensor(2, 3, 6), rng.tensor(2, 4, 6)
         with predictable_dropout():
             reference.assert_match(in_training=block.train()(x, memory))
+            reference.assert_match(in_eval=block.eval()(x, memory), gradients=False)
             with torch.no_grad():
-                reference.assert_match(in_eval=block.eval()(x, memory))
                 output = block.train()(x, memory, uneven_padding(2, 4))
                 reference.assert_match(in_training_again=output)
 
@@ -171,15 +171,15 @@ class TestDecoderBlock:
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(student.DecoderBlock, rng, d_ff=12)
-        with torch.no_grad():
-            output = block(rng.tensor(3, 4, 6, scale=3e-3), rng.tensor(3, 2, 6))
-            reference.assert_match(output=output, axes="BTD", tolerance=5e-6)
+        output = block(rng.tensor(3, 4, 6, scale=3e-3), rng.tensor(3, 2, 6))
+        reference.assert_match(output=output, axes="BTD", tolerance=5e-6, gradients=False)
 
     def test_float32(self, student, rng, reference):
         """A float32 block gives the right values in float32, even if x is not contiguous."""
         block = build(student.DecoderBlock, rng, dtype=torch.float32)
         x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
-        output = block(x, rng.tensor(2, 4, 6, dtype=torch.float32), uneven_padding(2, 4))
+        padded_at_the_start = uneven_padding(2, 4).flip(1)
+        output = block(x, rng.tensor(2, 4, 6, dtype=torch.float32), padded_at_the_start)
         reference.assert_match(output=output, gradients=False)
 
     def test_float16(self, student, rng, reference):

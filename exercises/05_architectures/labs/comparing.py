@@ -29,13 +29,13 @@ def difference(layer: str, ours: Tensor | None, theirs: Tensor) -> Difference:
     return Difference(layer, gap.max().item(), (gap / (1 + size)).max().item())
 
 
-def stacks(module: nn.Module) -> Iterator[tuple[str, nn.ModuleList]]:
+def stacks(module: nn.Module, path: str = "") -> Iterator[tuple[str, nn.ModuleList]]:
     """The model's lists of blocks: the encoder's first, if there are two."""
     for name, child in module.named_children():
         if isinstance(child, nn.ModuleList):
-            yield name, child
+            yield path + name, child
         else:
-            yield from stacks(child)
+            yield from stacks(child, f"{path}{name}.")
 
 
 def trace(model: nn.Module, run: Callable[[], Tensor]) -> list[tuple[str, Tensor | None]]:
@@ -50,7 +50,7 @@ def trace(model: nn.Module, run: Callable[[], Tensor]) -> list[tuple[str, Tensor
 
     hooks = []
     for name, blocks in stacks(model):
-        layer = name.replace("blocks", "embeddings")
+        layer = f"{name.removesuffix('blocks')}embeddings"
         states[layer] = None
         hook = partial(keep_input, layer)
         hooks.append(blocks[0].register_forward_pre_hook(hook, with_kwargs=True))
@@ -71,4 +71,4 @@ def compare(
 ) -> list[Difference]:
     """Return the difference at each layer, in order and under our names, ending in the logits."""
     pairs = zip(trace(ours, run_ours), trace(theirs, run_theirs), strict=True)
-    return [difference(layer, state, expected) for (layer, state), (_, expected) in pairs]
+    return [difference(layer, state, expected) for (layer, state), (_name, expected) in pairs]

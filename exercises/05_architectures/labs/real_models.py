@@ -25,7 +25,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("model", choices=FAMILIES, type=str.lower)
     parser.add_argument("input", nargs="?", help=_("a text in quotes, or for vit a picture file"))
     parser.add_argument("--weights", help=_("a name on the Hugging Face hub, or a folder"))
-    parser.add_argument("--tokens", type=int, default=40, help=_("the most tokens to write"))
+    parser.add_argument("--tokens", type=int, default=50, help=_("the most tokens to write"))
     return parser.parse_intermixed_args()
 
 
@@ -66,10 +66,11 @@ def draw(
         axes["picture"].imshow(picture)
         axes["picture"].set_axis_off()
     if answer:
-        places = range(len(answer.bars))
-        axes["answer"].barh(places, [probability for word, probability in answer.bars])
-        axes["answer"].set_yticks(places, [" ".join(word.split()) for word, p in answer.bars])
-        axes["answer"].set(title=answer.bars_title, xlim=(0, 1))
+        bars = axes["answer"].barh(range(len(answer.bars)), [p for word, p in answer.bars])
+        axes["answer"].bar_label(bars, fmt="%.3f", padding=2, fontsize=8)
+        words = [word.replace("\n", "\\n").strip() for word, p in answer.bars]
+        axes["answer"].set_yticks(range(len(words)), words)
+        axes["answer"].set(title=answer.bars_title, xlim=(0, 1.15))
         axes["answer"].invert_yaxis()
     layers = axes["layers"]
     # Equal layers sit on the floor of the plot, and those that cannot be compared on its ceiling.

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 # The published models know English, so these are not translated.
 EXAMPLES = {
     "bert": "The machine stopped because it ran out of [MASK].",
-    "gpt2": "The best way to learn a new language is",
+    "gpt2": "The delivery was late on Tuesday because",
     "llama": "The capital of South Korea is",
     "t5": "translate English to German: Please check the order.",
     "bart": (
@@ -98,6 +98,8 @@ def write(
             logits, caches = model(torch.tensor([text if caches is None else text[-1:]]), caches)
         else:
             logits = model(torch.tensor([text]))
+        if settings.forced_bos_token_id is not None:  # Or BART writes its start mark many times.
+            logits[0, -1, settings.forced_bos_token_id] = -torch.inf
         probability, token = logits[0, -1].softmax(dim=-1).max(dim=-1)
         if token.item() in ends:
             break
