@@ -13,4 +13,7 @@ course = click.option(
 language = click.option(
     "--language", metavar="CODE", help="What students read: en or ko.  [default: from course.yaml]"
 )
+unconfined = click.option(
+    "--unconfined", is_flag=True, help="Let student code reach files and the network."
+)
 optional_assignment = click.argument("name", metavar="[ASSIGNMENT]", required=False)

@@ -29,7 +29,7 @@ policy_option = click.option(
 )
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of a Dask scheduler.")
-@click.option("--unconfined", is_flag=True, help="Let student code reach files and the network.")
+@_options.unconfined
 @click.option("--id-pattern", metavar="REGEX", help="Finds the student's id in a name.")
 @roster_option
 @policy_option

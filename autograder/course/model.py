@@ -28,9 +28,9 @@ FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$")]
 
 
 class Limits(Strict):
-    seconds: float = Field(5, gt=0)
-    memory_mb: int = Field(1024, ge=64)
-    output_mb: float = Field(10, gt=0)
+    seconds: float = Field(default=5, gt=0)
+    memory_mb: int = Field(default=1024, ge=64)
+    output_mb: float = Field(default=10, gt=0)
 
 
 class ExerciseEntry(Strict):

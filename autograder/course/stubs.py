@@ -27,5 +27,9 @@ def stub_of(solution: str, file: str) -> str:
     return re.sub(r"\n{4,}", "\n\n\n", stub).rstrip() + "\n"
 
 
+def without_markers(solution: str) -> str:
+    return REGION.sub(lambda region: region["code"], solution)
+
+
 def hidden_code(solution: str) -> list[str]:
     return [region["code"] for region in REGION.finditer(solution)]

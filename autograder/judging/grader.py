@@ -3,12 +3,13 @@
 import builtins
 import hashlib
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 import numpy as np
 
 from autograder.course.bundle import Bundle
 from autograder.judging.oracle import LiveOracle, cases_that_count
-from autograder.judging.results import ExerciseResult, NamedMistake, Picture
+from autograder.judging.results import ExerciseResult, NamedMistake, Picture, Status
 from autograder.kit import messages
 from autograder.kit.cases import Case
 from autograder.kit.i18n import _
@@ -63,7 +64,7 @@ class Grader:
             file=exercise.file,
             score=round(verdict.score, 2) if verdict.status != "passed" else exercise.points,
             max_score=exercise.points,
-            status=verdict.status,
+            status=cast(Status, verdict.status),
             mistake=mistakes[0].id if len(mistakes) == 1 else None,
             mistakes=[NamedMistake(id=m.id, explanation=_(m.explanation)) for m in mistakes],
             fix_first=verdict.fix_first,

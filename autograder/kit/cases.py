@@ -112,3 +112,5 @@ def _reset_global_state(test: str) -> None:
     random.seed(word)
     torch.set_default_dtype(torch.float32)
     torch.set_grad_enabled(True)
+    # torch's own attention layers take a fused path in eval mode that treats masks differently.
+    torch.backends.mha.set_fastpath_enabled(False)
