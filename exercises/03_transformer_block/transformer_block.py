@@ -27,6 +27,8 @@ class TransformerBlock(nn.Module):
 
     >>> sum(parameter.numel() for parameter in TransformerBlock().parameters())
     3152384
+    >>> TransformerBlock(8, 2, 32)(torch.ones(2, 3, 8)).shape
+    torch.Size([2, 3, 8])
     """
 
     def __init__(
@@ -54,6 +56,8 @@ class PostNormBlock(nn.Module):
 
     >>> sum(parameter.numel() for parameter in PostNormBlock().parameters())
     3152384
+    >>> PostNormBlock(8, 2, 32)(torch.ones(2, 3, 8)).shape
+    torch.Size([2, 3, 8])
     """
 
     def __init__(
@@ -84,6 +88,8 @@ class DecoderBlock(nn.Module):
 
     >>> sum(parameter.numel() for parameter in DecoderBlock().parameters())
     4204032
+    >>> DecoderBlock(8, 2, 32)(torch.ones(2, 3, 8), torch.ones(2, 5, 8)).shape
+    torch.Size([2, 3, 8])
     """
 
     def __init__(
