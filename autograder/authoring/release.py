@@ -1,7 +1,5 @@
 """Builds the folder that students get, and refuses to when it would be unsound."""
 
-import hashlib
-import json
 import shutil
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -16,9 +14,9 @@ from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.errors import UserError
 from autograder.kit import i18n
+from autograder.kit.folder import CONTENTS, digest, list_contents, released_digests
 from autograder.kit.spec import PUBLIC_SEEDS
-
-CONTENTS = "_kit/contents.json"
+from autograder.kit.startup import OLDEST_PACKAGES
 
 
 def build_release(assignment: Assignment) -> dict[str, bytes]:
@@ -54,18 +52,19 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
     files[RECORDS_PATH] = record_outputs(bench, bundle.spec, assignment.exercises_dir, seeds)
     files |= files_under(Path(__file__).with_name("release_files"))
+    needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
+    files["requirements.txt"] = "".join(needs).encode()
     return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
 
 
 def write_folder(files: Mapping[str, bytes], out: Path) -> None:
     """Into an empty folder, or over an earlier release that nobody has touched."""
     check_replaceable(out)
-    listing = {"format": 1, "sha256": {path: _digest(data) for path, data in files.items()}}
     for path in files_under(out):
         (out / path).unlink()
     for cache in list(out.rglob("__pycache__")):
         shutil.rmtree(cache)
-    for path, data in {CONTENTS: json.dumps(listing, indent=1).encode(), **files}.items():
+    for path, data in {CONTENTS: list_contents(files), **files}.items():
         (out / path).parent.mkdir(parents=True, exist_ok=True)
         (out / path).write_bytes(data)
 
@@ -73,13 +72,11 @@ def write_folder(files: Mapping[str, bytes], out: Path) -> None:
 def check_replaceable(out: Path) -> None:
     if out.is_file():
         raise UserError(f"{out} is a file. Give --out a folder.")
-    released = (
-        json.loads((out / CONTENTS).read_bytes())["sha256"] if (out / CONTENTS).exists() else {}
-    )
+    released = released_digests(out)
     for path in (path for path in out.rglob("*") if path.is_file()):
         name = path.relative_to(out).as_posix()
         is_cache = {"__pycache__", ".pytest_cache", ".DS_Store"} & set(name.split("/"))
-        if name != CONTENTS and not is_cache and released.get(name) != _digest(path.read_bytes()):
+        if name != CONTENTS and not is_cache and released.get(name) != digest(path.read_bytes()):
             raise UserError(
                 f"{out} holds {name}, which is not an untouched file of an earlier release. "
                 "Give --out a new or empty folder."
@@ -88,9 +85,5 @@ def check_replaceable(out: Path) -> None:
 
 def write_zip(files: Mapping[str, bytes], path: Path, top: str) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
+        for name, data in {CONTENTS: list_contents(files), **files}.items():
             archive.writestr(f"{top}/{name}", data)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -1,5 +1,7 @@
 """Translates what students read. Write `_("... {name} ...").format(name=...)`."""
 
+from __future__ import annotations  # It also tells a student that their Python is too old.
+
 from collections.abc import Mapping
 
 _catalogue: dict[str, str] = {}

@@ -5,7 +5,24 @@ from collections.abc import Sequence
 
 
 def width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    # macOS spells the Hangul in file names as separate letters, which a terminal joins.
+    letters = unicodedata.normalize("NFC", text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+
+
+def wrapped(line: str, columns: int) -> list[str]:
+    """Broken between words; textwrap would count letters. Tables and code are left whole."""
+    indent = "    " if line.startswith("  - ") else ""
+    if width(line) <= columns or "  " in line[len(indent) :]:
+        return [line]
+    first, *words = line[len(indent) :].split(" ")
+    rows = [line[: len(indent)] + first]
+    for word in words:
+        if width(f"{rows[-1]} {word}") <= columns:
+            rows[-1] += f" {word}"
+        else:
+            rows.append(indent + word)
+    return rows
 
 
 def table(rows: Sequence[Sequence[str]], gap: int = 3, right: Sequence[int] = ()) -> list[str]:

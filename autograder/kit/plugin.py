@@ -1,18 +1,22 @@
 """The pytest plugin that students run: judges each test at once, and ends with a summary."""
 
-import difflib
+import contextlib
+import os
 import zipfile
-from collections.abc import Generator, Iterable
+import zlib
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 import torch
 
-from . import collection, summary, timer
+from . import collection, startup, summary, timer
 from .cases import Case, case_of, run_case
 from .compare import first_difference
-from .i18n import _, use
+from .console import BLANK, RULE, Line, fitted
+from .hints import no_such_exercise
+from .i18n import _
 from .messages import conclusion, explain, finding, joined
 from .records import Entry, Record
 from .release import open_release
@@ -41,26 +45,34 @@ class HomeRun:
         self.benches: dict[Path, Workbench] = {}
         self._config = config
         self._cases: dict[str, tuple[Workbench, Case]] = {}
-        self._collected: list[pytest.Item] = []
+        self._wanted: list[str] = list(config.getoption("exercise"))
+        self._speaking: Workbench | None = None
         self._printed: dict[str, str] = {}
         self._not_started: set[str] = set()
         # Failures that the points do not show, such as on a real GPU. pytest prints those itself.
         self._uncounted: set[str] = set()
         self._gpu_skips = 0
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
-        report = yield
-        # Before a selection by node id drops the exercise's other tests.
-        self._collected += [node for node in report.result if isinstance(node, pytest.Item)]
-        return report
+    def pytest_sessionstart(self) -> None:
+        """`pytest attention.py` means the tests of that file."""
+        for index, argument in enumerate(self._config.args):
+            path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
+            if (path.parent / "tests" / RECORDS_FILE).is_file():
+                homes = self._bench(path.parent).spec.homes
+                if exercises := [name for name, file in homes.items() if file == path.name]:
+                    self._wanted += exercises
+                    self._config.args[index] = str(path.parent / "tests")
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        for item in self._collected:
-            if item.nodeid not in self._cases and (case := case_of(item)):
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        for item in items:
+            if case := case_of(item):
                 bench = self._bench(item.path.parent.parent)
                 bench.cases[case.spec.name] = case
                 self._cases[item.nodeid] = bench, case
+        for bench in self.benches.values():
+            _collect_the_rest(bench, session)
         self._select(items)
         for item in items:
             if item.nodeid in self._cases:
@@ -74,9 +86,9 @@ class HomeRun:
         if folder not in self.benches:
             try:
                 release = open_release(folder)
-            except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-                path = folder / "tests" / RECORDS_FILE
-                raise pytest.UsageError(f"{path} is missing or damaged. Unpack it again.") from None
+            except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+                raise pytest.UsageError(startup.damaged(folder / "tests" / RECORDS_FILE)) from None
+            startup.speak(release.spec.catalogue)
             number = self._config.getoption("seed")
             if not 1 <= number <= len(release.seeds):
                 text = _("--seed goes from 1 to {last}.")
@@ -86,12 +98,10 @@ class HomeRun:
 
     def _select(self, items: list[pytest.Item]) -> None:
         names = [name for bench in self.benches.values() for name in bench.spec.exercises]
-        wanted = self._config.getoption("exercise")
+        wanted = self._wanted
         for name in wanted:
-            if name not in names:
-                near = ", ".join(difflib.get_close_matches(name, names, n=1) or names)
-                text = _("There is no exercise '{name}'. Did you mean: {names}?")
-                raise pytest.UsageError(text.format(name=name, names=near))
+            if names and name not in names:
+                raise pytest.UsageError(no_such_exercise(name, names))
 
         def exercise(item: pytest.Item) -> str:
             return self._cases[item.nodeid][1].spec.exercise if item.nodeid in self._cases else ""
@@ -110,7 +120,7 @@ class HomeRun:
         if pyfuncitem.nodeid not in self._cases:
             return None
         bench, case = self._cases[pyfuncitem.nodeid]
-        use(bench.spec.catalogue)
+        self._speak_as(bench)
         if case.spec.name not in bench.known_tests:
             self._uncounted.add(pyfuncitem.nodeid)
             pytest.fail(_("This test has no recorded outputs: it was added or renamed."), False)
@@ -128,6 +138,12 @@ class HomeRun:
         if self._config.getoption("usepdb") and alone.status in ("failed", "error"):
             _run_again_for_debugger(bench, case, alone.expected[case.spec.name], message)
         pytest.fail(message, pytrace=False)
+
+    def _speak_as(self, bench: Workbench) -> None:
+        """Each assignment of a run brings its own texts."""
+        if bench is not self._speaking:
+            self._speaking = bench
+            startup.speak(bench.spec.catalogue)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.nodeid in self._cases:
@@ -155,30 +171,58 @@ class HomeRun:
         finally:
             if failed:
                 stats["failed"] = failed
-            self._summarise(terminalreporter)
+            for text, style in fitted(self._summary()):
+                terminalreporter.write_line(text, **({style: True} if style else {}))
 
-    def _summarise(self, terminal: Any) -> None:
-        def write(lines: Iterable[summary.Line]) -> None:
-            encoding = getattr(terminal._tw._file, "encoding", None) or "utf-8"
-            for text, style in lines:
-                # pytest would escape a whole line for one letter that the terminal lacks.
-                shown = text.encode(encoding, "replace").decode(encoding)
-                terminal.write_line(shown, **({style: True} if style else {}))
-
+    def _summary(self) -> Iterator[Line]:
         benches = [bench for bench in self.benches.values() if bench.records]
-        first = next(filter(None, (bench.first_to_fix() for bench in benches)), None)
         if self._gpu_skips:
             text = _(
                 "{count} gpu tests were skipped: no CUDA device on this machine. "
                 "They also run on a simulated one."
             )
-            write([(text.format(count=self._gpu_skips), "light")])
-        if first:
-            terminal.write_sep("-")
-            write(summary.first_thing_to_fix(first, self._printed))
+            yield text.format(count=self._gpu_skips), "light"
         for bench in benches:
-            terminal.write_sep("-")
-            write([(bench.spec.title, "bold"), ("", ""), *summary.points(bench)])
+            self._speak_as(bench)
+            title = bench.spec.title
+            yield RULE
+            yield title if startup.showable(title) == title else bench.spec.name, "bold"
+            yield BLANK
+            yield from summary.points(bench)
+            yield from summary.when_all_pass(bench)
+        # Last, where a short terminal still shows it.
+        for bench in benches:
+            if first := bench.first_to_fix():
+                self._speak_as(bench)
+                has_hints = (bench.folder / "check.py").exists()
+                yield RULE
+                yield from summary.first_thing_to_fix(
+                    first, self._printed, _from_here(bench.folder), has_hints
+                )
+                break
+
+
+def _from_here(folder: Path) -> Path:
+    try:
+        return Path(os.path.relpath(folder))
+    except ValueError:  # On another drive.
+        return folder
+
+
+def _collect_the_rest(bench: Workbench, session: pytest.Session) -> None:
+    """Naming a mistake takes tests that a path, a node id or --lf kept pytest from collecting."""
+
+    def gather(node: pytest.Item | pytest.Collector) -> None:
+        if isinstance(node, pytest.Collector):
+            for child in node.collect():
+                gather(child)
+        elif case := case_of(node):
+            bench.cases.setdefault(case.spec.name, case)
+
+    for file in {name.partition("::")[0] for name in bench.known_tests - bench.cases.keys()}:
+        # A test file that the student has broken or removed is pytest's to report, once it is run.
+        with contextlib.suppress(Exception):
+            gather(pytest.Module.from_parent(session, path=bench.folder / "tests" / file))
 
 
 def _run_again_for_debugger(bench: Workbench, case: Case, expected: Record, message: str) -> None:

@@ -67,6 +67,8 @@ def _advice(stop: Stop) -> str:
         return _("Which tensor on that line was made without being told the input's device?")
     if stop.error == "SystemExit":
         return _("Do not call exit(): an exercise must return its result.")
+    if stop.error == "BdbQuit":
+        return _("Take out breakpoint(): nobody is there to type.")
     if stop.error == "EOFError" or "reading from stdin" in stop.text:
         return _("Do not call input(): nobody is there to type. Use the arguments.")
     if "MemoryError" in stop.error or "allocate memory" in stop.text:

@@ -1,0 +1,35 @@
+"""The files of a release as they are now, on the student's disk."""
+
+import contextlib
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+CONTENTS = "_kit/contents.json"
+
+
+def read_sources(folder: Path, files: Iterable[str]) -> dict[str, bytes]:
+    """Leaves out a file that is missing, or that an editor holds while it saves."""
+    sources = {}
+    for file in files:
+        with contextlib.suppress(OSError):
+            sources[file] = (folder / file).read_bytes()
+    return sources
+
+
+def list_contents(files: Mapping[str, bytes]) -> bytes:
+    listing = {"format": 1, "sha256": {path: digest(data) for path, data in files.items()}}
+    return json.dumps(listing, indent=1).encode()
+
+
+def released_digests(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / CONTENTS).read_bytes())["sha256"])
+    except (OSError, ValueError, KeyError):
+        return {}
+
+
+def digest(data: bytes) -> str:
+    """The same after git, or an editor, has changed the line ends."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

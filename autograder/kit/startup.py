@@ -1,0 +1,89 @@
+"""What comes before any import of NumPy or torch: the language, and what is left to install.
+
+It runs on Python 3.7, so that a Python that is too old is refused in the student's language.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from .i18n import _, use
+
+OLDEST_PYTHON = (3, 10)
+# The one source of a release's requirements.txt.
+OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-timeout": "2.3"}
+
+
+def start(folder: Path) -> dict[str, Any]:
+    """Switch to the release's language and return its AssignmentSpec as plain data, or exit."""
+    path = folder / "tests" / "expected.npz"
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # A .npy file is one line of header, then the bytes.
+            spec: dict[str, Any] = json.loads(archive.read("manifest.npy").split(b"\n")[1])["spec"]
+    except Exception:  # A damaged zip raises errors of half a dozen kinds.
+        sys.exit(damaged(path))
+    speak(spec["catalogue"])
+    if sys.version_info < OLDEST_PYTHON:
+        text = _("This is Python {found}. Install Python {oldest} or newer from python.org.")
+        sys.exit(text.format(found=sys.version.split()[0], oldest="{}.{}".format(*OLDEST_PYTHON)))
+    return spec
+
+
+def damaged(path: Path) -> str:
+    text = _("{path} is missing or damaged. Copy it from a new download of the assignment.")
+    return text.format(path=path)
+
+
+def speak(catalogue: dict[str, str]) -> None:
+    """Use the catalogue, unless the terminal lacks its script: English is better than ???."""
+    letters = "".join(filter(str.isalpha, set("".join(catalogue.values()))))
+    is_legible = showable(letters).count("?") <= len(letters) / 2
+    use(catalogue if is_legible else {})
+
+
+def showable(text: str) -> str:
+    encoding = getattr(sys.__stdout__, "encoding", None) or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
+
+
+def package_problem() -> str:
+    """One line that says what to install, or nothing."""
+    import importlib.metadata
+    import importlib.util
+
+    modules = {package: package.replace("-", "_") for package in OLDEST_PACKAGES}
+    install = "python -m pip install -r requirements.txt"
+    missing = [name for name, module in modules.items() if not importlib.util.find_spec(module)]
+    if missing:
+        text = _("{packages}: not installed for {python}. Run: {command}")
+        return text.format(packages=", ".join(missing), python=sys.executable, command=install)
+    for package, oldest in OLDEST_PACKAGES.items():
+        try:
+            module = importlib.import_module(modules[package])
+            found = str(getattr(module, "__version__", "") or importlib.metadata.version(package))
+        except Exception as error:
+            text = _("{package} cannot be imported ({error}). Run: {command}")
+            reason = " ".join(str(error).split())[:200]
+            command = f"python -m pip install --force-reinstall {package}"
+            return text.format(package=package, error=reason, command=command)
+        if _release_of(found) < _release_of(oldest):
+            text = _("{package} {found} is too old; {oldest} or newer is needed. Run: {command}")
+            return text.format(package=package, found=found, oldest=oldest, command=install)
+    return ""
+
+
+def _release_of(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:2]]
+
+
+def before_pytest(folder: Path) -> None:
+    start(folder)
+    problem = package_problem()
+    if problem:
+        sys.exit(problem)
