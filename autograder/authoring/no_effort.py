@@ -1,6 +1,7 @@
 """Answers that take no understanding: zeros, the input, and the docstring's numbers."""
 
 import copy
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -32,7 +33,13 @@ class NoEffort(Program):
             return self._instead_of(exercise, real)
         if not hasattr(real, "forward"):
             return lambda *args, **kwargs: None
-        return type(exercise, (real,), {"forward": self._instead_of(exercise, real.forward)})
+        # The work may be in other methods, which tests call directly.
+        methods = {
+            name: self._instead_of(f"{exercise}.{name}", method)
+            for name, method in (dict(vars(real)) | {"forward": real.forward}).items()
+            if inspect.isfunction(method) and not name.startswith("_")
+        }
+        return type(exercise, (real,), methods)
 
     def _instead_of(self, exercise: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def answer(*args: Any, **kwargs: Any) -> Any:
