@@ -61,9 +61,12 @@ def feedback_page(
     )
 
 
-def feedback_fragment(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> str:
+def feedback_fragment(
+    exercises: Sequence[ExerciseResult], files: Mapping[str, bytes], whole_files: bool = True
+) -> str:
     """The same content as one element, whose styles do not reach the page around it."""
-    return render("fragment.html", **_content(exercises, files))
+    content = _content(exercises, files)
+    return render("fragment.html", **(content if whole_files else content | {"listings": []}))
 
 
 def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> dict[str, Any]:

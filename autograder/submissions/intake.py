@@ -49,11 +49,12 @@ def read_submissions(
     return Intake(layout.kind, tuple(submissions), tuple(layout.notices))
 
 
-def read_submission(path: Path, assignment: Assignment) -> Submission:
-    """Read one student's folder, zip or notebook."""
+def read_submission(path: Path, assignment: Assignment, chosen: Paths[str] = ()) -> Submission:
+    """Read one student's folder, zip or notebook. `chosen` settles a choice of files."""
     node = _existing(path)
     shown = "" if node.kind == "folder" else node.name
-    return _read([Entry(own_name(node), shown, node)], Wanted(assignment), {})
+    entry = Entry(own_name(node), shown, node)
+    return _read([entry], Wanted(assignment), {student_id(entry.owner): chosen})
 
 
 def _existing(path: Path) -> Node:
