@@ -89,12 +89,15 @@ def _full_marks(out: str | Path) -> set[str]:
 
 
 def _floor(assignment: Assignment, students: Sequence[GeneratedStudent]) -> Cost:
-    """The test bodies in this warm process: no fork, bans, comparison, diagnosis or report."""
+    """The test bodies in this warm process: no fork, import, bans, comparison or report."""
     bench = Bench(build_bundle(assignment))
     bench.verdicts(bench.bundle.solutions, bench.bundle.seed)
+    programs = [program_of(bench.bundle, student.files) for student in students]
+    for program in programs:
+        for file in assignment.files:
+            program.load(file)
     with measured() as cost:
-        for student in students:
-            program = program_of(bench.bundle, student.files)
+        for program in programs:
             for case in bench.cases:
                 run_case(case, program, bench.bundle.seed)
     return cost

@@ -1,7 +1,7 @@
 """The records of the reference and of its known mistakes, made when first asked for."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from autograder.course.bundle import Bundle
 from autograder.course.edits import edited
@@ -41,14 +41,15 @@ class LiveOracle:
 
     def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
         if (exercise, variants) not in self._known:
-            with warnings.catch_warnings(action="ignore"):
-                found = self._mistaken(exercise, variants) if variants else self._right(exercise)
+            found = self._mistaken(exercise, variants) if variants else self._right(exercise)
             self._known[exercise, variants] = found
         return self._known[exercise, variants]
 
     def _right(self, exercise: str) -> Records:
-        records = self._run(exercise, self._bundle.solutions, takes_notes=True)
-        for test, record in records.items():
+        program = program_of(self._bundle, self._bundle.solutions)
+
+        def run(case: Case) -> Record:
+            record, test = run_case(case, program, self._seed, takes_notes=True), case.spec.name
             if record.stop:
                 cause = "\n".join(describe_stop(record.stop, exercise, ""))
                 raise UserError(f"The reference solution fails {test}:\n{cause}")
@@ -56,33 +57,46 @@ class LiveOracle:
                 if entry.kind in ("property", "arguments", "gradient") and entry.text:
                     what = entry.detail or (entry.notes.name if entry.notes else "")
                     raise UserError(f"The reference solution fails {test} ({entry.kind}): {what}")
-        return records
+            return record
+
+        return dict(_LazyRecords(self._cases_of(exercise), run))
 
     def _mistaken(self, exercise: str, variants: tuple[str, ...]) -> Records | None:
         edits = [self._bundle.mistakes[variant] for variant in variants]
         try:
-            sources = edited(self._bundle.solutions, edits)
+            program = program_of(self._bundle, edited(self._bundle.solutions, edits))
         except UserError:
             if len(edits) == 1:
                 raise
             return None  # Two mistakes in one shared helper.
         expected, own = self.records(exercise) or {}, edits[-1].exercise == exercise
-        records = self._run(exercise, sources, takes_notes=False)
-        for test, record in records.items():
-            if first_difference(record, expected[test]) is None:
-                records[test] = expected[test]
-            elif own:
-                records[test] = telltale_part(record, expected[test])
-        return records
 
-    def _run(
-        self, exercise: str, sources: Mapping[str, str], takes_notes: bool
-    ) -> dict[str, Record]:
-        program = program_of(self._bundle, sources)
-        cases = [case for case in self._cases if case.spec.exercise == exercise]
-        on_cpu = {
-            case.spec.name: run_case(case, program, self._seed, takes_notes=takes_notes)
-            for case in cases
-            if not case.spec.gpu
-        }
-        return {case.spec.name: on_cpu[case.spec.record] for case in cases}
+        def run(case: Case) -> Record:
+            record, right = run_case(case, program, self._seed), expected[case.spec.name]
+            if first_difference(record, right) is None:
+                return right
+            return telltale_part(record, right) if own else record
+
+        return _LazyRecords(self._cases_of(exercise), run)
+
+    def _cases_of(self, exercise: str) -> dict[str, Case]:
+        return {case.spec.name: case for case in self._cases if case.spec.exercise == exercise}
+
+
+class _LazyRecords(Records):
+    def __init__(self, cases: Mapping[str, Case], run: Callable[[Case], Record]) -> None:
+        self._cases, self._run = cases, run
+        self._made: dict[str, Record] = {}
+
+    def __getitem__(self, test: str) -> Record:
+        name = self._cases[test].spec.record  # A test on CUDA shares its simulated twin's.
+        if name not in self._made:
+            with warnings.catch_warnings(action="ignore"):
+                self._made[name] = self._run(self._cases[name])
+        return self._made[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cases)
+
+    def __len__(self) -> int:
+        return len(self._cases)

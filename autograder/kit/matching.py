@@ -1,7 +1,7 @@
 """Decides which known mistake, if any, a student's records show."""
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,19 +75,36 @@ def best_matches(
 
     Only the `telling` tests count as evidence: the others fail because of another exercise.
     """
-    matches = []
-    for mistake in mistakes:
-        for variant in mistake.variants:
-            mistaken = records_of(variant)
-            fit = mistaken and _fit(mistake, mistaken, records, expected, differences, telling)
-            if fit:
-                matches.append(Match(mistake, variant, *fit))
+    failed_first = sorted(records, key=lambda test: test not in differences)
 
-    def rank(match: Match) -> tuple[bool, int, float]:
-        return match.agreement == 1, match.evidence, match.agreement
+    def fitting(exactly: bool) -> Iterator[Match]:
+        for mistake in mistakes:
+            for variant in mistake.variants:
+                mistaken = records_of(variant)
+                if mistaken is None or (exactly and not agrees_everywhere(mistaken)):
+                    continue
+                fit = _fit(mistake, mistaken, records, expected, differences, telling)
+                if fit and (fit[1] == 1 or not exactly):
+                    yield Match(mistake, variant, *fit)
 
-    best = max(map(rank, matches), default=None)
-    return [match for match in matches if rank(match) == best]
+    def agrees_everywhere(mistaken: Records) -> bool:
+        return all(
+            _agrees(records[test], test in differences, mistaken[test], expected[test])
+            for test in failed_first
+        )
+
+    # Most mistakes are ruled out as exact matches by one test, so their others need never run.
+    matches = list(fitting(exactly=True)) or list(fitting(exactly=False))
+    best = max(((match.evidence, match.agreement) for match in matches), default=None)
+    return [match for match in matches if (match.evidence, match.agreement) == best]
+
+
+def _agrees(record: Record, fails: bool, model: Record, expected: Record) -> bool:
+    theirs = None if model is expected else first_difference(model, expected)
+    if theirs is None or not fails:
+        return theirs is None and not fails
+    # Where the mistake crashes, other code that makes it may fail in any way.
+    return theirs.yours is None or behaves_like(record, model, expected)
 
 
 def _fit(
@@ -102,22 +119,20 @@ def _fit(
     for test, record in records.items():
         model, yours = mistaken[test], differences.get(test)
         theirs = None if model is expected[test] else first_difference(model, expected[test])
+        alike = _agrees(record, yours is not None, model, expected[test])
+        agreed += alike
         if theirs is None:
-            agreed += yours is None
-        elif theirs.yours is None:
-            # The mistake crashes here. Other code that makes it may crash otherwise, or not at all.
+            continue
+        if theirs.yours is None:
             stop = record.stop
             said = bool(
                 mistake.error and stop and re.search(mistake.error, f"{stop.error}: {stop.text}")
             )
             evidence += said and test in telling
-            agreed += yours is not None
         elif yours is None:
             if _is_distinctive(theirs.yours):
                 return None
         else:
-            alike = behaves_like(record, model, expected[test])
-            agreed += alike
             evidence += alike and test in telling
             if _is_distinctive(theirs.yours):
                 exposed += 1
