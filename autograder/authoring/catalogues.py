@@ -16,12 +16,13 @@ from autograder.course.edits import docstrings
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
 from autograder.course.stubs import stub_of
 from autograder.course.translations import read_catalogue, translations_in
+from autograder.errors import UserError
 from autograder.kit.spec import TestSpec
 
 # Each English text, with the exercise or the file that it belongs to.
 Texts = dict[str, str]
-KEYWORDS = {"_": None, "marked": None, "assert_true": (2,)}
-EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
+# Functions that take a text for students, and which argument it is.
+KEYWORDS = {"_": 0, "marked": 0, "assert_true": 1}
 PLACEHOLDER = re.compile(r"\{[a-z_]+(?::[^{}]*)?\}|%\(\w+\)s")
 
 
@@ -57,9 +58,25 @@ def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpe
 
 def _marked_texts(files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
     for path, data in files.items():
-        if method := EXTRACTORS.get(Path(path).suffix):
-            for _line, text, *_rest in extract(method, io.BytesIO(data), KEYWORDS):
+        if path.endswith(".py"):
+            yield from ((text, path) for text in _python_texts(data, path))
+        elif path.endswith(".html"):
+            for _line, text, *_rest in extract("jinja2.ext:babel_extract", io.BytesIO(data)):
                 yield str(text), path
+
+
+def _python_texts(source: bytes, path: str) -> Iterator[str]:
+    """Babel's own extractor misses a call inside an f-string."""
+    try:
+        calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    except SyntaxError as error:
+        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        place = KEYWORDS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
+        if place is not None and len(call.args) > place:
+            text = call.args[place]
+            if isinstance(text, ast.Constant) and isinstance(text.value, str):
+                yield text.value
 
 
 def update_catalogue(path: Path, language: str, texts: Texts) -> int:
