@@ -76,13 +76,23 @@ class Engine:
     def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
         try:
             if self._process is None:
-                self._start()
+                self._start_or_give_up()
             self._send(dict(files))
             results: list[ExerciseResult] = self._receive()
             return results
         except BaseException:
             self.close()
             raise
+
+    def _start_or_give_up(self) -> None:
+        """Or else every submission in the class would wait for a start that fails."""
+        with contextlib.suppress(GraderFault):
+            return self._start()
+        self.close()
+        try:
+            self._start()
+        except GraderFault as fault:
+            raise UserError(f"Grading cannot start on this machine: {fault}") from None
 
     def _start(self) -> None:
         variables = {k: v for k, v in os.environ.items() if k.upper().startswith(KEPT_VARIABLES)}

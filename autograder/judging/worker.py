@@ -43,6 +43,8 @@ def main() -> None:
         pass
     except (UserError, GraderFault) as error:
         reply(error)
+    except OSError as error:
+        reply(GraderFault(str(error)))
     except Exception:
         reply(GraderFault(traceback.format_exc()))
     os._exit(1)
@@ -83,7 +85,3 @@ def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
             inbox.put(pickle.load(requests))
     finally:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

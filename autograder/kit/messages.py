@@ -7,6 +7,8 @@ from .layout import printable
 from .spec import TestSpec
 from .stops import describe_stop
 
+LONGEST_LINE = 2000
+
 
 def explain(verdict: Verdict, test: TestSpec | None = None) -> str:
     """The whole message, about `test` or else the failed test that explains most."""
@@ -14,7 +16,9 @@ def explain(verdict: Verdict, test: TestSpec | None = None) -> str:
 
 
 def joined(lines: list[str]) -> str:
-    return printable("\n".join(lines))
+    """A line can quote the student's code or results, which may be of any length."""
+    cut = (line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}..." for line in lines)
+    return printable("\n".join(cut))
 
 
 def finding(verdict: Verdict, test: TestSpec | None = None) -> list[str]:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Values = NDArray[np.float64]
+# Parsed JSON takes many times the memory of its text.
+LONGEST_HEADER = 2 * 2**20
 
 
 @dataclass(slots=True)
@@ -83,7 +85,7 @@ def from_plain(plain: Any, numbers: Values, trusted: bool = False) -> Record:
         for *texts, shape, has_values, notes in rows:
             kind, text, dtype, device, detail = _all(str, texts)
             entry = Entry(kind, text, dtype, device, tuple(_all(int, shape)), detail)
-            if len(shape) > 64 or min(shape, default=0) < 0:
+            if len(shape) > 64 or not all(0 <= size < 2**63 for size in shape):
                 raise ValueError("impossible shape")
             if has_values:
                 end = start + math.prod(shape)
@@ -104,6 +106,8 @@ def encode(record: Record) -> bytes:
 def decode(data: bytes) -> Record:
     """Read a record from a process that ran student code. Raises only ValueError."""
     header, _, numbers = data.partition(b"\n")
+    if len(header) > LONGEST_HEADER:
+        raise ValueError("too much text")
     try:
         return from_plain(json.loads(header), np.frombuffer(numbers, np.float64))
     except RecursionError:

@@ -8,13 +8,17 @@ import sys
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from autograder.kit.cases import Case, run_case
 from autograder.kit.program import Program, Unavailable
 from autograder.kit.records import Record, Stop, encode
 from autograder.running import frames
 from autograder.running.setup import Setup
+
+# Exit codes for what cannot be sent as a record.
+CHANNEL_CLOSED = 86
+OUT_OF_MEMORY = 87
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,21 @@ def silence() -> None:
     os.close(null)
 
 
-def serve(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> None:
+def serve(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> NoReturn:
+    """Ends the process, without waiting for the student's threads or exit handlers."""
+    code, end = 1, os._exit  # The student's code may replace it.
+    try:
+        _answer(channel, setup, cases)
+        code = 0
+    except MemoryError:
+        code = OUT_OF_MEMORY
+    except OSError:
+        code = CHANNEL_CLOSED
+    finally:
+        end(code)
+
+
+def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> None:
     frames.send(channel, 0, b"")
     job: Job = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
     warnings.simplefilter("ignore")

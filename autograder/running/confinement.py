@@ -1,5 +1,6 @@
 """Shuts a process in, on Linux. Prepared once in the warm process, and entered by each fork."""
 
+import contextlib
 import ctypes
 import os
 import resource
@@ -17,7 +18,11 @@ from autograder.running.syscalls import build_filter
 
 NOBODY = 65534
 PR_SET_PDEATHSIG = 1
-PR_SET_DUMPABLE = 4
+PR_SET_CHILD_SUBREAPER = 36
+CAPABILITY_VERSION_3 = 0x20080522
+# CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH. Python may belong to another user; Landlock still rules.
+READING_CAPABILITIES = 0b110
+MOST_OPEN_FILES = 1024
 
 
 class Confinement:
@@ -30,6 +35,10 @@ class Confinement:
         if setup.confinement != "none":
             self._steps.append(build_filter(setup.gpu).load)
 
+    def adopt_orphans(self) -> None:
+        """Whatever a fork leaves running becomes a child of the caller, wherever it has moved."""
+        self._libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
     def enter(self) -> None:
         # CUDA reserves far more address space than it uses.
         kind = resource.RLIMIT_DATA if self._setup.gpu else resource.RLIMIT_AS
@@ -37,21 +46,32 @@ class Confinement:
         in_use = memory.data if self._setup.gpu else memory.vms
         for limit, most in (
             (kind, in_use + self._setup.memory_mb * 2**20),
-            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_CORE, 1),  # Unlike 0, this also stops a dump to a crash reporter.
+            (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
         ):
             hard = resource.getrlimit(limit)[1]
             most = most if hard == resource.RLIM_INFINITY else min(most, hard)
             resource.setrlimit(limit, (most, most))
         # If the machine runs out of memory all the same, this process goes first.
-        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        with contextlib.suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        if self._setup.confinement == "landlock":
+            self._drop_capabilities()
         if self._setup.confinement == "user":
             os.setgroups([])
             os.setgid(NOBODY)
             os.setuid(NOBODY)
-        self._libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
         self._libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         for step in self._steps:
             step()
+
+    def _drop_capabilities(self) -> None:
+        """With root's, even the allowed calls can do harm: madvise can poison shared memory."""
+        header, sets = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
+        self._libc.capget(header, sets)
+        kept = sets[0] & READING_CAPABILITIES
+        if self._libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)) != 0:
+            raise GraderFault("capabilities cannot be dropped")
 
     def prove(self) -> None:
         """Try what must be impossible. Call it from inside."""

@@ -5,7 +5,8 @@ import struct
 
 MAGIC = b"\xa7rec"
 HEADER = struct.Struct("<4sII")
-LARGEST = 32 * 2**20
+# For all the frames on one channel together.
+MOST_BYTES = 64 * 2**20
 
 
 def send(channel: socket.socket, number: int, payload: bytes) -> None:
@@ -15,6 +16,7 @@ def send(channel: socket.socket, number: int, payload: bytes) -> None:
 class Reader:
     def __init__(self, channel: socket.socket) -> None:
         self._channel, self._buffer = channel, bytearray()
+        self._bytes_left = MOST_BYTES
 
     def take(self, number: int) -> bytes | None:
         """Frame `number`, if all of it has come. Raises ValueError if something else has."""
@@ -23,12 +25,13 @@ class Reader:
         if len(self._buffer) < HEADER.size:
             return None
         _, found, size = HEADER.unpack_from(self._buffer)
-        if found != number or size > LARGEST:
+        if found != number or size > self._bytes_left:
             raise ValueError("frame out of turn or too large")
         if len(self._buffer) < HEADER.size + size:
             return None
         payload = bytes(self._buffer[HEADER.size : HEADER.size + size])
         del self._buffer[: HEADER.size + size]
+        self._bytes_left -= size
         return payload
 
     def receive(self) -> None:

@@ -7,6 +7,8 @@ import signal
 import socket
 import struct
 import sys
+import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from typing import NoReturn, Protocol
 
@@ -64,31 +66,38 @@ class ForkLauncher:
         try:
             for descriptor in inherited:
                 os.close(descriptor)
+            self._confinement.adopt_orphans()
             first = True
             while descriptors := socket.recv_fds(self._control, 1, 1)[1]:
-                pid = os.fork()
-                if pid == 0:
-                    self._be_child(descriptors[0], prove=first)
+                with _scratch_folder(self._setup) as folder:
+                    code = self._fork_until_stopped(descriptors[0], folder, prove=first)
                 first = False
-                os.close(descriptors[0])
-                try:
-                    self._control.sendall(NUMBER.pack(pid))
-                    self._control.recv(1)
-                finally:
-                    for kill in (os.killpg, os.kill):
-                        with contextlib.suppress(ProcessLookupError):
-                            kill(pid, signal.SIGKILL)
-                    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
                 self._control.sendall(NUMBER.pack(code))
         finally:
             os._exit(0)
 
-    def _be_child(self, descriptor: int, prove: bool) -> NoReturn:
+    def _fork_until_stopped(self, descriptor: int, folder: str, prove: bool) -> int:
+        pid = os.fork()
+        if pid == 0:
+            self._be_child(descriptor, folder, prove)
+        os.close(descriptor)
+        try:
+            self._control.sendall(NUMBER.pack(pid))
+            self._control.recv(1)
+        finally:
+            for kill in (os.killpg, os.kill):
+                with contextlib.suppress(ProcessLookupError):
+                    kill(pid, signal.SIGKILL)
+            status = os.waitpid(pid, 0)[1]
+            _end_orphans()
+        return os.waitstatus_to_exitcode(status)
+
+    def _be_child(self, descriptor: int, folder: str, prove: bool) -> NoReturn:
         try:
             channel = socket.socket(fileno=descriptor)
             try:
                 os.setsid()
-                os.chdir("/")
+                os.chdir(folder)
                 child.silence()
                 if self._setup.gpu:
                     (torch.ones(2, 2, device="cuda") @ torch.ones(2, 2, device="cuda")).cpu()
@@ -132,22 +141,53 @@ class SpawnLauncher:
     def start(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
         context = multiprocessing.get_context("spawn")
-        self._process = context.Process(target=_cold_child, args=(theirs, self._setup), daemon=True)
+        self._cleanup = contextlib.ExitStack()
+        arguments = theirs, self._setup, self._cleanup.enter_context(_scratch_folder(self._setup))
+        self._process = context.Process(target=_cold_child, args=arguments, daemon=True)
         with theirs:
             self._process.start()
         return ours, self._process.pid or 0
 
     def stop(self) -> int:
-        with contextlib.suppress(psutil.Error):
-            for descendant in psutil.Process(self._process.pid).children(recursive=True):
-                descendant.kill()
+        _kill_descendants(self._process.pid)
         self._process.kill()
         self._process.join()
+        self._cleanup.close()
         return self._process.exitcode or 0
 
 
-def _cold_child(channel: socket.socket, setup: Setup) -> None:
+def _scratch_folder(setup: Setup) -> contextlib.AbstractContextManager[str]:
+    """Where student code runs. Confined code cannot write, and so needs no folder."""
+    if setup.confinement != "none":
+        return contextlib.nullcontext("/")
+    return tempfile.TemporaryDirectory(prefix="autograder-student-", ignore_cleanup_errors=True)
+
+
+def _kill_descendants(pid: int | None) -> None:
+    with contextlib.suppress(psutil.Error):
+        for descendant in psutil.Process(pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                descendant.kill()
+
+
+def _end_orphans() -> None:
+    with contextlib.suppress(ChildProcessError):  # None is left.
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+                _kill_descendants(os.getpid())
+
+
+def _end_with_the_judge() -> None:
+    judge = multiprocessing.parent_process()
+    assert judge
+    judge.join()
+    os._exit(0)
+
+
+def _cold_child(channel: socket.socket, setup: Setup, folder: str) -> None:
+    threading.Thread(target=_end_with_the_judge, daemon=True).start()
     child.silence()
     cases = collect_cases(setup.tests)
     warm_up(setup, cases)
+    os.chdir(folder)
     child.serve(channel, setup, {case.spec.name: case for case in cases})

@@ -3,28 +3,28 @@
 import contextlib
 import pickle
 import signal
-import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import psutil
 
 from autograder.errors import GraderFault
+from autograder.kit.i18n import _
 from autograder.kit.judge import FATAL
 from autograder.kit.records import Record, Stop, decode
 from autograder.kit.spec import TestSpec
 from autograder.running import frames
-from autograder.running.child import Job
+from autograder.running.child import CHANNEL_CLOSED, OUT_OF_MEMORY, Job
+from autograder.running.clock import POLL_SECONDS, Clock
 from autograder.running.launchers import Launcher
 from autograder.running.setup import Setup
 
-POLL_SECONDS = 0.05
 MOST_THREADS = 64
 # An import may bring in parts of torch that are not loaded yet.
 IMPORT_ALLOWANCE = 2
-MOST_NUMBERS = 16 * 2**20
-NOT_CHARGED = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) if sys.platform == "linux" else ()
+# SIGHUP, SIGKILL and SIGTERM: an administrator's doing, or a machine short of memory.
+SENT_FROM_OUTSIDE = (1, 9, 15)
 
 
 @dataclass
@@ -40,16 +40,18 @@ class Supervisor:
 
     def check(self) -> None:
         """Raises GraderFault unless a process can be started and confined."""
-        list(self._in_one_process(Job({}, "", [])))
+        list(self._in_one_process(Job({}, "", []), (), set()))
 
     def run(self, sources: Mapping[str, bytes], seed: str, tests: Sequence[TestSpec]) -> Run:
         homes, run = self._setup.homes, Run()
         exercise_of = {test.name: test.exercise for test in tests}
         pending = list(tests)
+        retried: set[str] = set()
         while pending:
             steps = list(dict.fromkeys(s for t in pending for s in (homes[t.exercise], t.name)))
             first = pending[0].exercise
-            for step, record in self._in_one_process(Job(sources, seed, steps)):
+            shared = {step for step in steps[1:] if exercise_of.get(step) != first}
+            for step, record in self._in_one_process(Job(sources, seed, steps), shared, retried):
                 if record.stop and record.stop.kind in FATAL:
                     if step not in exercise_of:
                         record.stop.error, record.stop.file = "import", step
@@ -67,8 +69,14 @@ class Supervisor:
             pending = [test for test in pending if test.name not in run.records]
         return run
 
-    def _in_one_process(self, job: Job) -> Iterator[tuple[str, Record]]:
-        """Each step's record, up to and including the first that ends the process."""
+    def _in_one_process(
+        self, job: Job, shared: Container[str], retried: set[str]
+    ) -> Iterator[tuple[str, Record]]:
+        """Each step's record, up to and including the first that ends the process.
+
+        The last is left out if that step deserves a new process. `shared` are the steps that
+        follow another exercise, and `retried` those that have had their second chance.
+        """
         channel, pid = self._launcher.start()
         fatal = None
         try:
@@ -77,17 +85,22 @@ class Supervisor:
                 # No student code has run yet, so this much can be believed.
                 if refusal := reader.wait_for(0):
                     raise GraderFault(refusal.decode())
+                process = psutil.Process(pid)
+                own_threads = process.num_threads()
                 frames.send(channel, 0, pickle.dumps(job))
-            except (EOFError, OSError) as error:
+            except (EOFError, OSError, psutil.Error) as error:
                 raise GraderFault(f"a process for student code did not start: {error!r}") from None
             channel.settimeout(POLL_SECONDS)
-            numbers = 0
             for number, step in enumerate(job.steps, 1):
                 allowance = IMPORT_ALLOWANCE if step in self._setup.files else 1
-                record = _await_record(reader, number, pid, self._setup.seconds * allowance)
-                numbers += sum(1 + (e.values is not None and e.values.size) for e in record.entries)
-                if numbers > MOST_NUMBERS:
-                    record = Record(stop=Stop("crash", text="oversized results"))
+                most_threads = own_threads + (0 if step in shared else MOST_THREADS)
+                seconds = self._setup.seconds * allowance
+                record = _await_record(reader, number, process, seconds, most_threads)
+                if record is None:
+                    if step in shared:
+                        return  # An earlier exercise's thread would use up this one's time.
+                    text = _("more than {count} threads").format(count=MOST_THREADS)
+                    record = Record(stop=Stop("crash", text=text))
                 if record.stop and record.stop.kind in FATAL:
                     fatal = step, record.stop
                     break
@@ -99,51 +112,56 @@ class Supervisor:
             step, stop = fatal
             if stop.kind == "output":
                 stop.text = f"{self._setup.output_mb:g}"
+            if not stop.text and -code in SENT_FROM_OUTSIDE and step not in retried:
+                retried.add(step)
+                return
             yield step, Record(stop=Stop(stop.kind, text=stop.text or _describe_exit(code)))
 
 
-def _await_record(reader: frames.Reader, number: int, pid: int, seconds: float) -> Record:
-    clock = _Clock(pid)
+def _await_record(
+    reader: frames.Reader, number: int, process: psutil.Process, seconds: float, most_threads: int
+) -> Record | None:
+    """None if the process has too many threads. A crash without a text is the process's end."""
+    clock = Clock(process)
     try:
         while (payload := reader.take(number)) is None:
-            with contextlib.suppress(TimeoutError):
+            try:
                 reader.receive()
+            except TimeoutError:
+                pass
+            except EOFError:
+                # Killing it now would hide how it ends.
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    return Record(stop=Stop("crash"))
+                time.sleep(POLL_SECONDS / 10)
             if clock.charged() > seconds:
                 return Record(stop=Stop("timeout", text=f"{seconds:g}"))
-            if clock.threads > MOST_THREADS:
-                return Record(stop=Stop("crash", text=f"more than {MOST_THREADS} threads"))
-        record = decode(payload)
-        if record.stop and record.stop.kind in ("timeout", "crash"):
-            raise ValueError("only the supervisor says that")
-        return record
-    except (EOFError, psutil.NoSuchProcess):
+            if clock.threads > most_threads:
+                return None
+        return _believable(decode(payload))
+    except psutil.NoSuchProcess:
+        # Where an ended process leaves no trace, its last records may still be unread.
+        with contextlib.suppress(EOFError, TimeoutError, ValueError):
+            return _believable(decode(reader.wait_for(number)))
         return Record(stop=Stop("crash"))
     except ValueError:
-        return Record(stop=Stop("crash", text="malformed or oversized record"))
+        return Record(stop=Stop("crash", text=_("its results were garbled or too large")))
 
 
-class _Clock:
-    """Counts the time that a process spends running or asleep, but not waiting for a core."""
-
-    def __init__(self, pid: int) -> None:
-        self.threads = 1
-        self._pid, self._read_at = pid, time.monotonic()
-        self._cpu: float | None = None
-        self._charged = 0.0
-
-    def charged(self) -> float:
-        now = time.monotonic()
-        if now - self._read_at >= POLL_SECONDS:
-            process = psutil.Process(self._pid)
-            with process.oneshot():
-                cpu, self.threads = sum(process.cpu_times()[:2]), process.num_threads()
-                asleep = process.status() not in NOT_CHARGED
-            # Capped, since it may be the grader that was held up.
-            waited = min(now - self._read_at, 2 * POLL_SECONDS) if asleep else 0.0
-            self._charged += max(waited, 0.0 if self._cpu is None else cpu - self._cpu)
-            self._cpu, self._read_at = cpu, now
-        return self._charged
+def _believable(record: Record) -> Record:
+    """The text of a fatal stop is shown even from a secret run, so a child may not write one."""
+    if record.stop and record.stop.kind in ("timeout", "crash"):
+        raise ValueError("only the supervisor says that")
+    if record.banned and record.banned.kind != "not_allowed":
+        raise ValueError("not a ban")
+    return record
 
 
 def _describe_exit(code: int) -> str:
-    return signal.strsignal(-code) or f"signal {-code}" if code < 0 else f"exit code {code}"
+    if code == CHANNEL_CLOSED:
+        return _("it closed the file descriptor that carries its results")
+    if code == OUT_OF_MEMORY:
+        return _("it ran out of memory")
+    if code < 0:
+        return signal.strsignal(-code) or f"signal {-code}"
+    return _("exit code {code}").format(code=code)

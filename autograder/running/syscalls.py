@@ -10,7 +10,7 @@ from autograder.errors import GraderFault
 
 HARMLESS = """
     read readv pread64 write writev close close_range dup dup2 dup3 lseek getdents64 getcwd
-    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    chdir stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
