@@ -46,6 +46,7 @@ Bert:
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but BERT does not.
     edits:
       - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
+      - {"x = self.embedding_norm(": "x = self.embedding_norm(self.tokens.embedding_dim**0.5 * (", "self.segments(segments))": "self.segments(segments)))"}
   - id: bert-padding-ignored
     credit: 0.5
     explanation: Real tokens attend to the padding, so a text's states depend on what fills its batch. Does the mask reach the blocks?
@@ -105,6 +106,36 @@ Bert:
     edits:
       - {", device=ids.device": ""}
       - {"torch.zeros_like(ids)": "torch.zeros(ids.shape, dtype=torch.long)"}
+  - id: bert-positions-by-batch
+    credit: 0.5
+    explanation: The number of positions is taken from the batch axis, which works only when B happens to equal T. Which axis of (B, T) counts tokens?
+    error: 'tensor a \([1-7]\) .* tensor b \([1-7]\) at non-singleton dimension 1'
+    edits:
+      - {"ids.shape[1]": "ids.shape[0]"}
+      - {"self.positions(p)": "self.positions.weight[: len(ids), None]"}
+  - id: bert-one-position-for-all
+    credit: 0.5
+    explanation: Every token gets the same position embedding. One row of the table was picked where a run of rows was meant.
+    edits:
+      - {"self.positions(p)": "self.positions.weight[len(p)]"}
+      - {"self.positions(p)": "self.positions.weight[len(p) - 1]"}
+      - {"self.positions(p)": "self.positions.weight[0]"}
+  - id: bert-padding-added
+    credit: 0.5
+    explanation: The padding is added to the scores as 0 or 1, which blocks nothing. Check the order of Block's arguments.
+    edits:
+      - {"block(x, mask)": "block(x, bias=mask)"}
+  - id: bert-padding-times-infinity
+    credit: 0.5
+    explanation: The result is NaN whenever there is padding. A mask was multiplied by infinity, and 0 times infinity is NaN. Block takes the boolean mask as it is.
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -torch.inf)"}
+  - id: bert-padded-states-changed
+    credit: 0.7
+    explanation: The real tokens are right, but the padded ones are zeroed or cannot attend. Padding is blocked only as a key; its own state is computed like any other.
+    edits:
+      - {"return x": "return x if padding is None else x.masked_fill(padding[..., None], 0)"}
+      - {"padding[:, None, None, :]": "padding[:, None, None, :] | padding[:, None, :, None]"}
 
 BertClassifier:
   - id: classifier-last-token
@@ -151,6 +182,18 @@ BertClassifier:
     explanation: The logits are right, but no gradient reaches the encoder, so fine-tuning would train only the head.
     edits:
       - {"states[:, 0]": "states[:, 0].detach()"}
+  - id: classifier-no-pooler
+    credit: 0.5
+    explanation: The state of [CLS] never goes through pooler, whose weights would then be loaded for nothing.
+    edits:
+      - {"self.pooler(states[:, 0])": "states[:, 0]"}
+      - {"torch.tanh(self.pooler(states[:, 0]))": "states[:, 0]"}
+  - id: classifier-squeeze
+    credit: 0.8
+    explanation: An axis of size 1 has disappeared from the result. A bare squeeze() removes every such axis, the batch of one included.
+    edits:
+      - {"states[:, 0]": "states[:, :1].squeeze()"}
+      - {"states[:, 0])))": "states[:, 0]))).squeeze()"}
 
 patchify:
   - id: patchify-reshape-only
@@ -194,6 +237,13 @@ patchify:
     explanation: Square pictures are right, but others are cut as if their height were their width. The axes are (B, C, H, W).
     edits:
       - {"B, C, H, W = ": "B, C, W, H = "}
+  - id: patchify-device
+    credit: 0.8
+    explanation: The patches are gathered in a new tensor that has the default dtype or sits on the CPU. New tensors should follow images.
+    edits:
+      - {"return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P)": "return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P).cpu()"}
+      - {"return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P)": "return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P).cpu().float()"}
+      - {"return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P)": "return grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P).float()"}
 
 ViT:
   - id: vit-no-positions
@@ -243,6 +293,21 @@ ViT:
     error: DeviceMismatch
     edits:
       - {"self.positions.weight": "self.positions(torch.arange(patches.shape[1] + 1))"}
+  - id: vit-norm-at-the-start
+    credit: 0.6
+    explanation: final_norm is applied to the embeddings, as in BERT. These blocks are pre-norm; which states have they left without a norm?
+    edits:
+      - {"        for block in": "        x = self.final_norm(x)\n        for block in", "self.final_norm(x[:, 0])": "x[:, 0]"}
+  - id: vit-residual-twice
+    credit: 0.5
+    explanation: Each block's input is added to its output. A Block already holds its own residual connections.
+    edits:
+      - {"x = block(x)": "x = x + block(x)"}
+  - id: vit-squeeze
+    credit: 0.8
+    explanation: An axis of size 1 has disappeared from the result. A bare squeeze() removes every such axis, the batch of one included.
+    edits:
+      - {"x[:, 0]": "x[:, :1].squeeze()"}
 
 GPT:
   - id: gpt-sees-the-future
@@ -288,11 +353,13 @@ GPT:
     edits:
       - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[T]"}
       - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[T - 1]"}
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[0]"}
   - id: gpt-embeddings-scaled
     credit: 0.7
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but GPT-2 does not.
     edits:
       - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
+      - {"        mask = causal": "        x = x * x.shape[-1] ** 0.5\n        mask = causal"}
   - id: gpt-no-final-norm
     credit: 0.6
     explanation: The head reads states that were never normalised. Pre-norm blocks normalise only what goes into their sublayers.
@@ -337,6 +404,31 @@ GPT:
     edits:
       - {"torch.arange(T, device=ids.device)": "torch.arange(T)"}
       - {"causal_mask(T, device=ids.device)": "causal_mask(T)"}
+  - id: gpt-positions-by-batch
+    credit: 0.5
+    explanation: The number of positions is taken from the batch axis, which works only when B happens to equal T. Which axis of (B, T) counts tokens?
+    error: 'tensor a \([1-7]\) .* tensor b \([1-7]\) at non-singleton dimension 1'
+    edits:
+      - {"torch.arange(T, ": "torch.arange(len(ids), "}
+      - {"T = ids.shape[1]": "T = ids.shape[0]"}
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[: len(ids), None]"}
+  - id: gpt-not-cut-to-length
+    credit: 0.5
+    explanation: The mask or the position table has its full size, n_positions, and so fits only a text of that length. This text has T tokens.
+    error: 'tensor [ab] \(10\)|existing size \(10\)'
+    edits:
+      - {"causal_mask(T, ": "causal_mask(self.positions.num_embeddings, "}
+      - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight"}
+  - id: gpt-norm-at-the-start
+    credit: 0.6
+    explanation: final_norm is applied to the embeddings, as in BERT. These blocks are pre-norm; which states have they left without a norm?
+    edits:
+      - {"        mask = causal": "        x = self.final_norm(x)\n        mask = causal", "return self.final_norm(x) @": "return x @"}
+  - id: gpt-returns-inside-loop
+    credit: 0.4
+    explanation: Only the first block runs. Check where the loop over the blocks ends.
+    edits:
+      - {"        return self.final_norm": "            return self.final_norm"}
 
 LlamaAttention:
   - id: llama-positions-restart
@@ -352,6 +444,7 @@ LlamaAttention:
   - id: llama-cache-length-wrong-axis
     credit: 0.6
     explanation: The number of earlier tokens is read from the wrong axis of the cache, which is (B, G, S, d).
+    error: non-singleton dimension 3
     edits:
       - {"cache[0].shape[2]": "cache[0].shape[1]"}
       - {"cache[0].shape[2]": "cache[0].shape[1]", "causal_mask(T, S + T,": "causal_mask(T, k.shape[2],"}
@@ -442,6 +535,85 @@ LlamaAttention:
     edits:
       - {"S + T, device=x.device)": "S + T)"}
       - {"causal_mask(T, S + T, x.device)": "causal_mask(T, S + T)"}
+  - id: llama-rope-before-the-split
+    credit: 0.5
+    explanation: The projections are rotated before they are split into heads, so each head gets only some of the frequencies. RoPE works inside one head.
+    edits:
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "split_heads(apply_rope(self.q_proj(x), p, self.rope_base), N)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "split_heads(apply_rope(self.k_proj(x), p, self.rope_base), G)"}
+  - id: llama-rope-before-the-projection
+    credit: 0.5
+    explanation: x is rotated before it is projected, and the projection then mixes the pairs. It is the queries and keys that turn.
+    edits:
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "split_heads(self.q_proj(apply_rope(x, p, self.rope_base)), N)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "split_heads(self.k_proj(apply_rope(x, p, self.rope_base)), G)"}
+  - id: llama-heads-split-by-reshape
+    credit: 0.5
+    explanation: The heads are made by reshaping straight to (B, N, T, d), which mixes the tokens. Reshaping does not move an axis; split_heads does.
+    edits:
+      - {"split_heads(self.q_proj(x), N)": "self.q_proj(x).reshape(len(x), N, T, -1)", "split_heads(self.k_proj(x), G)": "self.k_proj(x).reshape(len(x), G, T, -1)", "split_heads(self.v_proj(x), G)": "self.v_proj(x).reshape(len(x), G, T, -1)"}
+  - id: llama-heads-merged-by-reshape
+    credit: 0.5
+    explanation: The heads are merged by reshaping (B, N, T, d) as it is, which mixes the tokens. Reshaping does not move an axis; merge_heads does.
+    edits:
+      - {"merge_heads(heads)": "heads.reshape(x.shape)"}
+  - id: llama-wrong-scale
+    credit: 0.7
+    explanation: The scores are not divided by sqrt(d) exactly once. d is the width of one head, and attend already divides by its root.
+    edits:
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device), scaled=False)"}
+      - {"attend(q, ": "attend(q / q.shape[-1] ** 0.5, "}
+      - {"attend(q, ": "attend(q / N**0.5, "}
+  - id: llama-mask-reversed
+    credit: 0.5
+    explanation: The past is blocked and the future is open. For attend True means blocked; for F.scaled_dot_product_attention it means allowed.
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "~causal_mask(T, S + T, x.device)"}
+      - {"heads = attend(": "heads = nn.functional.scaled_dot_product_attention("}
+  - id: llama-repeat-along-time
+    credit: 0.4
+    explanation: The keys and values are repeated along the tokens, not along the heads. Which axis of (B, G, S, d) has to grow from G to N?
+    error: non-singleton dimension 3
+    edits:
+      - {"k.repeat_interleave(N // G, dim=1)": "k.repeat_interleave(N // G, dim=2)", "v.repeat_interleave(N // G, dim=1)": "v.repeat_interleave(N // G, dim=2)"}
+  - id: llama-cache-not-attended
+    credit: 0.5
+    explanation: The cache grows as it should, but the new tokens attend only to one another.
+    edits:
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head[:, :, S:], v_per_head[:, :, S:], causal_mask(T, T, x.device))"}
+  - id: llama-layer-keeps-its-cache
+    credit: 0.7
+    explanation: The layer keeps its cache between calls, so a new text goes on from the last one. With None it must start afresh.
+    edits:
+      - {"        S = 0 if": "        cache = cache or getattr(self, 'kept', None)\n        S = 0 if", "        k_per_head = k.": "        self.kept = k, v\n        k_per_head = k."}
+  - id: llama-mask-lacks-cached-keys
+    credit: 0.6
+    explanation: The mask has a column for each new token only. With a cache there are S + T keys.
+    error: non-singleton dimension 3
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "causal_mask(T, T, x.device)"}
+  - id: llama-groups-not-repeated
+    credit: 0.6
+    explanation: N query heads meet G key and value heads. Broadcasting covers G = 1 and G = N, but in between each group has to be lined up with its query heads.
+    error: non-singleton dimension 1
+    edits:
+      - {"attend(q, k_per_head, v_per_head,": "attend(q, k, v,"}
+  - id: llama-wrong-number-of-kv-heads
+    credit: 0.5
+    explanation: It works only when G = N, because the keys and values end up with the wrong number of heads. Their projections hold G heads, and each serves N // G query heads.
+    error: unflatten|is invalid for input|Sizes of tensors must match|non-singleton dimension 1
+    edits:
+      - {"self.k_proj(x), G": "self.k_proj(x), N", "self.v_proj(x), G": "self.v_proj(x), N"}
+  - id: llama-fill-overflows-float16
+    credit: 0.8
+    explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. attend takes the boolean mask as it is.
+    error: Half without overflow
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "bias=x.new_zeros(T, S + T).masked_fill(causal_mask(T, S + T, x.device), -1e9)"}
+  - id: llama-float32-mixed-in
+    credit: 0.8
+    explanation: A float32 tensor, such as an empty cache, is mixed into a float16 layer. New tensors should take the dtype of x.
+    error: Half.*[Ff]loat|[Ff]loat.*Half
+    edits:
+      - {"        if cache is not None:": "        cache = cache or [torch.zeros(len(x), G, 0, k.shape[-1], device=x.device)] * 2\n        if cache is not None:"}
 
 Llama:
   - id: llama-caches-ignored
@@ -482,6 +654,32 @@ Llama:
     explanation: Only the last block has any effect on the logits, because each block is given the embeddings.
     edits:
       - {"x, cache = block(": "out, cache = block(", "self.final_norm(x)": "self.final_norm(out)"}
+  - id: llama-model-keeps-its-caches
+    credit: 0.7
+    explanation: The model keeps its caches between calls, so a new text goes on from the last one. With None it must start afresh.
+    edits:
+      - {"longer = []": "caches = caches or getattr(self, 'kept', None)\n        longer = self.kept = []"}
+  - id: llama-caches-modified
+    credit: 0.7
+    explanation: The longer caches are written into the caller's list, who can then no longer go back to the shorter text. Collect them in a new list.
+    edits:
+      - {"longer = []": "longer = caches or [None] * len(self.blocks)", "longer.append(cache)": "longer[i] = cache"}
+  - id: llama-embeddings-scaled
+    credit: 0.7
+    explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but LLaMA does not.
+    edits:
+      - {"self.tokens(ids)": "self.tokens(ids) * self.tokens.embedding_dim**0.5"}
+  - id: llama-residual-twice
+    credit: 0.5
+    explanation: Each block's input is added to its output. A Block already holds its own residual connections.
+    edits:
+      - {"x, cache = block(": "out, cache = block(", "longer.append(cache)": "longer.append(cache)\n            x = x + out"}
+  - id: llama-probabilities
+    credit: 0.6
+    explanation: The result has been through a softmax. A model returns logits; the loss and the sampler apply the softmax themselves.
+    edits:
+      - {"self.head(self.final_norm(x))": "self.head(self.final_norm(x)).softmax(-1)"}
+      - {"self.head(self.final_norm(x))": "self.head(self.final_norm(x)).log_softmax(-1)"}
 
 Bart:
   - id: bart-no-position-offset
@@ -521,6 +719,8 @@ Bart:
     explanation: The real source tokens are blocked and the padding is attended to. Here True means blocked.
     edits:
       - {"mask = None if padding is None else padding": "mask = None if padding is None else ~padding", "blocked = None if padding is None else padding": "blocked = None if padding is None else ~padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
   - id: bart-decoder-sees-the-future
     credit: 0.4
     explanation: The decoder's self-attention has no causal mask, so each target token can read the word that it is meant to predict.
@@ -556,6 +756,63 @@ Bart:
     edits:
       - {", device=source.device": ""}
       - {"causal_mask(T, device=target.device)": "causal_mask(T)"}
+  - id: bart-padding-lacks-axes
+    credit: 0.5
+    explanation: The padding's axes land in the wrong places. It is about keys, and broadcasting lines axes up from the right of the scores (B, N, T, S).
+    edits:
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+  - id: bart-padding-from-ids
+    credit: 0.6
+    explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
+    edits:
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 1 if padding is None else padding)[:, None, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
+  - id: bart-mask-first-block-only
+    credit: 0.6
+    explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
+    edits:
+      - {"x = block(x, mask)": "x, mask = block(x, mask), None"}
+      - {"y = block(y, causal, memory=memory, memory_mask=blocked)": "y, causal = block(y, causal, memory=memory, memory_mask=blocked), None"}
+      - {"y = block(y, causal, memory=memory, memory_mask=blocked)": "y, blocked = block(y, causal, memory=memory, memory_mask=blocked), None"}
+  - id: bart-causal-on-one-path
+    credit: 0.6
+    explanation: The decoder is causal only when there is no padding, or only when there is. The two masks are independent of each other.
+    edits:
+      - {"block(y, causal,": "block(y, causal if padding is None else None,"}
+      - {"block(y, causal,": "block(y, None if padding is None else causal,"}
+  - id: bart-causal-mask-reversed
+    credit: 0.4
+    explanation: In the decoder the past is blocked and the future is open. Here True means blocked.
+    edits:
+      - {"block(y, causal,": "block(y, ~causal,"}
+  - id: bart-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect, because each block is given the embeddings.
+    edits:
+      - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out", "y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @": "return out @"}
+      - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out"}
+      - {"y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @": "return out @"}
+  - id: bart-target-shifted
+    credit: 0.6
+    explanation: The target is shifted by one token before it is embedded. Shifting belongs to the training code; the model reads the target as it is given.
+    edits:
+      - {"self.tokens(target)": "self.tokens(target.roll(1, dims=1))"}
+      - {"self.tokens(target)": "self.tokens(nn.functional.pad(target[:, :-1], (1, 0)))"}
+  - id: bart-embeddings-scaled
+    credit: 0.7
+    explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but BART does not.
+    edits:
+      - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5", "self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
+  - id: bart-no-positions
+    credit: 0.4
+    explanation: A stack's position embeddings are never added. Attention alone cannot tell the order of its tokens.
+    edits:
+      - {" + self.encoder_positions(rows)": "", " + self.decoder_positions(rows)": ""}
+      - {" + self.encoder_positions(rows)": ""}
+      - {" + self.decoder_positions(rows)": ""}
 
 relative_buckets:
   - id: buckets-sides-exchanged
@@ -616,6 +873,13 @@ relative_buckets:
     explanation: The buckets are floating-point numbers. They index a table, so they must be int64.
     edits:
       - {"* share).long()": "* share).floor()"}
+  - id: buckets-device
+    credit: 0.8
+    explanation: The buckets, or a tensor that they are made from, stay on the CPU while offsets is on another device. New tensors should follow offsets.
+    error: DeviceMismatch
+    edits:
+      - {"torch.where(n < e, n, far)": "torch.where(n < e, n, far) + torch.zeros(n.shape, dtype=torch.long)"}
+      - {"side + torch.where(n < e, n, far)": "(side + torch.where(n < e, n, far)).cpu()"}
 
 T5:
   - id: t5-offsets-reversed
@@ -624,7 +888,6 @@ T5:
     edits:
       - {"s - s[:, None]": "s[:, None] - s", "t - t[:, None]": "t[:, None] - t"}
       - {"s - s[:, None]": "s[:, None] - s"}
-      - {"t - t[:, None]": "t[:, None] - t"}
   - id: t5-bias-reshaped
     credit: 0.5
     explanation: The bias has the right shape but its numbers are scrambled. The lookup puts the heads last, and reshaping does not move an axis.
@@ -641,7 +904,6 @@ T5:
     edits:
       - {"block(x, mask, bias)": "block(x, mask)", "causal, bias, memory": "causal, None, memory"}
       - {"block(x, mask, bias)": "block(x, mask)"}
-      - {"causal, bias, memory": "causal, None, memory"}
   - id: t5-wrong-kind-of-buckets
     credit: 0.7
     explanation: Both stacks use the same kind of buckets. One of them looks both ways, and the other only back.
@@ -667,6 +929,7 @@ T5:
       - {" / math.sqrt(y.shape[-1])": ""}
       - {" / math.sqrt(y.shape[-1])": " * math.sqrt(y.shape[-1])"}
       - {" / math.sqrt(y.shape[-1])": " / y.shape[-1]"}
+      - {"self.decoder_final_norm(y) / math.sqrt(y.shape[-1])": "self.decoder_final_norm(y / math.sqrt(y.shape[-1]))"}
   - id: t5-no-final-norm
     credit: 0.6
     explanation: A stack ends without its final norm. Both are pre-norm, so each needs one.
@@ -693,6 +956,92 @@ T5:
     edits:
       - {", device=source.device": ""}
       - {"causal_mask(len(t), device=target.device)": "causal_mask(len(t))"}
+  - id: t5-padding-reversed
+    credit: 0.5
+    explanation: The real source tokens are blocked and the padding is attended to. Here True means blocked.
+    edits:
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
+  - id: t5-padding-lacks-axes
+    credit: 0.5
+    explanation: The padding's axes land in the wrong places. It is about keys, and broadcasting lines axes up from the right of the scores (B, N, T, S).
+    edits:
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+  - id: t5-padding-from-ids
+    credit: 0.6
+    explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
+    edits:
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
+  - id: t5-mask-first-block-only
+    credit: 0.6
+    explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
+    edits:
+      - {"x = block(x, mask, bias)": "x, mask = block(x, mask, bias), None"}
+      - {"y = block(y, causal, bias, memory, blocked)": "y, causal = block(y, causal, bias, memory, blocked), None"}
+      - {"y = block(y, causal, bias, memory, blocked)": "y, blocked = block(y, causal, bias, memory, blocked), None"}
+  - id: t5-causal-on-one-path
+    credit: 0.6
+    explanation: The decoder is causal only when there is no padding, or only when there is. The two masks are independent of each other.
+    edits:
+      - {"block(y, causal,": "block(y, causal if padding is None else None,"}
+      - {"block(y, causal,": "block(y, None if padding is None else causal,"}
+  - id: t5-causal-mask-reversed
+    credit: 0.4
+    explanation: In the decoder the past is blocked and the future is open. Here True means blocked.
+    edits:
+      - {"block(y, causal,": "block(y, ~causal,"}
+  - id: t5-blocks-not-chained
+    credit: 0.3
+    explanation: Only the last block has any effect, because each block is given the embeddings.
+    edits:
+      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "encoder_final_norm(x)": "encoder_final_norm(out)", "y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "decoder_final_norm(y)": "decoder_final_norm(out)"}
+      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "encoder_final_norm(x)": "encoder_final_norm(out)"}
+      - {"y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "decoder_final_norm(y)": "decoder_final_norm(out)"}
+  - id: t5-target-shifted
+    credit: 0.6
+    explanation: The target is shifted by one token before it is embedded. Shifting belongs to the training code; the model reads the target as it is given.
+    edits:
+      - {"self.tokens(target)": "self.tokens(target.roll(1, dims=1))"}
+      - {"self.tokens(target)": "self.tokens(nn.functional.pad(target[:, :-1], (1, 0)))"}
+  - id: t5-embeddings-scaled
+    credit: 0.7
+    explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but T5 does not.
+    edits:
+      - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5", "self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
+  - id: t5-masks-exchanged
+    credit: 0.4
+    explanation: A mask is on the wrong attention. The causal mask is about the target and the padding is about the source; which does each attention look at?
+    edits:
+      - {"causal, bias, memory, blocked": "blocked, bias, memory, causal"}
+      - {"memory, blocked)": "memory, causal)"}
+      - {"block(y, causal,": "block(y, causal if blocked is None else causal | blocked,"}
+  - id: t5-memory-unused
+    credit: 0.3
+    explanation: The memory never reaches the blocks, so cross-attention looks at the target and the source has no effect.
+    edits:
+      - {"bias, memory, blocked)": "bias)"}
+  - id: t5-encoder-causal
+    credit: 0.5
+    explanation: Source tokens cannot see the tokens after them. The whole source is known from the start; only the decoder is causal.
+    edits:
+      - {"block(x, mask, bias)": "block(x, (s > s[:, None]) if mask is None else mask | (s > s[:, None]), bias)"}
+  - id: t5-gradient-cut
+    credit: 0.7
+    explanation: The logits are right, but the memory, a bias table or the tied head is cut off from the gradient, so part of the model would not learn.
+    edits:
+      - {"bias, memory, blocked": "bias, memory.detach(), blocked"}
+      - {"self.tokens.weight.T": "self.tokens.weight.detach().T"}
+      - {"block(x, mask, bias)": "block(x, mask, bias.detach())", "causal, bias, memory": "causal, bias.detach(), memory"}
+  - id: t5-decoder-bias-has-no-effect
+    credit: 0.6
+    explanation: The decoder's bias changes nothing. Either it does not reach the blocks, or the offsets are i - j, which puts the whole past in bucket 0.
+    edits:
+      - {"t - t[:, None]": "t[:, None] - t"}
+      - {"causal, bias, memory": "causal, None, memory"}
 
 read_card:
   - id: card-vit-is-post-norm
@@ -725,6 +1074,13 @@ read_card:
     explanation: A card with as many key and value heads as query heads is called grouped-query. It is the number that counts, not that the key is there.
     edits:
       - {"if G < N:": 'if card.get("num_key_value_heads"):'}
+  - id: card-optional-key
+    credit: 0.7
+    explanation: An optional key is used as if it always held a number. It may be missing or None, and the default of dict.get covers only the first case.
+    error: 'KeyError: .(num_key_value_heads|head_dim|n_inner|tie_word_embeddings)|TypeError.*NoneType'
+    edits:
+      - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
+      - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
 
 count_parameters:
   - id: count-no-biases
@@ -793,6 +1149,16 @@ count_parameters:
     edits:
       - {'card.get("n_inner") or 4 * D': "4 * D"}
       - {"ffn = 2 * D * d_ff + d_ff + D": "ffn = 8 * D * D + 5 * D"}
+  - id: count-optional-key
+    credit: 0.7
+    explanation: An optional key is used as if it always held a number. It may be missing or None, and the default of dict.get covers only the first case.
+    error: 'KeyError: .(num_key_value_heads|head_dim|n_inner|tie_word_embeddings)|TypeError.*NoneType'
+    edits:
+      - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
+      - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
+      - {"card.get(\"n_inner\") or 4 * D": "card.get(\"n_inner\", 4 * D)"}
+      - {"card.get(\"n_inner\") or": "card[\"n_inner\"] or"}
+      - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)", "card.get(\"n_inner\") or 4 * D": "card.get(\"n_inner\", 4 * D)"}
 
 cache_bytes:
   - id: cache-keys-only
@@ -823,3 +1189,11 @@ cache_bytes:
       - {" * batch_size": ""}
       - {" * bytes_per_number": ""}
       - {"* bytes_per_number": "* 2"}
+  - id: cache-optional-key
+    credit: 0.7
+    explanation: An optional key is used as if it always held a number. It may be missing or None, and the default of dict.get covers only the first case.
+    error: 'KeyError: .(num_key_value_heads|head_dim|n_inner|tie_word_embeddings)|TypeError.*NoneType'
+    edits:
+      - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
+      - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
+      - {"card.get(\"head_dim\") or": "card[\"head_dim\"] or"}

@@ -19,7 +19,7 @@ class Config:
     """The sizes of a model. The defaults make a toy; each model reads only what it needs."""
 
     vocab_size: int = 11  # V
-    n_positions: int = 8
+    n_positions: int = 10
     d_model: int = 8  # D
     n_heads: int = 2  # N
     d_ff: int = 12

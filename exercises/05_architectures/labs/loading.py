@@ -13,6 +13,9 @@ from torch import Tensor, nn
 def fetch(auto_class: str, weights: str, **options: Any) -> Any:
     """Load one thing with transformers, from a folder or by its name on the Hugging Face hub."""
     transformers = labkit.require("transformers")
+    if int(transformers.__version__.partition(".")[0]) < 5:
+        message = _("This lab needs transformers 5 or later. Run: {command}")
+        sys.exit(message.format(command="python -m pip install --upgrade transformers"))
     transformers.logging.set_verbosity_error()
     try:
         return getattr(transformers, auto_class).from_pretrained(weights, **options)

@@ -26,7 +26,10 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("input", nargs="?", help=_("a text in quotes, or for vit a picture file"))
     parser.add_argument("--weights", help=_("a name on the Hugging Face hub, or a folder"))
     parser.add_argument("--tokens", type=int, default=50, help=_("the most tokens to write"))
-    return parser.parse_intermixed_args()
+    arguments = parser.parse_intermixed_args()
+    if arguments.tokens < 1:
+        parser.error(_("--tokens must be at least 1."))
+    return arguments
 
 
 def check(family: Family, ours: nn.Module, theirs: Any, x: Tensor) -> list[Difference]:
@@ -128,6 +131,8 @@ def main() -> None:
     message = _("Your logits match those of transformers. The largest difference is {gap:.1e}.")
     print(message.format(gap=max(d.absolute for d in logits)), flush=True)
 
+    # Right code may run its blocks one token at a time, and then their states cannot be compared.
+    differences = [d for d in differences if math.isfinite(d.absolute)]
     if family is VIT:
         answer = tasks.label_picture(ours, x, card.id2label)
     elif family is BERT:

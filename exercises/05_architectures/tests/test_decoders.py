@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, token_ids
+from tiny_models import TOLERANCE, Config, fill, token_ids
 
 
 def random_cache(rng, *shape, **options):
@@ -16,17 +16,19 @@ class TestGPT:
 
     def test_values(self, student, rng, reference):
         """Tokens and positions go through causal blocks, the final norm and the tied head."""
-        model = rng.fill(student.GPT(Config()))
+        model = fill(rng, student.GPT(Config()))
         reference.assert_match(logits=model(token_ids(rng, 3, 5)), tolerance=TOLERANCE, axes="BTV")
 
     def test_all_positions(self, student, rng, reference):
         """A text may use every position, in a stack of any depth."""
-        model = rng.fill(student.GPT(Config(n_positions=4, d_model=4, n_layers=3)))
+        model = fill(
+            rng, student.GPT(Config(n_positions=4, d_model=4, n_layers=3, eps=0.05))
+        ).eval()
         reference.assert_match(logits=model(token_ids(rng, 4, 4)), tolerance=TOLERANCE, axes="BTV")
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, later calls may be shorter or longer, and B and T may be 1."""
-        model = rng.fill(student.GPT(Config()), dtype=torch.float32).eval()
+        model = fill(rng, student.GPT(Config()), dtype=torch.float32).eval()
         first, single, longer = (model(token_ids(rng, B, T)) for B, T in [(2, 3), (1, 1), (1, 6)])
         reference.assert_match(
             first=first, single=single, longer=longer, tolerance=TOLERANCE, gradients=False
@@ -34,18 +36,18 @@ class TestGPT:
 
     def test_head_follows_the_table(self, student, rng, reference):
         """After the weights change, the head uses the new token table."""
-        model, ids = rng.fill(student.GPT(Config(n_layers=1))), token_ids(rng, 2, 3)
+        model, ids = fill(rng, student.GPT(Config(n_layers=1))), token_ids(rng, 2, 3)
         reference.assert_form(before=model(ids))
-        reference.assert_match(after=rng.fill(model)(ids), tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(after=fill(rng, model)(ids), tolerance=TOLERANCE, gradients=False)
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
-        model = rng.fill(student.GPT(Config(n_layers=1)), dtype=torch.float16)
+        model = fill(rng, student.GPT(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(token_ids(rng, 2, 3)))
 
     def test_device(self, student, rng, reference, device):
         """The positions and the mask are on the input's device."""
-        model = rng.fill(student.GPT(Config(n_layers=1)), device=device)
+        model = fill(rng, student.GPT(Config(n_layers=1)), device=device)
         logits = model(token_ids(rng, 2, 3, device))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)
 
@@ -76,7 +78,7 @@ class TestLlamaAttention:
         """New tokens go on from position S, see the whole cache, and are added at its end."""
         c = Config(d_model=N * d, n_heads=N, n_kv_heads=G, rope_base=20.0)
         attn, cache = rng.fill(student.LlamaAttention(c), scale=0.3), random_cache(rng, B, G, S, d)
-        output, (keys, values) = attn(rng.tensor(B, T, N * d), cache)
+        output, (keys, values) = attn.train(T > 1)(rng.tensor(B, T, N * d), cache)
         reference.assert_match(output=output, keys=keys, values=values)
 
     def test_several_calls(self, student, rng, reference):
@@ -94,9 +96,9 @@ class TestLlamaAttention:
     def test_float16(self, student, rng, reference):
         """A float16 layer gives a float16 output and cache."""
         attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
-        cache = random_cache(rng, 2, 1, 2, 4, dtype=torch.float16)
-        output, (keys, values) = attn(rng.tensor(2, 3, 8, dtype=torch.float16), cache)
-        reference.assert_form(output=output, keys=keys, values=values)
+        first, cache = attn(rng.tensor(2, 3, 8, dtype=torch.float16))
+        second, (keys, values) = attn(rng.tensor(2, 2, 8, dtype=torch.float16), cache)
+        reference.assert_form(first=first, second=second, keys=keys, values=values)
 
     def test_device(self, student, rng, reference, device):
         """The positions, the mask and the cache are on the input's device."""
@@ -121,7 +123,7 @@ class TestLlama:
     @pytest.mark.parametrize("tied", [False, True])
     def test_no_caches(self, student, rng, reference, tied):
         """Tokens go through the blocks, the final norm and the head, and start the caches."""
-        model = rng.fill(student.Llama(Config(tied=tied)))
+        model = fill(rng, student.Llama(Config(tied=tied)))
         logits, caches = model(token_ids(rng, 3, 5))
         keys, values = [k for k, v in caches], [v for k, v in caches]
         reference.assert_match(
@@ -130,7 +132,7 @@ class TestLlama:
 
     def test_with_caches(self, student, rng, reference):
         """Each block gets its own cache, and the list that was passed in stays as it is."""
-        model = rng.fill(student.Llama(Config(d_model=4, n_layers=3)))
+        model = fill(rng, student.Llama(Config(d_model=4, n_layers=3, eps=0.05))).eval()
         given = [random_cache(rng, 2, 1, 4, 2) for _ in range(3)]
         logits, caches = model(token_ids(rng, 2, 3), given)
         keys, values = [k for k, v in caches], [v for k, v in caches]
@@ -138,7 +140,7 @@ class TestLlama:
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, it goes on token by token, and None starts afresh."""
-        model = rng.fill(student.Llama(Config()), dtype=torch.float32).eval()
+        model = fill(rng, student.Llama(Config()), dtype=torch.float32).eval()
         ids = token_ids(rng, 1, 4)
         prompt, caches = model(ids[:, :2])
         third, caches = model(ids[:, 2:3], caches=caches)
@@ -154,14 +156,15 @@ class TestLlama:
         )
 
     def test_float16(self, student, rng, reference):
-        """A float16 model gives float16 logits."""
-        model = rng.fill(student.Llama(Config(n_layers=1)), dtype=torch.float16)
-        logits, caches = model(token_ids(rng, 2, 3))
-        reference.assert_form(logits=logits)
+        """A float16 model gives float16 logits and caches."""
+        model = fill(rng, student.Llama(Config(n_layers=1)), dtype=torch.float16)
+        first, caches = model(token_ids(rng, 2, 3))
+        second, caches = model(token_ids(rng, 2, 1), caches)
+        reference.assert_form(first=first, second=second, caches=caches)
 
     def test_device(self, student, rng, reference, device):
         """The logits and the caches are on the input's device."""
-        model = rng.fill(student.Llama(Config(n_layers=1)), device=device)
+        model = fill(rng, student.Llama(Config(n_layers=1)), device=device)
         first, caches = model(token_ids(rng, 2, 3, device))
         second, caches = model(token_ids(rng, 2, 1, device), caches)
         keys = [k for k, v in caches]

@@ -1,8 +1,8 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, flags, token_ids
+from tiny_models import TOLERANCE, Config, fill, flags, token_ids
 
-NARROW = {"d_model": 4, "d_ff": 6}
+NARROW = {"d_model": 4, "d_ff": 6, "eps": 0.05}
 SHALLOW = {"n_layers": 1, "n_decoder_layers": 1}
 # So few buckets that a text of six tokens reaches the last one.
 FEW_BUCKETS = {"n_buckets": 8, "max_distance": 5}
@@ -18,30 +18,30 @@ class TestBart:
 
     def test_encode(self, student, rng, reference):
         """Source tokens see one another in both directions, but never the padding."""
-        model = rng.fill(student.Bart(Config(n_positions=5, n_decoder_layers=1)))
+        model = fill(rng, student.Bart(Config(n_positions=5, n_decoder_layers=1)))
         source = token_ids(rng, 3, 5)
         plain = student.call(model.encode, source)
-        padded = student.call(model.encode, source, padding=flags("...## #..#. ....."))
-        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+        masked = student.call(model.encode, source, padding=flags("...## #..#. ....."))
+        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
 
     @pytest.mark.parametrize("T, picture", [(4, "...## #..#. ....."), (3, "..# #.# ...")])
     def test_decode(self, student, rng, reference, T, picture):
         """A target token sees the target up to itself, and all of the memory but its padding."""
-        model, padding = rng.fill(student.Bart(Config(n_layers=1))), flags(picture)
+        model, padding = fill(rng, student.Bart(Config(n_layers=1))), flags(picture)
         target, memory = token_ids(rng, 3, T), rng.tensor(*padding.shape, 8)
-        logits = student.call(model.decode, target, memory, padding)
-        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False, axes="BTV")
+        logits = student.call(model.train(T > 3).decode, target, memory, padding)
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
 
     def test_whole_model(self, student, rng, reference):
         """Gradients flow from the logits through the decoder and the encoder."""
-        model = rng.fill(student.Bart(Config(n_positions=4, **SHALLOW)), scale=0.5)
+        model = fill(rng, student.Bart(Config(n_positions=4, **SHALLOW)))
         logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 4), flags("..# ..."))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, a call leaves nothing behind, and B, S and T may be 1."""
         c = Config(n_layers=1, n_decoder_layers=3, **NARROW)
-        model = rng.fill(student.Bart(c), dtype=torch.float32).eval()
+        model = fill(rng, student.Bart(c), dtype=torch.float32).eval()
         first = model(token_ids(rng, 2, 2), token_ids(rng, 2, 2), flags(".# .."))
         second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
         single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
@@ -51,16 +51,17 @@ class TestBart:
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
-        model = rng.fill(student.Bart(Config(**SHALLOW)), dtype=torch.float16)
-        logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 3), flags("..# ..."))
-        reference.assert_form(logits=logits)
+        model = fill(rng, student.Bart(Config(**SHALLOW)), dtype=torch.float16)
+        source, target = token_ids(rng, 2, 3), token_ids(rng, 2, 3)
+        plain, masked = model(source, target), model(source, target, flags("..# ..."))
+        reference.assert_form(plain=plain, masked=masked)
 
     def test_device(self, student, rng, reference, device):
         """The positions and the masks are on the input's device."""
-        model = rng.fill(student.Bart(Config(**SHALLOW)), device=device)
+        model = fill(rng, student.Bart(Config(**SHALLOW)), device=device)
         source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
-        plain, padded = model(source, target), model(source, target, flags("..# ...", device))
-        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+        plain, masked = model(source, target), model(source, target, flags("..# ...", device))
+        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
 
 
 @pytest.mark.exercise("relative_buckets")
@@ -114,30 +115,30 @@ class TestT5:
 
     def test_encode(self, student, rng, reference):
         """Every encoder block adds the bias of bidirectional buckets, and blocks the padding."""
-        model = rng.fill(student.T5(Config(n_decoder_layers=1, **FEW_BUCKETS)))
+        model = fill(rng, student.T5(Config(n_decoder_layers=1, **FEW_BUCKETS)))
         source = token_ids(rng, 3, 6)
         plain = student.call(model.encode, source)
-        padded = student.call(model.encode, source, padding=flags("....## #..#.. ......"))
-        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+        masked = student.call(model.encode, source, padding=flags("....## #..#.. ......"))
+        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
 
     @pytest.mark.parametrize("T, picture", [(6, "...## #..#. ....."), (3, "..# #.# ...")])
     def test_decode(self, student, rng, reference, T, picture):
         """Every decoder block is causal, adds the decoder's bias, and attends to the memory."""
-        model, padding = rng.fill(student.T5(Config(n_layers=1, **FEW_BUCKETS))), flags(picture)
+        model, padding = fill(rng, student.T5(Config(n_layers=1, **FEW_BUCKETS))), flags(picture)
         target, memory = token_ids(rng, 3, T), rng.tensor(*padding.shape, 8)
-        logits = student.call(model.decode, target, memory, padding)
-        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False, axes="BTV")
+        logits = student.call(model.train(T > 3).decode, target, memory, padding)
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
 
     def test_whole_model(self, student, rng, reference):
         """Gradients flow from the logits through both stacks and both bias tables."""
-        model = rng.fill(student.T5(Config(n_heads=4, **SHALLOW, **FEW_BUCKETS)), scale=0.5)
+        model = fill(rng, student.T5(Config(n_heads=4, **SHALLOW, **FEW_BUCKETS)))
         logits = model(token_ids(rng, 2, 4), token_ids(rng, 2, 4), flags("...# ...."))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, a call leaves nothing behind, and B, S and T may be 1."""
         c = Config(n_layers=1, n_decoder_layers=3, n_heads=1, **NARROW)
-        model = rng.fill(student.T5(c), dtype=torch.float32).eval()
+        model = fill(rng, student.T5(c), dtype=torch.float32).eval()
         first = model(token_ids(rng, 2, 2), token_ids(rng, 2, 2), flags(".# .."))
         second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
         single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
@@ -147,13 +148,14 @@ class TestT5:
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
-        model = rng.fill(student.T5(Config(**SHALLOW)), dtype=torch.float16)
-        logits = model(token_ids(rng, 2, 3), token_ids(rng, 2, 3), flags("..# ..."))
-        reference.assert_form(logits=logits)
+        model = fill(rng, student.T5(Config(**SHALLOW)), dtype=torch.float16)
+        source, target = token_ids(rng, 2, 3), token_ids(rng, 2, 3)
+        plain, masked = model(source, target), model(source, target, flags("..# ..."))
+        reference.assert_form(plain=plain, masked=masked)
 
     def test_device(self, student, rng, reference, device):
         """The offsets and the masks are on the input's device."""
-        model = rng.fill(student.T5(Config(**SHALLOW)), device=device)
+        model = fill(rng, student.T5(Config(**SHALLOW)), device=device)
         source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
-        plain, padded = model(source, target), model(source, target, flags("..# ...", device))
-        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+        plain, masked = model(source, target), model(source, target, flags("..# ...", device))
+        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, flags, token_ids
+from tiny_models import TOLERANCE, Config, fill, flags, token_ids
 
 
 @pytest.mark.exercise("Bert")
@@ -14,26 +14,27 @@ class TestBert:
 
     def test_ids_alone(self, student, rng, reference):
         """With ids alone every token sees every other, and is in segment 0."""
-        model = rng.fill(student.Bert(Config()))
+        model = fill(rng, student.Bert(Config()))
         reference.assert_match(states=model(token_ids(rng, 3, 5)), tolerance=TOLERANCE)
 
     @pytest.mark.parametrize("picture", ["...## #..#. .....", "..# #.# ...", ".# .."])
     def test_padding(self, student, rng, reference, picture):
         """No query in any block attends to a padded token, wherever the padding is."""
-        model, padding = rng.fill(student.Bert(Config())), flags(picture)
+        model, padding = fill(rng, student.Bert(Config())), flags(picture)
         states = model(token_ids(rng, *padding.shape), padding)
-        reference.assert_match(states=states, padded=padding, tolerance=TOLERANCE)
+        reference.assert_match(states=states, padded=padding.any(dim=1), tolerance=TOLERANCE)
 
     def test_segments(self, student, rng, reference):
         """Each token gets its own segment's embedding, and every position can be used."""
-        c = Config(n_positions=4, n_segments=3, d_model=4, n_layers=3)
-        model, segments = rng.fill(student.Bert(c)), torch.tensor([[0, 0, 1, 2], [1, 0, 2, 1]])
+        c = Config(n_positions=4, n_segments=3, d_model=4, n_layers=3, eps=0.05)
+        model = fill(rng, student.Bert(c)).eval()
+        segments = torch.tensor([[0, 0, 1, 2], [1, 0, 2, 1]])
         states = model(token_ids(rng, 2, 4), segments=segments)
         reference.assert_match(states=states, tolerance=TOLERANCE)
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, a call leaves nothing behind, and B and T may be 1."""
-        model = rng.fill(student.Bert(Config()), dtype=torch.float32).eval()
+        model = fill(rng, student.Bert(Config()), dtype=torch.float32).eval()
         padding = flags("..# ...")
         first = model(token_ids(rng, 2, 3), padding, flags(".## ..#").long())
         second, single = model(token_ids(rng, 2, 3)), model(token_ids(rng, 1, 1))
@@ -43,12 +44,13 @@ class TestBert:
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 states."""
-        model = rng.fill(student.Bert(Config(n_layers=1)), dtype=torch.float16)
-        reference.assert_form(states=model(token_ids(rng, 2, 3), flags("..# ...")))
+        model = fill(rng, student.Bert(Config(n_layers=1)), dtype=torch.float16)
+        ids = token_ids(rng, 2, 3)
+        reference.assert_form(plain=model(ids), masked=model(ids, flags("..# ...")))
 
     def test_device(self, student, rng, reference, device):
         """Positions, default segments and the mask are on the input's device."""
-        model = rng.fill(student.Bert(Config(n_layers=1)), device=device)
+        model = fill(rng, student.Bert(Config(n_layers=1)), device=device)
         ids, padding = token_ids(rng, 2, 3, device), flags("..# ...", device)
         plain, full = model(ids), model(ids, padding, flags(".## ..#", device).long())
         reference.assert_match(plain=plain, full=full, tolerance=TOLERANCE, gradients=False)
@@ -64,39 +66,39 @@ class TestBertClassifier:
 
     def test_ids_alone(self, student, rng, reference):
         """The state at position 0 goes through pooler, tanh and head."""
-        model = rng.fill(student.BertClassifier(Config(n_layers=1, n_classes=4)))
+        model = fill(rng, student.BertClassifier(Config(n_layers=1, n_classes=4)))
         reference.assert_match(logits=model(token_ids(rng, 3, 5)), tolerance=TOLERANCE)
 
     def test_padding_and_segments(self, student, rng, reference):
         """Padding and segments both reach the encoder, together or alone."""
-        model = rng.fill(student.BertClassifier(Config(n_layers=1)), scale=0.5).eval()
+        model = fill(rng, student.BertClassifier(Config(n_layers=1)))
         ids, padding = token_ids(rng, 3, 5), flags("..### #...# .....")
         segments = flags(".#### ##### ...##").long()
         reference.assert_match(
             both=model(ids, padding, segments),
-            padded=model(ids, padding=padding),
+            masked=model(ids, padding=padding),
             paired=model(ids, segments=segments),
             tolerance=TOLERANCE,
             gradients=False,
         )
 
     def test_sizes_of_one(self, student, rng, reference):
-        """One text of one token and one class keeps both axes, in float32."""
+        """One text of one token and one class keeps both axes, in eval mode and float32."""
         model = student.BertClassifier(Config(n_layers=1, n_classes=1))
-        logits = rng.fill(model, dtype=torch.float32)(token_ids(rng, 1, 1))
-        reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)
+        logits = fill(rng, model, dtype=torch.float32).eval()(token_ids(rng, 1, 1))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE)
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
-        model = rng.fill(student.BertClassifier(Config(n_layers=1)), dtype=torch.float16)
+        model = fill(rng, student.BertClassifier(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(token_ids(rng, 2, 3)))
 
     def test_device(self, student, rng, reference, device):
         """The logits are on the input's device."""
-        model = rng.fill(student.BertClassifier(Config(n_layers=1)), device=device)
+        model = fill(rng, student.BertClassifier(Config(n_layers=1)), device=device)
         ids = token_ids(rng, 2, 3, device)
-        plain, padded = model(ids), model(ids, flags("..# ...", device))
-        reference.assert_match(plain=plain, padded=padded, tolerance=TOLERANCE, gradients=False)
+        plain, masked = model(ids), model(ids, flags("..# ...", device))
+        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
 
 
 @pytest.mark.exercise("patchify")
@@ -146,24 +148,24 @@ class TestViT:
     def test_values(self, student, rng, reference, B, C, H, W, P):
         """The class token leads the patches through the blocks, and its state gives the logits."""
         c = Config(n_channels=C, patch_size=P, n_patches=(H // P) * (W // P), n_classes=5)
-        model = rng.fill(student.ViT(c))
+        model = fill(rng, student.ViT(c)).train(B > 1)
         reference.assert_match(logits=model(rng.tensor(B, C, H, W)), tolerance=TOLERANCE)
 
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, a second batch may have another size."""
-        c = Config(d_model=4, n_layers=3)
-        model = rng.fill(student.ViT(c), dtype=torch.float32).eval()
+        c = Config(d_model=4, n_layers=3, eps=0.05)
+        model = fill(rng, student.ViT(c), dtype=torch.float32).eval()
         first = model(rng.tensor(2, 3, 4, 4, dtype=torch.float32))
         second = model(rng.tensor(5, 3, 2, 8, dtype=torch.float32))
         reference.assert_match(first=first, second=second, tolerance=TOLERANCE, gradients=False)
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
-        model = rng.fill(student.ViT(Config(n_layers=1)), dtype=torch.float16)
+        model = fill(rng, student.ViT(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(rng.tensor(2, 3, 4, 4, dtype=torch.float16)))
 
     def test_device(self, student, rng, reference, device):
         """The class token and the positions are on the input's device."""
-        model = rng.fill(student.ViT(Config(n_layers=1)), device=device)
+        model = fill(rng, student.ViT(Config(n_layers=1)), device=device)
         logits = model(rng.tensor(2, 3, 4, 4, device=device))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)

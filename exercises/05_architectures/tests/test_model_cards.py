@@ -1,3 +1,5 @@
+from numbers import Integral
+
 import pytest
 from published_cards import (
     BART_LARGE,
@@ -15,6 +17,14 @@ from published_cards import (
 FIELDS = ["family", "positions", "norm", "placement", "attention"]
 
 
+def ask(reference, function, card, *args, **kwargs):
+    """Call function on a copy of card, which it must leave as it is."""
+    copy = dict(card)
+    answer = function(copy, *args, **kwargs)
+    reference.assert_true(copy == card, "The card was modified.")
+    return answer
+
+
 @pytest.mark.exercise("read_card")
 class TestReadCard:
     @pytest.mark.example
@@ -30,17 +40,16 @@ class TestReadCard:
     )
     def test_parts(self, student, reference, cards):
         """Each model has the parts that its constructor gives it."""
-        answers = [student.read_card(dict(card)) for card in cards]
+        answers = [ask(reference, student.read_card, card) for card in cards]
         reference.assert_match(**{name: [a[i] for a in answers] for i, name in enumerate(FIELDS)})
 
     def test_shared_heads(self, student, rng, reference):
-        """The kind of attention follows from the numbers of heads, and the card is unchanged."""
+        """The kind of attention follows from the numbers of heads."""
         N = 2 * rng.integer(2, 20)
         heads = [(N, N), (N, 1), (N, 2), (N, N // 2), (N, None), (1, 1), (2, 1)]
         cards = [LLAMA_7B | {"num_attention_heads": n, "num_key_value_heads": g} for n, g in heads]
-        cards.append(dict(LLAMA_7B))
-        reference.assert_match(attention=[student.read_card(card)[4] for card in cards])
-        reference.assert_true(cards[-1] == LLAMA_7B, "The card was modified.")
+        answers = [ask(reference, student.read_card, card) for card in [*cards, LLAMA_7B]]
+        reference.assert_match(attention=[answer[4] for answer in answers])
 
 
 @pytest.mark.exercise("count_parameters")
@@ -80,12 +89,11 @@ class TestCountParameters:
             with_head_dim=student.count_parameters(card),
         )
 
-    def test_card_is_unchanged(self, student, reference):
-        """Defaults are not written into the card."""
-        cards = [dict(BERT_BASE), dict(GPT2), dict(LLAMA_7B)]
-        for card in cards:
-            student.count_parameters(card)
-        reference.assert_true(cards == [BERT_BASE, GPT2, LLAMA_7B], "The card was modified.")
+    def test_int_and_card(self, student, reference):
+        """The result is an int, and defaults are not written into the card."""
+        for card in [BERT_BASE, GPT2, GPT3, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:
+            count = ask(reference, student.count_parameters, card)
+            reference.assert_true(isinstance(count, Integral), "The result is not an int.")
 
 
 @pytest.mark.exercise("cache_bytes")
@@ -103,13 +111,11 @@ class TestCacheBytes:
         )
 
     def test_llama(self, student, rng, reference):
-        """Optional keys that are missing or None take their defaults, and the card is unchanged."""
-        card = dict(LLAMA_7B)
+        """Optional keys that are missing or None take their defaults."""
         reference.assert_match(
-            llama_7b=student.cache_bytes(card, rng.integer(100, 999), batch_size=5),
+            llama_7b=student.cache_bytes(dict(LLAMA_7B), rng.integer(100, 999), batch_size=5),
             with_none=student.cache_bytes(resized(rng, LLAMA_7B, **NOT_SET), 1),
         )
-        reference.assert_true(card == LLAMA_7B, "The card was modified.")
 
     def test_llama_options(self, student, rng, reference):
         """Only the key and value heads count, at the width that head_dim gives."""
@@ -118,3 +124,9 @@ class TestCacheBytes:
             smollm2=student.cache_bytes(dict(SMOLLM2_135M), rng.integer(100, 999)),
             with_head_dim=student.cache_bytes(card, n_tokens=7, bytes_per_number=1),
         )
+
+    def test_int_and_card(self, student, reference):
+        """The result is an int, and defaults are not written into the card."""
+        for card in [GPT2, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:
+            size = ask(reference, student.cache_bytes, card, 10)
+            reference.assert_true(isinstance(size, Integral), "The result is not an int.")

@@ -14,7 +14,7 @@ class Config:
     """The same fields and toy sizes as parts.Config."""
 
     vocab_size: int = VOCAB_SIZE
-    n_positions: int = 8
+    n_positions: int = 10
     d_model: int = 8
     n_heads: int = 2
     d_ff: int = 12
@@ -31,6 +31,15 @@ class Config:
     n_decoder_layers: int = 2
     n_buckets: int = 32
     max_distance: int = 128
+
+
+def fill(rng, model, dtype=torch.float64, device=None):
+    """Random weights, with the norms' gains near 1. Gains near 0 would hide the early blocks."""
+    rng.fill(model, dtype=dtype)
+    for name, parameter in model.named_parameters():
+        if name.endswith("norm.weight"):
+            parameter.detach().add_(1)
+    return model if device is None else model.to(device)
 
 
 def token_ids(rng, B, T, device=None):
