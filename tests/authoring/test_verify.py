@@ -1,0 +1,62 @@
+"""Each check of `verify` fails when it should."""
+
+import pytest
+
+from autograder.authoring.bench import Bench
+from autograder.authoring.generated import generate
+from autograder.authoring.verify import verify
+from autograder.course.bundle import build_bundle
+
+
+def generated(course):
+    list(generate(Bench(build_bundle(course.assignment)), course.assignment.exercises_dir))
+
+
+def faults(course):
+    return "\n".join(verify(course.assignment, 2).faults.values())
+
+
+def test_a_sound_course_has_no_fault(own_course):
+    generated(own_course)
+    report = verify(own_course.assignment, 2)
+    assert report.faults == {}
+    assert report.closest_correct[0] < 1 < report.closest_wrong[0]
+
+
+@pytest.mark.parametrize(
+    "file, old, new, said",
+    [
+        ("mistakes.yaml", "x.flip(2)", "x.flip(-2)", "passes every test"),
+        ("mistakes.yaml", "x.flip(2)", "x.flop(1)", "is not named as itself"),
+        ("mistakes.yaml", "x.flip(2)", "x * 1", "Returning the input earns"),
+        ("correct.yaml", "dim=1", "dim=0", "is correct but fails"),
+        ("test_steps.py", "(3, 3, 3)", "(3, 1, 3)", "Returning the input earns"),
+        ("test_steps.py", ".assert_match(", ".assert_form(", "no test that earns points"),
+        ("steps.py", "    ### BEGIN", "    return x.flip(-2)\n    ### BEGIN", "The stub of"),
+        ("README.md", "# Steps", "# Steps\n\n    return x.flip(1)", "holds code from the solution"),
+    ],
+)
+def test_a_fault_is_found(own_course, file, old, new, said):
+    own_course.edit(file, old, new)
+    generated(own_course)
+    assert said in faults(own_course)
+
+
+@pytest.mark.parametrize(
+    "file, old, new, stale",
+    [
+        ("steps.py", "Reverse the order", "Turn round the order", "steps.py"),
+        ("test_steps.py", "(2, 3, 4)", "(2, 5, 4)", "expected.npz"),
+        ("course.yaml", "points: 2", "points: 3", "expected.npz"),
+    ],
+)
+def test_drift_is_found(own_course, file, old, new, stale):
+    generated(own_course)
+    own_course.edit(file, old, new)
+    assert f"{stale} is out of date" in faults(own_course)
+
+
+def test_mistakes_with_equal_results_are_both_named(own_course):
+    twin = '  - {id: twin, credit: 0.2, explanation: Twin., edits: [{"flip(1)": "flip(-1)"}]}\n'
+    own_course.edit("mistakes.yaml", "reverse_steps:\n", f"reverse_steps:\n{twin}")
+    assert verify(own_course.assignment, 1).ties == {("reverse-wrong-axis", "twin")}

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+from autograder.course.stubs import without_markers
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "autograder", "--help"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "click" in imported and "grade" in run.stdout
+    assert not imported & {"torch", "numpy", "nbgrader", "pytest", "pydantic"}
+
+
+def test_init_copies_a_course_that_releases_and_never_overwrites(tmp_path, autograder):
+    assert autograder("init", tmp_path).returncode == 0
+    course_file = tmp_path / "course.yaml"
+    edited = course_file.read_text().replace("causal_mask: {points: 5", "causal_mask: {points: 77")
+    course_file.write_text(edited)
+    release = autograder("release", "attention", "--out", "out", cwd=tmp_path)
+    assert release.returncode == 0, release.stderr
+    assert "77" in (tmp_path / "out/README.md").read_text()
+    again = autograder("init", tmp_path)
+    assert again.returncode == 1 and "exists already" in again.stderr
+    assert course_file.read_text() == edited
+
+
+def test_debug_runs_one_submission_under_pytest(tmp_path, course, autograder):
+    solution = course.assignment("rnn").solutions_dir / "rnn_cell.py"
+    wrong = "\ndef memory_left(*args, **kwargs):\n    return 0.123\n"
+    (tmp_path / "rnn_cell.py").write_text(without_markers(solution.read_text()) + wrong)
+    run = autograder("debug", "rnn", tmp_path, "-k", "ScalarRnn or MemoryLeft", "-v")
+    assert run.returncode == 1, run.stdout + run.stderr
+    assert "0.123" in run.stdout and "PASSED" in run.stdout

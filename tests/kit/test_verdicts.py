@@ -1,0 +1,127 @@
+import pytest
+
+from autograder.kit.messages import explain
+
+NO_MAXIMUM = """
+def softmax(x, dim=-1):
+    e = torch.exp(x)
+    return torch.div(e, torch.sum(e, dim).unsqueeze(dim))
+"""
+ODD_SOFTMAX = """
+def softmax(x, dim=-1):
+    e = (1.37 * (x - x.amax(dim, keepdim=True))).exp()
+    return e / e.sum(dim, keepdim=True)
+"""
+CALLERS = ("scaled_dot_product_attention", "MultiHeadAttention")
+
+
+def failing(verdicts):
+    return {name: v.status for name, v in verdicts.items() if v.status != "passed"}
+
+
+def named(verdict):
+    return [mistake.id for mistake in verdict.mistakes]
+
+
+def test_the_reference_earns_every_point(judged):
+    verdicts = judged()
+    assert failing(verdicts) == {}
+    assert sum(verdict.score for verdict in verdicts.values()) == 50
+
+
+def test_a_mistake_is_named_however_it_is_written(judged):
+    verdict = judged("""
+def causal_mask(n_queries, n_keys=None, device=None):
+    n_keys = n_keys or n_queries
+    rows = [[j >= i + n_keys - n_queries for j in range(n_keys)] for i in range(n_queries)]
+    return torch.tensor(rows, device=device)
+""")["causal_mask"]
+    assert named(verdict) == ["mask-blocks-diagonal"]
+    assert verdict.score == 5 * verdict.mistakes[0].credit
+    assert "yours" in explain(verdict) and "# # #" in explain(verdict)
+
+
+def test_a_known_mistake_costs_once(judged):
+    verdicts = judged(NO_MAXIMUM)
+    assert failing(verdicts) == {"softmax": "failed"}
+    assert named(verdicts["softmax"]) == ["softmax-no-maximum"]
+    assert [verdicts[name].score for name in CALLERS] == [10, 10]
+
+
+def test_a_known_mistake_does_not_excuse_a_callers_own(judged):
+    verdicts = judged(NO_MAXIMUM, {" / math.sqrt(q.shape[-1])": ""})
+    assert set(failing(verdicts)) == {"softmax", "scaled_dot_product_attention"}
+    assert len(named(verdicts["scaled_dot_product_attention"])) == 1
+
+
+def test_an_unknown_mistake_is_not_guessed_and_callers_point_to_it(judged):
+    verdicts = judged(ODD_SOFTMAX)
+    for name in ("softmax", *CALLERS):
+        assert verdicts[name].status == "failed" and named(verdicts[name]) == []
+    assert "It calls softmax" in explain(verdicts[CALLERS[0]])
+
+
+def test_a_syntax_error_costs_its_function_and_the_callers(judged):
+    verdicts = judged(replacing={"B, N, T, d = x.shape": "B, N, T, d = = x.shape"})
+    assert failing(verdicts) == {"merge_heads": "error", "MultiHeadAttention": "error"}
+    message = explain(verdicts["merge_heads"])
+    assert "attention.py, line" in message and "d = = x.shape" in message
+
+
+@pytest.mark.parametrize(
+    "body, said",
+    [
+        ("pass", "returns None"),
+        ("return x", "the shape"),
+        ("return good(x).detach()", "No gradient reaches it"),
+        ("return good(x).float()", "the dtype float32"),
+        ("y = good(x).clone(); x.zero_(); return y", "changes its argument x"),
+        ("return good(x) * 3", "3 times what it should be"),
+        ("return good(x).detach().numpy()", "a NumPy array"),
+    ],
+)
+def test_what_is_wrong_is_said(judged, body, said):
+    verdict = judged(f"good = merge_heads\ndef merge_heads(x):\n    {body}")["merge_heads"]
+    assert verdict.score < 3
+    assert said in explain(verdict)
+
+
+def test_a_misnamed_layer_is_said(judged):
+    renamed = {"self.k_proj =": "self.key =", "self.k_proj(": "self.key("}
+    message = explain(judged(replacing=renamed)["MultiHeadAttention"])
+    assert "has key where k_proj is expected" in message
+
+
+def test_a_device_mistake_comes_with_its_line(judged):
+    verdict = judged(replacing={"n_keys, device=lengths.device": "n_keys"})["padding_mask"]
+    assert 0 < verdict.score < 4
+    assert "would fail on a GPU" in explain(verdict)
+    assert "blocked = keys >= lengths[:, None]" in explain(verdict)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "torch.softmax(x, dim)",
+        "x.softmax(dim)",
+        "nn.Softmax(dim)(x)",
+        "getattr(nn.functional, 'soft' + 'max')(x, dim)",
+        "torch.special.softmax(x, dim)",
+        "torch.ops.aten._softmax(x, dim, False)",
+        "x.log_softmax(dim).exp()",
+        "(x - x.logsumexp(dim, keepdim=True)).exp()",
+        "__import__('scipy.special').special.softmax(x, dim)",
+    ],
+)
+def test_a_ban_holds_however_it_is_spelled(judged, expression):
+    verdict = judged(f"def softmax(x, dim=-1):\n    return {expression}")["softmax"]
+    assert (verdict.status, verdict.score) == ("not_allowed", 0)
+
+
+def test_a_ban_is_for_its_own_exercise_only(judged):
+    assert failing(judged(replacing={"softmax(scores, dim=-1)": "scores.softmax(-1)"})) == {}
+
+
+def test_prints_warnings_and_unused_imports_cost_nothing(judged):
+    chatty = "import matplotlib.pyplot as plt, warnings; print(x); warnings.warn('look')"
+    assert failing(judged(replacing={"B, T, D = x.shape": f"{chatty}; B, T, D = x.shape"})) == {}
