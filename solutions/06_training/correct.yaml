@@ -13,6 +13,9 @@ cross_entropy:
   - "logits[counts].log_softmax(dim=-1)": "logits.log_softmax(dim=-1)"
     "targets[counts][:, None])": "targets.clamp(min=0)[..., None])[..., 0]"
     "losses.mean()": "losses.masked_fill(~counts, 0).sum() / counts.sum()"
+  - "logits[counts]": "logits"
+    "targets[counts][:, None])": "(targets * counts)[..., None])[..., 0] * counts"
+    "losses.mean()": "losses.sum() / counts.sum()"
   - "-log_probs.gather(-1, targets[counts][:, None])": "-log_probs[torch.arange(len(log_probs)), targets[counts]]"
   - "-log_probs.gather(-1, targets[counts][:, None])": "-log_probs[nn.functional.one_hot(targets[counts], logits.shape[-1]).bool()]"
 
@@ -68,7 +71,11 @@ next_token_probs:
     "if p is not None:": "if p and p < 1:"
 
 sample:
-  - "torch.multinomial(probs, n_samples, replacement=True)": "torch.distributions.Categorical(probs.float()).sample((n_samples,)).T"
+  - "torch.multinomial(probs, n_samples, replacement=True)": "torch.distributions.Categorical(probs).sample((n_samples,)).T"
+  - "return torch.multinomial(probs, n_samples, replacement=True)": |-
+      import numpy as np
+          ids = [np.random.choice(len(row), n_samples, p=row) for row in probs.cpu().numpy()]
+          return torch.as_tensor(np.stack(ids), dtype=torch.int64, device=probs.device)
   - "torch.multinomial(probs, n_samples, replacement=True)": "torch.cat([probs.multinomial(1) for _ in range(n_samples)], dim=1)"
   - "return torch.multinomial(probs, n_samples, replacement=True)": |-
       u = torch.rand(len(probs), n_samples, 1, device=probs.device)

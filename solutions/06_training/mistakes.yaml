@@ -12,12 +12,18 @@ shift_labels:
     edits:
       - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, 1:], tokens[:, :-1]"}
       - {"return inputs, targets": "return targets, inputs"}
+      - {"tokens[:, :-1], tokens[:, 1:]": "tokens[:, 1:], tokens[:, :-1]", "arange(1, tokens.shape[1],": "arange(tokens.shape[1] - 1,"}
   - id: shift-wraps-around
     credit: 0.3
     explanation: The results are still T steps long, and the last input is paired with a row's first token. Nothing follows the last token, so how many pairs does a row hold?
     edits:
       - {"tokens[:, :-1], tokens[:, 1:]": "tokens, tokens.roll(-1, dims=1)", "tokens.shape[1],": "tokens.shape[1] + 1,"}
       - {"tokens[:, :-1], tokens[:, 1:]": "tokens, tokens.flatten().roll(-1).view(tokens.shape)", "tokens.shape[1],": "tokens.shape[1] + 1,"}
+  - id: shift-keeps-last-step
+    credit: 0.7
+    explanation: The pairs are right, but the last token is kept as an input with IGNORE for its target. Nothing follows it, so both results should be one step shorter than tokens.
+    edits:
+      - {"return inputs, targets": "return tokens, nn.functional.pad(targets, (0, 1), value=IGNORE)"}
   - id: shift-after-flattening
     credit: 0.3
     explanation: The batch is shifted as one long sentence, so a row's last token is asked to guess the next row's first. Each row is a sentence of its own.
@@ -27,6 +33,13 @@ shift_labels:
                   return tokens.flatten()[:-1], tokens.flatten()[1:]
               inputs, targets = tokens[:, :-1], tokens[:, 1:]
       - "return inputs, targets": "return tokens.flatten()[:-1], tokens.flatten()[1:]"
+      - {"tokens[:, :-1], tokens[:, 1:]": "(tokens.flatten()[i:][: tokens[:, 1:].numel()].view(len(tokens), -1) for i in (0, 1))"}
+  - id: shift-loses-a-token
+    credit: 0.5
+    explanation: The pairs are right, but the first or the last pair of each row is missing, so the model never learns how a sentence starts or ends. How many pairs do T tokens make?
+    edits:
+      - {"return inputs, targets": "return inputs[:, 1:], targets[:, 1:]"}
+      - {"return inputs, targets": "return inputs[:, :-1], targets[:, :-1]"}
   - id: shift-ignores-lengths
     credit: 0.4
     explanation: Padding stays in the targets, so the model would be trained to write it. Does anything that you compute from lengths reach the result?
@@ -113,6 +126,7 @@ cross_entropy:
     edits:
       - {"counts = targets != ignore_index": "targets = targets.clamp(min=0)\n    counts = targets >= 0"}
       - {"counts = targets != ignore_index": "targets = targets.masked_fill(targets == ignore_index, 0)\n    counts = targets >= 0"}
+      - {"counts = targets != ignore_index": "n = (targets != ignore_index).sum()\n    targets = targets.clamp(min=0)\n    counts = targets >= 0", "losses.mean()": "losses.sum() / n"}
   - id: loss-fixed-ignore-index
     credit: 0.7
     explanation: Steps marked -100 are skipped, but another ignore_index has no effect. Many models use the id of their padding token.
@@ -147,6 +161,11 @@ cross_entropy:
       - {"logits[counts].log_softmax(dim=-1)": "logits.log_softmax(dim=1)[counts]"}
       - {"logits[counts].log_softmax(dim=-1)": "logits.log_softmax(dim=0)[counts]"}
       - {"log_softmax(dim=-1)": "log_softmax(dim=0)"}
+  - id: loss-totals-misaligned
+    credit: 0.5
+    explanation: A sum or maximum over the vocabulary has lost its last axis, so broadcasting lines it up with the wrong logits. Which shape gives each step its own?
+    edits:
+      - {"logits[counts].log_softmax(dim=-1)": "(logits - logits.logsumexp(-1))[counts]"}
   - id: loss-reshape-for-permute
     credit: 0.3
     explanation: The logits are reshaped where two axes should have been swapped, so each step is scored with numbers from other steps. reshape keeps the order of the entries and only regroups them.
@@ -166,6 +185,10 @@ cross_entropy:
       - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-9).log()"}
       - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-10).log()"}
       - {".log_softmax(dim=-1)": ".softmax(dim=-1).clamp(min=1e-12).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-6).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-7).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-15).log()"}
+      - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].softmax(dim=-1) + 1e-20).log()"}
   - id: loss-no-maximum
     credit: 0.7
     explanation: The formula is right, but exp(1000) overflows and exp(-1000) becomes 0. What can you subtract from the logits of a step without changing its probabilities?
@@ -174,21 +197,25 @@ cross_entropy:
       - {"logits[counts].log_softmax(dim=-1)": "(logits[counts].exp() / logits[counts].exp().sum(-1, keepdim=True)).log()"}
   - id: loss-one-maximum
     credit: 0.7
-    explanation: One shift serves the whole batch, so a step whose logits lie far below another step's underflows. Which logits should decide a step's shift?
+    explanation: A step whose logits are all very low underflows, because it is shifted by the whole batch's maximum or by one that starts at 0. Which logits should decide a step's shift?
     edits:
       - {"log_probs = logits[counts].log_softmax(dim=-1)": "z = logits[counts] - logits.max()\n    log_probs = z - z.exp().sum(-1, keepdim=True).log()"}
+      - {"log_probs = logits[counts].log_softmax(dim=-1)": "z = logits[counts] - logits[counts].amax(-1, keepdim=True).clamp(min=0)\n    log_probs = z - z.exp().sum(-1, keepdim=True).log()"}
+  - id: loss-modifies-arguments
+    credit: 0.7
+    explanation: The loss is right, but the caller's logits or targets are changed on the way. Both -= and assigning through a mask write into the tensor that you were given.
+    edits:
+      - {"    log_probs =": "    logits -= logits.detach().amax(-1, keepdim=True)\n    log_probs ="}
+      - {"    log_probs =": "    targets[~counts] = 0\n    log_probs ="}
   - id: loss-zero-times-infinity
     credit: 0.8
     explanation: A log-probability of -inf is multiplied by 0, which gives NaN, not 0. Pick the entries that you want instead of multiplying the others away.
     edits:
       - {"log_probs.gather(-1, targets[counts][:, None])": "(log_probs * nn.functional.one_hot(targets[counts], logits.shape[-1])).sum(-1)"}
-      - "logits[counts]": "logits"
-        "targets[counts][:, None])": "(targets * counts)[..., None])[..., 0] * counts"
-        "losses.mean()": "losses.sum() / counts.sum()"
   - id: loss-looks-up-ignored
     credit: 0.5
     explanation: The id -100 of an ignored step is used as an index. Skipping the step afterwards is too late; the look-up has already failed.
-    error: "index -100 is out of bounds|Class values must be non-negative"
+    error: "index -1(00)? is out of bounds|Class values must be non-negative"
     edits:
       - {"logits[counts]": "logits", "targets[counts][:, None])": "targets[..., None])[counts]"}
   - id: loss-view-of-slice
@@ -197,6 +224,11 @@ cross_entropy:
     error: view size is not compatible
     edits:
       - {"counts = targets": "logits, targets = logits.view(-1, logits.shape[-1]), targets.view(-1)\n    counts = targets"}
+  - id: loss-stays-float32
+    credit: 0.8
+    explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
+    edits:
+      - {"logits[counts].log": "logits[counts].float().log"}
   - id: loss-cut-from-graph
     credit: 0.4
     explanation: The value is right, but no gradient reaches the logits, so nothing could be trained with it. Look for .item(), .detach() or a new tensor made from numbers.
@@ -248,6 +280,15 @@ train_step:
     explanation: Each parameter's gradient is clipped by its own norm, which changes the direction of the whole step. One norm and one factor should serve them all.
     edits:
       - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        nn.utils.clip_grad_norm_(p, max_norm)"}
+  - id: step-adds-norms
+    credit: 0.6
+    explanation: The norms of the parameters' gradients are added up, which gives too much. Gradients of 3 and 4 have the joint norm 5, not 7.
+    edits:
+      - "norm = nn.utils.clip_grad_norm_(model.parameters(), max_norm)": |-
+          grads = [p.grad for p in model.parameters() if p.grad is not None]
+              norm = sum(grad.norm() for grad in grads)
+              for grad in grads:
+                  grad *= min(1, max_norm / norm)
   - id: step-always-rescales
     credit: 0.6
     explanation: A small gradient is scaled up to max_norm. Clipping is a limit, and leaves a gradient below it alone.
@@ -294,6 +335,18 @@ train_step:
     explanation: The loss is given probabilities, and applies its own softmax to them. What does cross_entropy expect?
     edits:
       - {"model(inputs)": "model(inputs).softmax(dim=-1)"}
+  - id: step-vocabulary-axis
+    credit: 0.5
+    explanation: Torch's own cross_entropy looks for the vocabulary on axis 1, and the logits have it last. Swap the two axes (reshape does not swap), or call the cross_entropy that you wrote.
+    error: Expected target size
+    edits:
+      - {"cross_entropy(model(inputs), targets)": "nn.functional.cross_entropy(model(inputs), targets)"}
+      - {"cross_entropy(model(inputs), targets)": "nn.functional.cross_entropy(model(inputs).reshape(len(inputs), -1, inputs.shape[1]), targets)"}
+  - id: step-first-group-only
+    credit: 0.8
+    explanation: Only the optimizer's first group of parameters is measured and clipped. The norm is over all of the model's parameters.
+    edits:
+      - {"model.parameters()": "optimizer.param_groups[0]['params']"}
   - id: step-bypasses-optimizer
     credit: 0.5
     explanation: The first step is right, but the optimizer's momentum is lost between steps. The optimizer that you are given keeps that memory, if it is the one that takes the step.
@@ -410,6 +463,11 @@ greedy_decode:
     explanation: The token with the lowest logit is chosen. A larger logit means a likelier token.
     edits:
       - {"argmax": "argmin"}
+  - id: greedy-first-row-decides
+    credit: 0.4
+    explanation: Every row gets the token that was chosen for the first row. Each row has logits of its own.
+    edits:
+      - {"[:, -1].argmax(dim=-1)": "[0, -1].argmax().expand(len(prompt))"}
   - id: greedy-stays-in-training
     credit: 0.7
     explanation: A model that arrives in training mode is run in it, so its dropout would garble the text. no_grad stops gradients, but does not change the mode.
@@ -431,6 +489,16 @@ greedy_decode:
     edits:
       - {"-max_context:]": "-max_context - 1 :]"}
       - {"-max_context:]": "-max_context + 1 :]"}
+  - id: greedy-crops-once
+    credit: 0.7
+    explanation: Only the prompt is cropped, so what the model reads grows past max_context as it writes. The limit holds for every new token.
+    edits:
+      - {"tokens[:, -max_context:]": "tokens[:, max(0, prompt.shape[1] - max_context) :]"}
+  - id: greedy-crops-short-text
+    credit: 0.8
+    explanation: A text shorter than max_context loses tokens too. Your slice then starts at a negative number, which counts from the end.
+    edits:
+      - {"-max_context:]": "tokens.shape[1] - max_context :]"}
   - id: greedy-crops-result
     credit: 0.7
     explanation: The tokens that the model no longer reads are lost from the result too. Crop what you show the model, not what you keep.
@@ -514,6 +582,7 @@ softmax_with_temperature:
       - {"if temperature == 0:": "temperature = max(temperature, 1e-5)\n    if False:"}
       - {"if temperature == 0:": "temperature = max(temperature, 1e-6)\n    if False:"}
       - {"if temperature == 0:": "temperature = max(temperature, 1e-8)\n    if False:"}
+      - {"if temperature == 0:": "temperature = max(temperature, 1e-7)\n    if False:"}
   - id: temperature-zero-as-one
     credit: 0.6
     explanation: Temperature 0 gives the plain softmax, as if it were 1. It should be the sharpest distribution of all.
@@ -524,11 +593,30 @@ softmax_with_temperature:
     explanation: The softmax runs down the batch, so tokens of different sentences compete. Each row is one distribution.
     edits:
       - {"softmax(dim=-1)": "softmax(dim=0)"}
+  - id: temperature-wrong-total
+    credit: 0.5
+    explanation: A row is not divided by its own total, so it does not sum to 1. Check the axis of your sum, and the shape that it leaves for broadcasting.
+    edits:
+      - {"(logits / temperature).softmax(dim=-1)": "(logits / temperature).flatten().softmax(0).view(logits.shape)"}
+      - {"return (logits / temperature).softmax(dim=-1)": "e = ((logits - logits.amax(-1, keepdim=True)) / temperature).exp()\n    return e / e.sum()"}
+      - {"return (logits / temperature).softmax(dim=-1)": "e = ((logits - logits.amax(-1, keepdim=True)) / temperature).exp()\n    return e / e.sum(-1)"}
   - id: temperature-overflows
     credit: 0.7
-    explanation: A low temperature makes the logits large, and exp overflows or underflows. What can you subtract from a row without changing its probabilities?
+    explanation: A low temperature makes the logits large, and exp overflows or underflows. What can you subtract from each row on its own without changing its probabilities?
     edits:
       - {"(logits / temperature).softmax(dim=-1)": "(logits / temperature).exp() / (logits / temperature).exp().sum(-1, keepdim=True)"}
+      - {"return (logits / temperature).softmax(dim=-1)": "e = ((logits - logits.max()) / temperature).exp()\n    return e / e.sum(-1, keepdim=True)"}
+  - id: temperature-modifies-logits
+    credit: 0.7
+    explanation: The probabilities are right, but the caller's logits are changed. /= writes into the tensor that you were given.
+    edits:
+      - {"return (logits / temperature)": "logits /= temperature\n    return logits"}
+  - id: temperature-stays-float32
+    credit: 0.8
+    explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
+    edits:
+      - {"    if temperature ==": "    logits = logits.float()\n    if temperature =="}
+      - {"(logits / temperature)": "(logits.float() / temperature)"}
   - id: temperature-zero-wrong-dtype
     credit: 0.8
     explanation: At temperature 0 the values are right, but the dtype is not that of the logits.
@@ -547,6 +635,11 @@ top_k:
     explanation: The whole batch is scaled to sum to 1, not each row.
     edits:
       - {"kept.sum(dim=-1, keepdim=True)": "kept.sum()"}
+  - id: top-k-totals-misaligned
+    credit: 0.6
+    explanation: The rows' totals have the shape (B,), so broadcasting lines them up with the tokens, not with the rows. Which shape divides each row by its own total?
+    edits:
+      - {"kept.sum(dim=-1, keepdim=True)": "kept.sum(dim=-1)"}
   - id: top-k-drops-kth
     credit: 0.6
     explanation: Only k - 1 tokens are kept, and none for k = 1. Is the k-th likeliest token itself in or out?
@@ -579,11 +672,13 @@ top_k:
     explanation: The dropped tokens get a logit of 0, which is a probability of exp(0) before scaling, not none. Which logit means "never"?
     edits:
       - {"(-1, ids, best)": "(-1, ids, best.log()).exp()"}
+      - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs.masked_fill(probs < best[:, -1:], 1.0)"}
   - id: top-k-first-row-decides
     credit: 0.5
     explanation: The first row's choice of tokens is used for every row. Each row has its own k likeliest.
     edits:
       - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs * torch.zeros_like(probs).scatter(-1, ids, 1.0)[:1]"}
+      - {"    best, ids =": "    probs = probs[:1]\n    best, ids ="}
   - id: top-k-above-vocabulary
     credit: 0.8
     explanation: A k above V asks for more tokens than there are, and crashes. It should simply keep them all.
@@ -595,6 +690,11 @@ top_k:
     explanation: The zeros are written into the caller's probs. Work on a new tensor.
     edits:
       - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs.masked_fill_(probs < best[:, -1:], 0.0)"}
+  - id: top-k-stays-float32
+    credit: 0.8
+    explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
+    edits:
+      - {"    best, ids =": "    probs = probs.float()\n    best, ids ="}
   - id: top-k-zeros-on-cpu
     credit: 0.8
     explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
@@ -649,6 +749,27 @@ top_p:
     explanation: The whole batch is scaled to sum to 1, not each row.
     edits:
       - {"kept.sum(dim=-1, keepdim=True)": "kept.sum()"}
+  - id: top-p-totals-misaligned
+    credit: 0.6
+    explanation: The rows' totals have the shape (B,), so broadcasting lines them up with the tokens, not with the rows. Which shape divides each row by its own total?
+    edits:
+      - {"kept.sum(dim=-1, keepdim=True)": "kept.sum(dim=-1)"}
+  - id: top-p-first-row-decides
+    credit: 0.5
+    explanation: The first row's choice of tokens is used for every row. Each row has its own order and its own running total.
+    edits:
+      - {"    return kept": "    kept = probs * (kept[:1] > 0)\n    return kept"}
+      - {"    ranked, ids =": "    probs = probs[:1]\n    ranked, ids ="}
+  - id: top-p-rows-mix
+    credit: 0.5
+    explanation: A token that one row drops is dropped from every row. Indexing with a boolean mask makes one flat list of ids, which no longer says which row each came from.
+    edits:
+      - {"torch.zeros_like(probs).scatter(-1, ids, ranked)": "probs.index_fill(1, ids[total_before >= p], 0.0)"}
+  - id: top-p-modifies-probs
+    credit: 0.7
+    explanation: The zeros are written into the caller's probs. Work on a new tensor.
+    edits:
+      - {"torch.zeros_like(probs).scatter(": "probs.scatter_("}
   - id: top-p-one-count-for-all
     credit: 0.6
     explanation: Every row keeps the same number of tokens. The point of top-p is that a sure row keeps few, and an unsure one many.
@@ -658,9 +779,11 @@ top_p:
       - {"total_before >= p": "(total_before >= p).any(0)"}
   - id: top-p-never-reached
     credit: 0.8
-    explanation: When rounding leaves the total just short of p, only the best token is kept. What does your search return when no token reaches p?
+    explanation: When rounding leaves the total just short of p, every token should be kept. What does your search return when no token reaches p?
+    error: index 0 is out of bounds for (dimension|axis) 0 with size 0|index 5 is out of bounds|StopIteration
     edits:
       - {"total_before >= p": "torch.arange(probs.shape[1], device=probs.device) > (ranked.cumsum(-1) >= p).int().argmax(-1, keepdim=True)"}
+      - {"    total_before =": "    ranked.gather(-1, (ranked.cumsum(-1) < p).sum(-1, keepdim=True))\n    total_before ="}
   - id: top-p-softmax-again
     credit: 0.4
     explanation: Probabilities go through a softmax as if they were logits, which flattens them. The kept ones should keep their proportions.
@@ -668,6 +791,11 @@ top_p:
       - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.softmax(dim=-1)"}
       - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.masked_fill(kept == 0, -torch.inf).softmax(dim=-1)"}
       - {"probs.sort(": "probs.softmax(dim=-1).sort("}
+  - id: top-p-stays-float32
+    credit: 0.8
+    explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
+    edits:
+      - {"    ranked, ids =": "    probs = probs.float()\n    ranked, ids ="}
   - id: top-p-zeros-on-cpu
     credit: 0.8
     explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
@@ -733,10 +861,16 @@ sample:
     explanation: The probabilities are treated as logits, so the draws are too even and a token of probability 0 comes up. They need no further softmax.
     edits:
       - {"multinomial(probs,": "multinomial(probs.softmax(-1),"}
+  - id: sample-scales-by-noise
+    credit: 0.4
+    explanation: The token with the largest product of probability and uniform noise wins, which favours the likeliest token far too much. Each token should come up as often as its probability says.
+    edits:
+      - {"torch.multinomial(probs, n_samples, replacement=True)": "(probs[:, None] * torch.rand(len(probs), n_samples, probs.shape[1], device=probs.device)).argmax(-1)"}
   - id: sample-first-row
     credit: 0.5
-    explanation: Every row is drawn from the first row's distribution.
+    explanation: Only the first row of probs is drawn from. Each row is a distribution of its own, and needs its own draws.
     edits:
+      - {"multinomial(probs,": "multinomial(probs[:1],"}
       - {"multinomial(probs,": "multinomial(probs[:1].expand_as(probs),"}
   - id: sample-rows-share-randomness
     credit: 0.6

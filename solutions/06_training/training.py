@@ -41,12 +41,13 @@ def cross_entropy(logits: Tensor, targets: Tensor, ignore_index: int = IGNORE) -
     """The mean of -log(probability of the target) over the steps that count.
 
     logits is (B, T, V), and its softmax over V gives the probabilities. targets (B, T) holds int64
-    ids in 0..V-1, or ignore_index at a step that does not count; ignore_index may itself be in
-    0..V-1. At least one step of the batch counts, and all that do weigh the same. The result is a
-    0-dimensional tensor, differentiable in logits.
+    ids in 0..V-1, or ignore_index at a step that does not count. ignore_index is negative, or is
+    itself one of 0..V-1. At least one step of the batch counts, and all that do weigh the same. The
+    result is a 0-dimensional tensor, differentiable in logits.
 
     Loss and gradient stay right when logits are near +1000 or -1000, when the target's logit is
-    1000 below the best, and when a token other than the target has the logit -inf.
+    1000 below the best, and when, at a step that counts, a token other than the target has the
+    logit -inf.
 
     Not allowed: torch's cross_entropy and nll_loss, and their modules. Its log_softmax and
     logsumexp are allowed. About 4 lines.

@@ -1,4 +1,7 @@
-"""Tests of decoding.py. Probabilities and frequencies are compared, never single random draws."""
+"""Tests of decoding.py. Probabilities and frequencies are compared, never single random draws.
+
+Tests under `no_grad` hand over plain tensors, as generation does, so an answer may use NumPy.
+"""
 
 import math
 
@@ -8,6 +11,8 @@ from torch import nn
 
 FLAT = [0.36, 0.26, 0.19, 0.12, 0.07]
 PEAKED = [0.66, 0.17, 0.09, 0.05, 0.03]
+LONG = [0.95**rank for rank in range(60)]
+EXACT = [0.5, 0.25, 0.15625, 0.0625, 0.03125]  # No rounding, even in float16.
 DRAWS = 4000
 
 
@@ -113,74 +118,88 @@ class TestGreedyDecode:
 @pytest.mark.exercise("softmax_with_temperature")
 class TestSoftmaxWithTemperature:
     @pytest.mark.example
+    @torch.no_grad()
     def test_example(self, student):
         """At temperature 0.5, the probabilities 0.75 and 0.25 become 0.9 and 0.1."""
         probs = student.softmax_with_temperature(torch.tensor([[0.75, 0.25]]).log(), 0.5)
         assert probs[0].tolist() == pytest.approx([0.9, 0.1], abs=1e-4)
 
+    @torch.no_grad()
     def test_default(self, student, rng, reference):
         """By default the result is the softmax of each row, whatever the sizes."""
         probs = [
             student.softmax_with_temperature(rng.tensor(B, V)) for B, V in [(3, 3), (1, 4), (2, 1)]
         ]
-        reference.assert_match(probs=probs, gradients=False)
+        reference.assert_match(probs=probs)
 
     @pytest.mark.parametrize("temperature", [0.4, 2.5])
+    @torch.no_grad()
     def test_temperature(self, student, rng, reference, temperature):
         """A temperature below 1 sharpens the distribution, and one above 1 flattens it."""
         probs = student.softmax_with_temperature(rng.tensor(4, 3).T, temperature=temperature)
-        reference.assert_match(probs=probs, gradients=False)
+        reference.assert_match(probs=probs)
 
+    @torch.no_grad()
     def test_zero(self, student, rng, reference):
         """At temperature 0 each row's likeliest token gets everything, however narrow its lead."""
-        logits = shuffled(rng, [[-2.0, -2.5, -3.0], [3.0, 1.0, 0.5], [3e-7, 2e-7, 1e-7]])
+        logits = shuffled(rng, [[-2.0, -2.5, -3.0], [3.0, 1.0, 0.5], [3e-7, 2.5e-7, 1e-7]])
         reference.assert_match(
             at_int_zero=student.softmax_with_temperature(logits[:1], 0),
             at_float_zero=student.softmax_with_temperature(logits, 0.0),
-            gradients=False,
         )
 
+    @torch.no_grad()
     def test_extreme_logits(self, student, rng, reference):
         """Rows near +1000 and -1000 after the division stay right, and -inf gets 0."""
         logits = rng.tensor(2, 4, scale=0.001) + torch.tensor([[1.0], [-1.0]])
         logits[0, 1] = -math.inf
         probs = student.softmax_with_temperature(logits, 0.001)
-        reference.assert_match(probs=probs, tolerance=1e-3, gradients=False)
+        reference.assert_match(probs=probs, tolerance=1e-3)
 
+    @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of the logits."""
         logits = draw_logits(rng, FLAT, PEAKED)
         for temperature in (0.7, 0.0):
             probs = student.softmax_with_temperature(logits.float(), temperature)
-            reference.assert_match(float32=probs, gradients=False)
+            reference.assert_match(float32=probs)
             reference.assert_form(
                 float16=student.softmax_with_temperature(logits.half(), temperature)
             )
 
+    @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of the logits, at temperature 0 too."""
         logits = draw_logits(rng, FLAT, PEAKED, device=device)
         probs = [
             student.softmax_with_temperature(logits, temperature) for temperature in (0.7, 0.0)
         ]
-        reference.assert_match(probs=probs, gradients=False)
+        reference.assert_match(probs=probs)
 
 
 @pytest.mark.exercise("top_k")
 class TestTopK:
     @pytest.mark.example
+    @torch.no_grad()
     def test_example(self, student):
         """The best 2 of 0.2, 0.05, 0.6, 0.15 become 0.25 and 0.75."""
         probs = student.top_k(torch.tensor([[0.2, 0.05, 0.6, 0.15]]), 2)
         assert probs[0].tolist() == pytest.approx([0.25, 0, 0.75, 0], abs=1e-4)
 
     @pytest.mark.parametrize("B, k", [(2, 1), (5, 2), (3, 4), (1, 3)])
+    @torch.no_grad()
     def test_values(self, student, rng, reference, B, k):
         """Each row keeps its own k likeliest tokens, in place, and sums to 1."""
         probs = draw_probs(rng, *[FLAT, PEAKED, PEAKED, FLAT, FLAT][:B]).T.contiguous().T
-        reference.assert_match(probs=student.top_k(probs, k=k), gradients=False)
+        reference.assert_match(probs=student.top_k(probs, k=k))
+
+    @torch.no_grad()
+    def test_many_tokens(self, student, rng, reference):
+        """A long tail of unlikely tokens is cut at the right place."""
+        reference.assert_match(probs=student.top_k(draw_probs(rng, LONG), 55))
 
     @pytest.mark.no_points
+    @torch.no_grad()
     def test_nothing_to_drop(self, student, rng, reference):
         """A k of V or more keeps every token, and a token of probability 0 stays at 0."""
         probs = draw_probs(rng, FLAT, PEAKED)
@@ -189,46 +208,57 @@ class TestTopK:
             with_zeros=student.top_k(draw_probs(rng, [0.7, 0.3, 0.0, 0.0, 0.0]), 3),
             k_above_V=student.top_k(probs, 8),
             one_token=student.top_k(draw_probs(rng, [1.0], [1.0]), 1),
-            gradients=False,
         )
 
+    @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
         probs = draw_probs(rng, FLAT, PEAKED)
-        reference.assert_match(float32=student.top_k(probs.float(), 3), gradients=False)
+        reference.assert_match(float32=student.top_k(probs.float(), 3))
         reference.assert_form(float16=student.top_k(probs.half(), 3))
 
+    @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of probs."""
         probs = draw_probs(rng, FLAT, PEAKED, device=device)
-        reference.assert_match(probs=student.top_k(probs, 2), gradients=False)
+        reference.assert_match(probs=student.top_k(probs, 2))
 
 
 @pytest.mark.exercise("top_p")
 class TestTopP:
     @pytest.mark.example
+    @torch.no_grad()
     def test_example(self, student):
         """To reach 0.7 out of 0.2, 0.05, 0.6, 0.15 takes the tokens 0.6 and 0.2."""
         probs = student.top_p(torch.tensor([[0.2, 0.05, 0.6, 0.15]]), 0.7)
         assert probs[0].tolist() == pytest.approx([0.25, 0, 0.75, 0], abs=1e-4)
 
-    @pytest.mark.parametrize("B, p", [(2, 0.72), (5, 0.87), (1, 0.5)])
+    @pytest.mark.parametrize("B, p", [(2, 0.55), (5, 0.87), (5, 0.5), (1, 0.72)])
+    @torch.no_grad()
     def test_values(self, student, rng, reference, B, p):
         """Each row keeps its likeliest tokens up to and including the one that reaches p."""
         probs = draw_probs(rng, *[FLAT, PEAKED, PEAKED, FLAT, FLAT][:B]).T.contiguous().T
-        reference.assert_match(probs=student.top_p(probs, p=p), gradients=False)
+        reference.assert_match(probs=student.top_p(probs, p=p))
 
+    @torch.no_grad()
+    def test_many_tokens(self, student, rng, reference):
+        """A long tail of unlikely tokens is cut at the right place."""
+        reference.assert_match(probs=student.top_p(draw_probs(rng, LONG), 0.682))
+
+    @torch.no_grad()
     def test_small_p(self, student, rng, reference):
         """The likeliest token is kept even when it alone is more than p."""
         probs = draw_probs(rng, FLAT, PEAKED, [0.7, 0.3, 0.0, 0.0, 0.0])
-        reference.assert_match(probs=student.top_p(probs, 0.2), gradients=False)
+        reference.assert_match(probs=student.top_p(probs, 0.2))
 
+    @torch.no_grad()
     def test_exactly_p(self, student, rng, reference):
         """A total of exactly p is enough."""
-        probs = shuffled(rng, [[0.5, 0.25, 0.15625, 0.0625, 0.03125]] * 2)  # Exact in binary.
-        reference.assert_match(probs=student.top_p(probs, 0.75), gradients=False)
+        probs = shuffled(rng, [EXACT] * 2)
+        reference.assert_match(probs=student.top_p(probs, 0.75))
 
     @pytest.mark.no_points
+    @torch.no_grad()
     def test_nothing_to_drop(self, student, rng, reference):
         """At and just below p = 1 every token is kept, even if rounding leaves the row short."""
         probs = draw_probs(rng, FLAT, PEAKED)
@@ -236,103 +266,114 @@ class TestTopP:
             just_below=student.top_p(probs, 0.999),
             one_token=student.top_p(draw_probs(rng, [1.0], [1.0]), 0.5),
             short_of_1=student.top_p(probs * (1 - 5e-7), 1.0),
-            gradients=False,
         )
 
+    @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
         probs = draw_probs(rng, FLAT, PEAKED)
-        reference.assert_match(float32=student.top_p(probs.float(), 0.72), gradients=False)
-        reference.assert_form(float16=student.top_p(probs.half(), 0.72))
+        reference.assert_match(float32=student.top_p(probs.float(), 0.55))
+        reference.assert_form(float16=student.top_p(probs.half(), 0.55))
 
+    @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of probs."""
         probs = draw_probs(rng, FLAT, PEAKED, device=device)
-        reference.assert_match(probs=student.top_p(probs, 0.72), gradients=False)
+        reference.assert_match(probs=student.top_p(probs, 0.55))
 
 
 @pytest.mark.exercise("next_token_probs")
 class TestNextTokenProbs:
     @pytest.mark.example
+    @torch.no_grad()
     def test_example(self, student):
         """After top-k the best token has 0.75, which reaches p = 0.7 on its own."""
         probs = student.next_token_probs(torch.tensor([[0.2, 0.05, 0.6, 0.15]]).log(), k=2, p=0.7)
         assert probs[0].tolist() == pytest.approx([0, 0, 1, 0], abs=1e-4)
 
+    @torch.no_grad()
     def test_defaults(self, student, rng, reference):
         """By default nothing is filtered out."""
-        probs = student.next_token_probs(draw_logits(rng, FLAT, [0.7, 0.2, 0.09, 0.009, 0.001]))
-        reference.assert_match(probs=probs, gradients=False)
+        reference.assert_match(
+            probs=student.next_token_probs(draw_logits(rng, FLAT, [0.7, 0.2, 0.09, 0.009, 0.001])),
+            many_tokens=student.next_token_probs(draw_logits(rng, LONG)),
+        )
 
     @pytest.mark.parametrize("option", ["k", "p"])
+    @torch.no_grad()
     def test_one_filter(self, student, rng, reference, option):
         """Either filter works alone, on the probabilities that the temperature gives."""
         logits = draw_logits(rng, FLAT, PEAKED, temperature=2.0)
         options = {"k": 2} if option == "k" else {"p": 0.72}
         probs = student.next_token_probs(logits, temperature=2.0, **options)
-        reference.assert_match(probs=probs, gradients=False)
+        reference.assert_match(probs=probs)
 
+    @torch.no_grad()
     def test_both_filters(self, student, rng, reference):
         """Top-p works on the probabilities that top-k leaves, scaled to sum to 1."""
         logits = draw_logits(rng, FLAT, PEAKED, temperature=0.5)
         reference.assert_match(
             p_decides=student.next_token_probs(logits, 0.5, 3, 0.69),
             k_decides=student.next_token_probs(logits[:1], 0.5, 2, 0.99),
-            gradients=False,
         )
 
+    @torch.no_grad()
     def test_one_token_left(self, student, rng, reference):
         """Temperature 0 leaves only the likeliest token, and so does k = 1."""
         logits = draw_logits(rng, FLAT, PEAKED)
         reference.assert_match(
             k_of_1=student.next_token_probs(logits, k=1),
             at_zero=student.next_token_probs(logits, 0.0, 3, 0.9),
-            gradients=False,
         )
 
+    @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of the logits."""
         logits = draw_logits(rng, FLAT, PEAKED)
         probs = student.next_token_probs(logits.float(), k=3, p=0.69)
-        reference.assert_match(float32=probs, gradients=False)
+        reference.assert_match(float32=probs)
         reference.assert_form(float16=student.next_token_probs(logits.half(), k=3, p=0.69))
 
+    @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of the logits."""
         logits = draw_logits(rng, FLAT, PEAKED, temperature=2.0, device=device)
-        reference.assert_match(
-            probs=student.next_token_probs(logits, 2.0, 3, 0.69), gradients=False
-        )
+        reference.assert_match(probs=student.next_token_probs(logits, 2.0, 3, 0.69))
 
 
 # Each tolerance below is at least 6 standard errors of the difference between two honest runs.
 @pytest.mark.exercise("sample")
 class TestSample:
     @pytest.mark.example
+    @torch.no_grad()
     def test_example(self, student):
         """A token of probability 1 is drawn every time."""
         ids = student.sample(torch.tensor([[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]), 4)
         assert ids.tolist() == [[1, 1, 1, 1], [2, 2, 2, 2]]
 
+    @torch.no_grad()
     def test_frequencies(self, student, rng, reference):
         """Each token comes up about as often as its row says."""
         ids = student.sample(draw_probs(rng, FLAT, PEAKED), n_samples=DRAWS)
         reference.assert_form(ids=ids)
-        reference.assert_match(frequencies=frequencies(ids, 5), tolerance=0.04, gradients=False)
+        reference.assert_match(frequencies=frequencies(ids, 5), tolerance=0.04)
 
+    @torch.no_grad()
     def test_one_draw_each(self, student, rng, reference):
         """By default each row gets one draw of its own."""
         ids = student.sample(draw_probs(rng, PEAKED, dtype=torch.float32).repeat(1000, 1))
         reference.assert_form(ids=ids)
         overall = frequencies(ids.reshape(1, -1), 5)
-        reference.assert_match(frequencies=overall, tolerance=0.08, gradients=False)
+        reference.assert_match(frequencies=overall, tolerance=0.08)
 
+    @torch.no_grad()
     def test_rare_tokens(self, student, rng, reference):
         """A token of probability 0.01 comes up now and then, and one of probability 0 never."""
         probs = shuffled(rng, [[0.99, 0.01, 0.0, 0.0, 0.0]])
         drawn = frequencies(student.sample(probs, 2000), 5) > 0
         reference.assert_match(drawn_at_least_once=drawn)
 
+    @torch.no_grad()
     def test_independence(self, student, rng, reference):
         """Two fair coins agree half the time, be they in two rows, two draws or two calls."""
         coins = draw_probs(rng, [0.5, 0.5]).repeat(2, 1)
@@ -342,17 +383,18 @@ class TestSample:
             neighbours_agree=(ids[:, 1:] == ids[:, :-1]).double().mean(),
             calls_agree=(ids == again).double().mean(),
             tolerance=0.09,
-            gradients=False,
         )
 
     @pytest.mark.no_points
+    @torch.no_grad()
     def test_form(self, student, rng, reference):
         """The ids are int64 (B, n_samples), also for float16 and for sizes of 1."""
         reference.assert_form(
-            float16=student.sample(draw_probs(rng, FLAT, PEAKED, dtype=torch.float16), 3),
+            float16=student.sample(shuffled(rng, [EXACT] * 2, dtype=torch.float16), 3),
             one_token=student.sample(draw_probs(rng, [1.0])),
         )
 
+    @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The ids are on the device of probs."""
         probs = shuffled(rng, [[1.0, 0.0, 0.0, 0.0, 0.0]] * 3, device=device)

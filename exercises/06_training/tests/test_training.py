@@ -64,7 +64,7 @@ class TestShiftLabels:
     def test_no_padding(self, student, rng, reference, B, T):
         """Each target is the token after its input, in the same row."""
         inputs, targets = student.shift_labels(distinct_tokens(rng, B, T))
-        reference.assert_match(inputs=inputs, targets=targets, axes="BT")
+        reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
     @pytest.mark.parametrize(
         "T, lengths", [(6, [3, 6, 1, 5]), (4, [3, 4, 2]), (5, [3]), (2, [2, 1])]
@@ -73,14 +73,14 @@ class TestShiftLabels:
         """Targets that are padding become IGNORE, whatever id the padding holds."""
         tokens = distinct_tokens(rng, len(lengths), T).T.contiguous().T  # Not contiguous in memory.
         inputs, targets = student.shift_labels(tokens, lengths=torch.tensor(lengths))
-        reference.assert_match(inputs=inputs, targets=targets, axes="BT")
+        reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
     def test_device(self, student, rng, reference, device):
         """The results are on the device of tokens, with and without lengths."""
         tokens, lengths = distinct_tokens(rng, 2, 5, device), torch.tensor([3, 5], device=device)
-        reference.assert_match(
-            plain=student.shift_labels(tokens), padded=student.shift_labels(tokens, lengths)
-        )
+        for given in (None, lengths):
+            inputs, targets = student.shift_labels(tokens, given)
+            reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
 
 @pytest.mark.exercise("cross_entropy")
@@ -110,10 +110,10 @@ class TestCrossEntropy:
         targets = draw_targets(rng, 3, 4, 5).masked_fill(past([2, 4, 1], 4), IGNORE)
         reference.assert_match(loss=student.cross_entropy(rng.tensor(3, 4, 5, scale=2), targets))
 
-    @pytest.mark.parametrize("ignore_index", [0, 2])
+    @pytest.mark.parametrize("ignore_index", [0, 2, -1])
     def test_ignore_index(self, student, rng, reference, ignore_index):
-        """ignore_index may be a token's id, anywhere in a row, and may fill a whole row."""
-        targets = torch.tensor([[0, 2, 1, 3], [ignore_index] * 4, [3, 1, 2, 0]])
+        """Any ignore_index works, even a token's id, anywhere in a row or filling a whole row."""
+        targets = torch.tensor([[0, 2, 1, 3], [ignore_index] * 4, [3, ignore_index, 2, 0]])
         logits = rng.tensor(3, 4, 4, scale=2)
         reference.assert_match(
             loss=student.cross_entropy(logits, targets, ignore_index=ignore_index)
@@ -136,9 +136,9 @@ class TestCrossEntropy:
         reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[1]])))
 
     def test_impossible_tokens(self, student, rng, reference):
-        """Tokens other than the target may have the logit -inf, at ignored steps too."""
-        logits = rng.tensor(1, 3, 4) - torch.tensor([math.inf, 0.0, 0.0, math.inf])
-        reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[2, 1, IGNORE]])))
+        """Tokens other than the target may have the logit -inf."""
+        logits = rng.tensor(1, 2, 4) - torch.tensor([math.inf, 0.0, 0.0, math.inf])
+        reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[2, 1]])))
 
     def test_dtypes(self, student, rng, reference):
         """The loss has the dtype of the logits."""
@@ -174,6 +174,19 @@ class TestTrainStep:
         """A gradient whose norm is above max_norm is scaled down before the update."""
         model = rng.fill(TinyModel())
         check_step(student, reference, model, sgd(model), draw_targets(rng, 3, 3, 5), max_norm=0.05)
+
+    def test_near_the_limit(self, student, rng, reference):
+        """A gradient of norm about 0.7 is scaled for max_norm = 0.6, and left alone for 0.85."""
+        for max_norm in (0.6, 0.85):
+            model = rng.fill(nn.Embedding(2, 2), scale=0.03)
+            check_step(student, reference, model, sgd(model), torch.tensor([[0, 1]]), max_norm)
+
+    def test_parameter_groups(self, student, rng, reference):
+        """One norm covers all parameters, even when the optimizer holds them in several groups."""
+        model = rng.fill(TinyModel())
+        optimizer = sgd(model.embedding)
+        optimizer.add_param_group({"params": model.head.parameters()})
+        check_step(student, reference, model, optimizer, draw_targets(rng, 2, 6, 5), 0.05)
 
     def test_padding(self, student, rng, reference):
         """The model is not trained to guess padding."""
