@@ -1,6 +1,7 @@
 """What every lab needs: your files, optional packages, a picture and the release's language."""
 
 import importlib
+import io
 import re
 import sys
 import traceback
@@ -20,8 +21,10 @@ from _kit.i18n import _  # noqa: E402
 from _kit.release import open_release  # noqa: E402
 
 open_release(RELEASE)
-# The terminal's encoding may lack some of the letters that a lab prints.
-sys.stdout.reconfigure(errors="backslashreplace")
+# The terminal's encoding may lack some of the letters that a lab prints. IDLE and notebooks put
+# their own object in place of the stream, and take any letter.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="backslashreplace")
 
 # File names of the usual Korean fonts on Windows, macOS and Linux.
 HANGUL_FONT = re.compile(

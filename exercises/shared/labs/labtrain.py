@@ -33,7 +33,7 @@ def fit(
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         schedule.step()
-        if step == 1 or step % (steps // 4) == 0:
+        if step == 1 or step % max(steps // 4, 1) == 0:
             progress = _("Step {step} of {steps}: training loss {loss:.3f}")
             print(progress.format(step=step, steps=steps, loss=loss.item()), flush=True)
     model.eval().requires_grad_(False)
