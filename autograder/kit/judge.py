@@ -119,23 +119,25 @@ class Judge:
         upstream = [[m.variant for m in self.verdict(other).matches] for other in verdict.fix_first]
         known = [variants for variants in upstream if variants]
         carried: tuple[str, ...] = ()
+        telling = own
         for variants in itertools.islice(itertools.product(*known), MOST_COMBINATIONS):
             spoilt = self._oracle.records(name, variants) if variants else None
             if spoilt is None:
                 continue
             left = _unexplained(verdict, own, spoilt)
             affects = any(first_difference(spoilt[t], verdict.expected[t]) for t in verdict.records)
-            if affects and (not carried or len(left) < len(verdict.differences)):
-                carried, verdict.differences = variants, left
+            if affects and (not carried or len(left) < len(telling)):
+                carried, telling = variants, left
+                verdict.differences = left if _shows_right_work(verdict, left) else own
         # With an unknown fault in what it calls, a likeness to a known mistake may be that fault's.
-        if verdict.differences and len(known) == len(upstream):
+        if telling and len(known) == len(upstream):
             verdict.matches = best_matches(
                 self._spec.exercises[name].mistakes,
                 verdict.records,
                 verdict.expected,
                 own,
                 lambda variant: self._oracle.records(name, (*carried, variant)),
-                telling=verdict.differences,
+                telling=telling,
             )
             if carried:
                 # A partial likeness may be all the carried mistake's doing.
@@ -145,20 +147,20 @@ class Judge:
 def _unexplained(
     verdict: Verdict, differences: dict[str, Difference], spoilt: Records
 ) -> dict[str, Difference]:
-    def shows_right_work(test: str) -> bool:
-        values = [entry for entry in verdict.records[test].entries if entry.kind == "value"]
-        return bool(values) and all(map(is_finite, values))
-
     def explained(test: str) -> bool:
         record, model = verdict.records[test], spoilt[test]
         if record.stop and model.stop and record.stop.inside != model.stop.inside:
             return False
         return behaves_like(record, model, verdict.expected[test])
 
-    left = {test: found for test, found in differences.items() if not explained(test)}
-    # Crashes and NaN look alike whatever the caller does, so they cannot be all the evidence.
-    evidence = any(shows_right_work(test) for test in verdict.records if test not in left)
-    return left if evidence else differences
+    return {test: found for test, found in differences.items() if not explained(test)}
+
+
+def _shows_right_work(verdict: Verdict, failed: dict[str, Difference]) -> bool:
+    """Crashes and NaN look alike whatever the caller does, so they cannot be all the evidence."""
+    others = (record for test, record in verdict.records.items() if test not in failed)
+    values = ([entry for entry in record.entries if entry.kind == "value"] for record in others)
+    return any(each and all(map(is_finite, each)) for each in values)
 
 
 def _share(verdict: Verdict, tests: Sequence[TestSpec]) -> float:

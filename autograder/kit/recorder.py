@@ -48,11 +48,20 @@ class Recorder:
         self.after_check: Callable[[list[Entry]], None] = lambda entries: None
         self._rng = rng
         self._variables: list[tuple[str, Tensor]] = []
+        # By id: the call that took or gave a value, and the value, so that its id is not reused.
+        self._calls: dict[int, tuple[str, Any]] = {}
 
-    def add(self, entry: Entry, name: str = "", **notes: Any) -> None:
+    def add(self, entry: Entry, name: str = "", about: Any = None, **notes: Any) -> None:
         if self.takes_notes:
-            entry.notes = Notes(name, self.call, **notes)
+            call, _ = self._calls.get(id(about), (self.call, None))
+            entry.notes = Notes(name, call, **notes)
         self.entries.append(entry)
+
+    def note_call(self, values: Mapping[str, Any]) -> None:
+        """One check may cover several calls, and a message has to quote the right one."""
+        if self.takes_notes:
+            leaves = (value for _, value in _leaves(values) if value is not None)
+            self._calls.update({id(value): (self.call, value) for value in leaves})
 
     def differentiate_by(self, tensors: Mapping[str, Tensor]) -> None:
         known = {id(tensor) for _, tensor in self._variables}
@@ -86,6 +95,7 @@ class Recorder:
                 self.add(
                     entry,
                     name,
+                    value,
                     tolerance=0.0 if exact else tolerance,
                     relative=relative,
                     axes=letters if len(letters) == len(entry.shape) else "",
@@ -100,7 +110,7 @@ class Recorder:
         __tracebackhide__ = True
         with torch._C.DisableTorchFunction():
             for name, value in _leaves(results):
-                self.add(_entry("form", value), name)
+                self.add(_entry("form", value), name, value)
         self._variables = []
         self.after_check(self.entries)
 
@@ -153,9 +163,8 @@ class Recorder:
         for name, tensor in variables:
             gradient = found.get(id(tensor))
             values = np.zeros(tensor.shape) if gradient is None else _numbers(gradient.to_dense())
-            self.add(
-                Entry("gradient", shape=values.shape, values=values), name, tolerance=tolerance
-            )
+            entry = Entry("gradient", shape=values.shape, values=values)
+            self.add(entry, name, tensor, tolerance=tolerance)
 
 
 def _leaves(results: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -51,6 +51,7 @@ class Student:
                 )
         finally:
             recorder.inside_call = False
+        recorder.note_call({"result": result})
         recorder.add(Entry("call", _structure(result), detail=_sizes(result)))
         changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
         recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
@@ -69,6 +70,7 @@ class Student:
             if value.is_floating_point() and not value.requires_grad and torch.is_grad_enabled():
                 source = value.detach().requires_grad_()
                 self._recorder.differentiate_by({name: source})
+                self._recorder.note_call({name: source})
             handed[id(value)] = source.clone()
         elif type(value) is np.ndarray:
             handed[id(value)] = value.copy(order="K")

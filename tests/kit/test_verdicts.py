@@ -86,6 +86,11 @@ def test_what_is_wrong_is_said(judged, body, said):
     assert said in explain(verdict)
 
 
+def test_the_call_that_gave_the_wrong_result_is_the_one_quoted(judged):
+    verdicts = judged(replacing={"n_heads).transpose(1, 2)": "n_heads).transpose(1, 2).squeeze(0)"})
+    assert "n_heads=1) gives one_head the shape" in explain(verdicts["split_heads"])
+
+
 def test_a_misnamed_layer_is_said(judged):
     renamed = {"self.k_proj =": "self.key =", "self.k_proj(": "self.key("}
     message = explain(judged(replacing=renamed)["MultiHeadAttention"])
