@@ -7,13 +7,19 @@ from autograder.cli import _options
 
 @click.command()
 @click.argument("name", metavar="ASSIGNMENT")
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="Folder to write.")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="The folder to write into; for nbgrader, the course, new or existing.",
+)
 @click.option(
     "--format",
     "kind",
     type=click.Choice(["folder", "notebook", "nbgrader", "gradescope"]),
     default="folder",
     show_default=True,
+    help="gradescope is for you alone: that zip holds the solutions.",
 )
 @click.option("--zip", "zipped", is_flag=True, help="Also write the folder as OUT.zip.")
 @_options.language
@@ -30,7 +36,7 @@ def command(
     if kind != "folder":
         if zipped:
             raise click.UsageError("--zip goes with --format folder.")
-        system = importlib.import_module(f"autograder.integrations.{kind}")
+        system = importlib.import_module(f"autograder.integrations.{kind}.release")
         click.echo(system.release(assignment, out))
         return
     from autograder.authoring import release

@@ -1,0 +1,1 @@
+"""Writes a Gradescope autograder, and is the program that runs inside it."""

@@ -1,0 +1,85 @@
+"""Grades the one submission in Gradescope's container. run_autograder starts it."""
+
+import os
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.bundle import Bundle, build_bundle
+from autograder.course.deadlines import LatePolicy
+from autograder.course.model import Assignment, load_course
+from autograder.course.translations import use_language
+from autograder.errors import UserError
+from autograder.gradebook.model import Received, StudentResult, digest
+from autograder.gradebook.policy import Entry, Terms, apply_policy
+from autograder.integrations.gradescope.formats import SETTINGS, Metadata, Settings, results_json
+from autograder.judging.engine import Engine
+from autograder.judging.results import ExerciseResult
+from autograder.running.setup import Mode
+from autograder.submissions import read_submission
+
+# What is left of the container's 768 MB. Past that, the kernel could kill the grader itself.
+STUDENT_MEMORY_MB = 320
+
+
+def main(root: Path) -> None:
+    started = time.monotonic()
+    settings = Settings.model_validate_json((root / "source" / SETTINGS).read_bytes())
+    course = load_course(root / "source" / "course", settings.language)
+    assignment = course.assignment(settings.assignment)
+    use_language(assignment)
+    bundle = build_bundle(assignment, settings.seed)
+    memory = {"memory_mb": min(bundle.limits.memory_mb, STUDENT_MEMORY_MB)}
+    bundle = replace(bundle, limits=bundle.limits.model_copy(update=memory))
+
+    sent = read_submission(root / "submission", assignment)
+    exercises, mode = _grade(bundle, sent.files, root)
+    received = Received(digest=digest(sent.files))
+    result = StudentResult(
+        student="",
+        assignment=assignment.name,
+        max_score=assignment.max_score,
+        exercises=exercises,
+        test_score=round(sum(exercise.score for exercise in exercises), 6),
+        submission=received,
+    )
+    # Nothing is held here: the student is told of a doubt, and can submit again.
+    result = apply_policy(result, assignment, _terms(root, assignment))
+    result.submission = received.model_copy(
+        update={"problems": list(sent.problems), "refusal": sent.refusal}
+    )
+    draft = root / "results" / "results.json.new"
+    draft.write_bytes(results_json(result, time.monotonic() - started, mode))
+    draft.replace(draft.with_name("results.json"))
+
+
+def _grade(
+    bundle: Bundle, files: Mapping[str, bytes], root: Path
+) -> tuple[list[ExerciseResult], Mode]:
+    private = [root / "source", root / "results", root / "submission"]
+    try:
+        with Engine(bundle, "landlock", private) as engine:
+            return engine.grade(files), "landlock"
+    except UserError as error:
+        if os.geteuid() != 0:
+            raise
+        print(f"{str(error).splitlines()[0]} Trying again as the user nobody.")
+    for folder in (root, *private):
+        os.chown(folder, 0, 0)
+        folder.chmod(0o700)
+    with Engine(bundle, "user", private) as engine:
+        return engine.grade(files), "user"
+
+
+def _terms(root: Path, assignment: Assignment) -> Terms | None:
+    if assignment.late == LatePolicy():
+        return None
+    metadata = Metadata.model_validate_json((root / "submission_metadata.json").read_bytes())
+    # Not the clock: a regrade runs long after the submission.
+    return Terms(Entry(), metadata.due or assignment.due, metadata.created_at)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,140 @@
+"""The way in: `nbgrader autograde` passes every notebook to its exporter, which is configurable."""
+
+import atexit
+import glob
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbgrader.api import Gradebook
+from nbgrader.converters.base import NbGraderException
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import rmtree
+from traitlets import Bool
+
+from autograder.course.bundle import Bundle, build_bundle
+from autograder.course.deadlines import LatePolicy
+from autograder.course.model import Assignment
+from autograder.course.translations import use_language
+from autograder.errors import GraderFault, UserError
+from autograder.gradebook.policy import Terms, address, read_policy
+from autograder.integrations.nbgrader import scores
+from autograder.integrations.nbgrader.links import linked_assignment, read_links
+from autograder.integrations.nbgrader.notebooks import graded_notebook
+from autograder.judging.engine import Engine
+from autograder.kit.layout import printable
+
+# Formgrader makes an exporter for each click, so the engines of the last run stay warm here.
+_engines: dict[tuple[str, Path, bool], Engine] = {}
+
+
+@atexit.register
+def _close_engines(but: tuple[Engine, ...] = ()) -> None:
+    for key in [key for key, engine in _engines.items() if engine not in but]:
+        _engines.pop(key).close()
+
+
+@dataclass(frozen=True)
+class _Job:
+    assignment: Assignment
+    bundle: Bundle
+    engine: Engine
+    policy: dict[str, Terms]
+
+
+class GradingExporter(NotebookExporter):
+    """Grades our assignments from the student's files. Any other notebook is left to nbgrader."""
+
+    unconfined = Bool(False, help="Let student code reach files and the network.").tag(config=True)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._converter: Any = self.parent
+        self._course = self._converter.coursedir
+        self._jobs: dict[str, _Job] = {}
+        # Whatever can fail for the whole class fails now, before --force has removed anything.
+        try:
+            root = Path(self._course.root).resolve()
+            for name, link in read_links(root).assignments.items():
+                if folders := self._submitted(name):
+                    self._jobs[name] = self._prepare(root, linked_assignment(root, name, link))
+                    self._enlist(self._jobs[name].assignment, folders)
+        except (UserError, GraderFault, OSError) as error:
+            setting = f"Set c.GradingExporter.unconfined = True in {root / 'nbgrader_config.py'}"
+            message = str(error).replace("Pass --unconfined", setting)
+            self.log.error("%s", message)
+            raise NbGraderException(message) from None
+        _close_engines(but=tuple(job.engine for job in self._jobs.values()))
+
+    def _submitted(self, name: str) -> dict[str, str]:
+        """By student, this assignment's folders among those that the command names."""
+        course, step = self._course, self._course.submitted_directory
+        named = course.format_path(step, course.student_id, course.assignment_id)
+        pattern = course.format_path(step, "(?P<student>.*)", re.escape(name), escape=True)
+        found = (re.fullmatch(pattern, folder) for folder in glob.glob(named))  # noqa: PTH207
+        return {match["student"]: match[0] for match in found if match}
+
+    def _prepare(self, root: Path, assignment: Assignment) -> _Job:
+        with Gradebook(self._course.db_url, self._course.course_id) as book:
+            scores.check_gradebook(book, assignment)
+            if scores.due_date_differs(book, assignment):
+                self.log.warning(
+                    "The due date of %s in nbgrader is not the one in course.yaml, and is the one "
+                    "that counts. `autograder release` copies that of course.yaml.",
+                    assignment.name,
+                )
+        bundle, policy = build_bundle(assignment), read_policy(assignment, None)
+        key = (bundle.fingerprint, root, self.unconfined)
+        if key not in _engines:
+            _engines[key] = Engine(bundle, "none" if self.unconfined else "landlock", [root])
+        _engines[key].grade({})
+        if self.unconfined:
+            self.log.warning("%s is graded without confinement.", assignment.name)
+        return _Job(assignment, bundle, _engines[key], policy)
+
+    def _enlist(self, assignment: Assignment, folders: dict[str, str]) -> None:
+        """Close the gaps through which nbgrader would give a student a wrong zero."""
+        converter, course, name = self._converter, self._course, assignment.name
+        kept = [*converter.exclude_overwriting.get(name, []), *assignment.student_files]
+        converter.exclude_overwriting = {**converter.exclude_overwriting, name: kept}
+        if course.notebook_id not in ("*", name):
+            return
+        for student, folder in folders.items():
+            # The driver is never opened, so the files are graded even if it was deleted.
+            driver = str(Path(folder, f"{name}.ipynb"))
+            others = [path for path in converter.assignments.get(folder, []) if path != driver]
+            converter.assignments[folder] = [driver, *others]
+            # The graded notebook is written after the scores. Without it, a run was killed here.
+            graded = Path(course.format_path(course.autograded_directory, student, name))
+            unfinished = graded.is_dir() and not (graded / f"{name}.ipynb").exists()
+            if unfinished and course.notebook_id == "*":
+                rmtree(str(graded))
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        ids = resources["nbgrader"]
+        name, student, path = ids["assignment"], ids["student"], Path(filename)
+        if name not in self._jobs or ids["notebook"] != name:
+            return super().from_filename(filename, resources, **options)
+        resources["output_extension"] = ".ipynb"
+        course = self._course
+        if path.parent == Path(course.format_path(course.autograded_directory, student, name)):
+            # nbgrader's second pass, over what the first returned.
+            return path.read_text(encoding="utf-8"), resources
+        return self._grade(self._jobs[name], path.parent, student, resources), resources
+
+    def _grade(self, job: _Job, folder: Path, student: str, resources: Any) -> str:
+        assignment = job.assignment
+        terms = address(job.policy, {student: set()})[0].get(student)
+        result, files = scores.grade_folder(folder, student, assignment, job.engine, terms)
+        with Gradebook(self._course.db_url, self._course.course_id) as book:
+            result = scores.save(book, result, assignment, terms)
+        if assignment.late == LatePolicy():
+            # course.yaml has no late policy, so that of the nbgrader course holds.
+            AssignLatePenalties(parent=self).preprocess(nbformat.v4.new_notebook(), resources)
+        for remark in scores.remarks(result, terms):
+            self.log.warning("%s: %s", student, printable(remark))
+        use_language(assignment)
+        return graded_notebook(assignment, job.bundle.title, result, files)
