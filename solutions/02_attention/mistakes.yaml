@@ -6,6 +6,7 @@ softmax:
       - {"x - x.amax(dim=dim, keepdim=True)": "x"}
       - {"x - x.amax(dim=dim, keepdim=True)": "x", "powers.sum(dim=dim, keepdim=True)": "(powers.sum(dim=dim, keepdim=True) + 1e-12)"}
       - {"powers / powers.sum(dim=dim, keepdim=True)": "(x - x.exp().sum(dim=dim, keepdim=True).log()).exp()"}
+      - {"x - x.amax(dim=dim, keepdim=True)": "x", "powers.sum(dim=dim, keepdim=True)": "(powers.sum(dim=dim, keepdim=True) + 1e-9)"}
   - id: softmax-one-maximum
     credit: 0.7
     explanation: One shift serves the whole tensor, so a row that lies far below the largest entry underflows to 0 everywhere. Which entries should decide a row's shift?
@@ -107,6 +108,11 @@ softmax:
     edits:
       - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim, keepdim=True).detach()"}
       - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim, keepdim=True).detach()", "x.amax(": "x.detach().amax("}
+  - id: softmax-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"powers / powers.sum(dim=dim, keepdim=True)": "(powers / powers.sum(dim=dim, keepdim=True)).squeeze()"}
   - id: softmax-changes-dtype
     credit: 0.8
     explanation: The weights are right, but come back in one fixed dtype. Computing in another dtype is fine as long as the result has the input's.
@@ -300,6 +306,12 @@ scaled_dot_product_attention:
     explanation: The scale comes from the width of the values. It should make up for the number of terms in a dot product of a query and a key.
     edits:
       - {"q.shape[-1]": "v.shape[-1]"}
+  - id: attention-scale-model-width
+    credit: 0.6
+    explanation: The scale comes from the width of all the heads together. How many terms does one dot product of a query and a key have?
+    edits:
+      - {"q.shape[-1]": "q.shape[-1] * (q.shape[-3] if q.dim() > 3 else 1)"}
+      - {"q.shape[-1]": "q.shape[-1] * (q.shape[-3] if q.dim() > 2 else 1)"}
   - id: attention-scale-length
     credit: 0.6
     explanation: The scale comes from the number of tokens, samples or heads. It should make up for the number of terms in a dot product of a query and a key.
@@ -327,13 +339,16 @@ scaled_dot_product_attention:
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
   - id: attention-softmax-fixed-axis
     credit: 0.4
-    explanation: The softmax runs along an axis counted from the front, which holds the samples, the heads or the queries, depending on the rank. The keys are always the last axis of the scores.
+    explanation: The softmax runs along an axis that holds the samples, the heads or the queries, depending on the rank. The keys are always the last axis of the scores.
     edits:
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)", "mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min"}
+      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-3 if q.dim() > 2 else -1)"}
+      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-3 if q.dim() > 2 else -1)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
   - id: attention-softmax-twice
     credit: 0.5
     explanation: The softmax is applied twice, which makes the weights almost equal. Its input should be scores, not weights.
@@ -469,9 +484,10 @@ scaled_dot_product_attention:
       - {"weights = weights.masked_fill": "weights.masked_fill"}
       - {"mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights = weights.masked_fill": "weights.masked_fill"}
       - {"mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * torch.finfo(q.dtype).min", "weights.masked_fill(empty, 0.0)": "weights.nan_to_num()"}
   - id: attention-empty-row-gradient
     credit: 0.8
-    explanation: A query with every key blocked gets zeros, but its gradients are NaN. Replacing a NaN hides it only on the way forward; keep it from arising.
+    explanation: A query with every key blocked gets zeros, but its gradients are NaN. Replacing a NaN, or dividing by a tiny number, helps only on the way forward; keep the 0 / 0 from arising.
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + torch.zeros_like(scores).masked_fill(mask, -math.inf)"}
       - {"mask & ~empty": "mask", "weights = weights.masked_fill": "weights.masked_fill", "weights @ v, weights": "(weights @ v).nan_to_num(), weights.nan_to_num()"}
@@ -498,9 +514,10 @@ scaled_dot_product_attention:
       - {"-math.inf": "-1e9", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
   - id: attention-minimum-added
     credit: 0.8
-    explanation: In float16, a query with every key blocked gets NaN. A huge negative number added to a negative score overflows to -inf; replacing the score is safer than adding to it.
+    explanation: In float16, a query with every key blocked gets NaN in its results or its gradients. A huge negative number added to a negative score overflows to -inf; replacing the score is safer than adding to it.
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * torch.finfo(q.dtype).min", "weights.masked_fill(empty, 0.0)": "weights * ~mask"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * torch.finfo(q.dtype).min"}
   - id: attention-weights-detached
     credit: 0.5
     explanation: The values are right, but no gradient flows back through the weights, so queries and keys could not learn. Look for detach, .data, no_grad or a tensor rebuilt from numbers.
@@ -525,6 +542,12 @@ scaled_dot_product_attention:
     edits:
       - {"weights @ v, weights": "(weights @ v).float(), weights.float()"}
       - {"weights @ v, weights": "weights @ v, weights.float()"}
+  - id: attention-mixes-dtypes
+    credit: 0.7
+    explanation: A float32 tensor meets inputs of another dtype in a matrix product. If you compute in float32, cast every operand to it and both results back.
+    error: "expected scalar type|the same dtype"
+    edits:
+      - {"weights @ v": "weights.float() @ v"}
   - id: attention-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
@@ -563,6 +586,11 @@ split_heads:
       - {".transpose(1, 2)": ".transpose(0, 2)"}
       - {".transpose(1, 2)": ".transpose(1, 3)"}
       - {".transpose(1, 2)": ".permute(0, 2, 3, 1)"}
+  - id: split-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {".transpose(1, 2)": ".transpose(1, 2).squeeze()"}
 
 merge_heads:
   - id: merge-only-reshapes
@@ -594,6 +622,11 @@ merge_heads:
     edits:
       - {"x.transpose(1, 2).reshape(B, T, N * d)": "x.mean(1)"}
       - {"x.transpose(1, 2).reshape(B, T, N * d)": "x.sum(1)"}
+  - id: merge-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"N * d)": "N * d).squeeze()"}
 
 MultiHeadAttention:
   - id: heads-scale-model-width
@@ -616,6 +649,12 @@ MultiHeadAttention:
     explanation: The merged heads are returned as they are. out_proj is the only place where the heads' results are mixed.
     edits:
       - {"self.out_proj(merge_heads(heads))": "merge_heads(heads)"}
+  - id: heads-no-bias
+    credit: 0.7
+    explanation: Some of the linear layers have no bias. Many models leave it out, but here all four are a plain nn.Linear(d_model, d_model).
+    edits:
+      - {"q_proj = nn.Linear(d_model, d_model": "q_proj = nn.Linear(d_model, d_model, bias=False", "k_proj = nn.Linear(d_model, d_model": "k_proj = nn.Linear(d_model, d_model, bias=False", "v_proj = nn.Linear(d_model, d_model": "v_proj = nn.Linear(d_model, d_model, bias=False"}
+      - {"q_proj = nn.Linear(d_model, d_model": "q_proj = nn.Linear(d_model, d_model, bias=False", "k_proj = nn.Linear(d_model, d_model": "k_proj = nn.Linear(d_model, d_model, bias=False", "v_proj = nn.Linear(d_model, d_model": "v_proj = nn.Linear(d_model, d_model, bias=False", "out_proj = nn.Linear(d_model, d_model": "out_proj = nn.Linear(d_model, d_model, bias=False"}
   - id: heads-no-projections
     credit: 0.3
     explanation: Queries, keys or values skip their linear layer and go to the heads as they came in. Each of the three has a layer of its own.
@@ -626,13 +665,20 @@ MultiHeadAttention:
       - {"self.q_proj(x)": "x"}
   - id: heads-projection-reused
     credit: 0.5
-    explanation: One linear layer does the work of two, and another is never used. Check the layer's name on each line.
+    explanation: One linear layer does the work of two, and another is never used. Check the layer's name on each line, and that each name has an nn.Linear of its own.
     edits:
       - {"self.k_proj(source)": "self.q_proj(source)"}
       - {"self.v_proj(source)": "self.k_proj(source)"}
       - {"self.v_proj(source)": "self.q_proj(source)"}
       - {"self.k_proj(source)": "self.v_proj(source)"}
       - {"self.k_proj(source)": "self.q_proj(source)", "self.v_proj(source)": "self.q_proj(source)"}
+      - {"self.out_proj = nn.Linear(d_model, d_model)": "self.out_proj = self.v_proj = self.k_proj = self.q_proj"}
+  - id: heads-layer-made-in-forward
+    credit: 0.4
+    explanation: A linear layer is made inside forward, so it has new random weights in every call and can never learn. Use the layers that __init__ made.
+    edits:
+      - {"return self.out_proj(": "return nn.Linear(x.shape[2], x.shape[2]).to(x)("}
+      - {"return self.out_proj(": "return nn.Linear(x.shape[2], x.shape[2])("}
   - id: heads-roles-exchanged
     credit: 0.5
     explanation: Two of queries, keys and values have changed places. Check which layer makes each, and the order in which you pass them on.
@@ -645,6 +691,7 @@ MultiHeadAttention:
     explanation: Queries, keys and values are made as one long vector and cut up in another layout than they were joined in. Is it three blocks of N heads, or N blocks of three?
     edits:
       - {"heads, _ =": "parts = [self.q_proj, self.k_proj, self.v_proj]\n        fused = [split_heads(torch.cat([f(t) for f in parts], -1), self.n_heads).chunk(3, -1) for t in (x, source)]\n        q, k, v = fused[0][0], fused[1][1], fused[1][2]\n        heads, _ ="}
+      - {"heads, _ =": "if context is None:\n            fused = torch.cat([self.q_proj(x), self.k_proj(x), self.v_proj(x)], -1)\n            q, k, v = split_heads(fused, self.n_heads).chunk(3, -1)\n        heads, _ ="}
   - id: heads-context-ignored
     credit: 0.5
     explanation: The layer attends to x even when a context is given. In cross-attention only the queries come from x.
@@ -676,7 +723,7 @@ MultiHeadAttention:
   - id: heads-context-length
     credit: 0.7
     explanation: The context is reshaped with the sizes of x, which fails when it has another length. T and S need not be equal.
-    error: "shape '\\[3, 2, 2, 2\\]' is invalid for input of size 60"
+    error: "is invalid for input of size|first two dimensions of batch2|einsum.*does not broadcast"
     edits:
       - {"split_heads(self.k_proj(source), self.n_heads)": "self.k_proj(source).reshape(*x.shape[:2], self.n_heads, q.shape[-1]).transpose(1, 2)"}
   - id: heads-mask-dropped
@@ -695,9 +742,33 @@ MultiHeadAttention:
     explanation: The keys marked False are the ones that get blocked. True means blocked, here as in scaled_dot_product_attention.
     edits:
       - {"attention(q, k, v, mask)": "attention(q, k, v, None if mask is None else ~mask)"}
+  - id: heads-mask-too-weak
+    credit: 0.5
+    explanation: Blocked keys still take a share of the softmax. They must enter it with a score whose exponential is 0, as in scaled_dot_product_attention.
+    edits:
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.softmax(-1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = (s + m).softmax(-1) @ v"}
+  - id: heads-fill-too-high
+    credit: 0.7
+    explanation: Blocked scores are set to a fixed low number, and real scores can be lower still. Then the blocked keys win the softmax.
+    edits:
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, -1e4).softmax(-1).masked_fill(m, 0.0) @ v"}
+  - id: heads-fill-overflows-float16
+    credit: 0.7
+    explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has, or ask the dtype for its own.
+    error: "cannot be converted to type .*Half"
+    edits:
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = (s if mask is None else s.masked_fill(m, -1e9)).softmax(-1).masked_fill(m, 0.0) @ v"}
+  - id: heads-softmax-wrong-axis
+    credit: 0.4
+    explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
+    edits:
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(2).masked_fill(m, 0.0) @ v"}
   - id: heads-mask-extra-axis
     credit: 0.7
     explanation: The mask is given an extra axis, so its rows meet the wrong samples, heads or queries. It already broadcasts to (B, N, T, S), lined up from the right.
+    error: "must match the size of tensor|too many values to unpack|the broadcast shape|must match the existing size"
     edits:
       - {"attention(q, k, v, mask)": "attention(q, k, v, mask[:, None] if mask is not None and mask.dim() == 3 else mask)"}
       - {"attention(q, k, v, mask)": "attention(q, k, v, None if mask is None else mask.unsqueeze(1))"}
@@ -839,6 +910,18 @@ sinusoidal_encoding:
     explanation: The numbers are right, but the table is float64, which is NumPy's default. It should be float32.
     edits:
       - {".flatten(-2)": ".flatten(-2).double()"}
+  - id: sinusoid-half-precision
+    credit: 0.7
+    explanation: Positions or angles are rounded to half precision, which cannot hold every whole number in the thousands. Keep them in float32 or better.
+    edits:
+      - {"p[:, None]": "p[:, None].half()"}
+      - {"p[:, None]": "p[:, None].bfloat16()"}
+  - id: sinusoid-integer-table
+    credit: 0.5
+    explanation: The sines and cosines are cut down to whole numbers. A table that is made from integers keeps their dtype, whatever is written into it.
+    edits:
+      - {".flatten(-2)": ".flatten(-2).long().float()"}
+      - {".flatten(-2)": ".flatten(-2).long()"}
   - id: sinusoid-ignores-device
     credit: 0.7
     explanation: The table is made on the CPU whatever device says, so it cannot be added to embeddings on a GPU.
@@ -920,9 +1003,10 @@ apply_rope:
       - {"positions[:, None]": "(positions[:, None] + 1)"}
   - id: rope-ignores-base
     credit: 0.7
-    explanation: The result is right for the default base only. Models choose different bases, so the argument must be used.
+    explanation: A fixed number is used in place of the argument base. Models choose different bases, so the argument must be used.
     edits:
       - {"base ** (": "10000.0 ** ("}
+      - {"base ** (": "1000.0 ** ("}
   - id: rope-exponent-doubled
     credit: 0.6
     explanation: The exponent is twice as large as it should be, so the later pairs turn too slowly. In the formula, i counts pairs and d counts features.
@@ -945,7 +1029,7 @@ apply_rope:
       - {"-two_i / d": "-two_i / (d * x.shape[1])"}
   - id: rope-half-precision-angles
     credit: 0.7
-    explanation: For a float16 input, positions, frequencies or angles are rounded to float16. Above 2048 it cannot even hold every whole number, so an angle can be off by a radian or more. What is small enough to be rounded safely?
+    explanation: Positions, frequencies or angles are rounded to half precision. Above 2048, float16 cannot even hold every whole number, so an angle can be off by a radian or more. What is small enough to be rounded safely?
     edits:
       - {"positions[:, None] * frequencies": "(positions[:, None] * frequencies).to(x.dtype)"}
       - {"positions[:, None] * frequencies": "positions[:, None].to(x.dtype) * frequencies"}
@@ -953,6 +1037,8 @@ apply_rope:
       - {"positions[:, None] * frequencies": "positions[:, None].float() * frequencies.to(x.dtype)"}
       - {"dtype=torch.float32": "dtype=x.dtype"}
       - {"dtype=torch.float32": "dtype=x.dtype", "base ** (-two_i / d)": "1.0 / base ** (two_i / d)"}
+      - {"positions[:, None] * frequencies": "(positions[:, None] * frequencies).half().float()"}
+      - {"positions[:, None] * frequencies": "positions[:, None].bfloat16() * frequencies"}
   - id: rope-not-cast-back
     credit: 0.8
     explanation: The numbers are right, but the result takes the dtype of the angles. It should have the dtype of x.
@@ -960,6 +1046,11 @@ apply_rope:
       - {"angles.cos().to(x.dtype), angles.sin().to(x.dtype)": "angles.cos(), angles.sin()"}
       - {"angles.cos().to(x.dtype), angles.sin().to(x.dtype)": "angles.cos().double(), angles.sin().double()"}
       - {".flatten(-2)": ".flatten(-2).float()"}
+  - id: rope-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {".flatten(-2)": ".flatten(-2).squeeze()"}
   - id: rope-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.

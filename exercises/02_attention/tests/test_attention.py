@@ -51,6 +51,8 @@ class TestSoftmax:
         reference.assert_match(
             along_rows=student.softmax(x),
             along_columns=student.softmax(x.detach().T, dim=0),
+            only_low_scores=student.softmax(rng.tensor(3, shift=-1000)),
+            float32=student.softmax(rng.tensor(3, scale=0.5, shift=46, dtype=torch.float32)),
             tolerance=2e-4,
         )
 
@@ -187,9 +189,12 @@ class TestScaledDotProductAttention:
 
     def test_sizes_of_one(self, student, rng, reference):
         """Axes of size 1 are kept: one sample, one query, one feature or one key."""
-        for leading, T, S, d in [((1, 2, 1), 1, 3, 1), ((1,), 2, 1, 3)]:
+        for leading, T, S, d, mask in [
+            ((1, 2, 1), 1, 4, 1, uneven_mask(1, 4)),
+            ((1,), 2, 1, 3, None),
+        ]:
             q, k, v = draw_qkv(rng, *leading, T=T, S=S, d=d, d_v=1)
-            output, weights = student.scaled_dot_product_attention(q, k, v)
+            output, weights = student.scaled_dot_product_attention(q, k, v, mask)
             reference.assert_match(output=output, weights=weights)
 
     def test_every_key_blocked(self, student, rng, reference):
@@ -197,9 +202,10 @@ class TestScaledDotProductAttention:
         mask = uneven_mask(2, 3, 3)
         mask[0, 1] = mask[1, 2] = True
         whole_rows = torch.tensor([[True], [False], [False]])  # (T, 1)
-        for blocked in (mask, whole_rows):
-            q, k, v = draw_qkv(rng, 2, T=3, S=3, d=2, d_v=2)
-            output, weights = student.scaled_dot_product_attention(q, k, v, blocked)
+        for S, blocked in [(3, mask), (3, whole_rows), (1, whole_rows)]:
+            q, k, v = draw_qkv(rng, 2, T=3, S=S, d=2, d_v=2)
+            # Large values, so that a gradient that is only just finite overflows on every seed.
+            output, weights = student.scaled_dot_product_attention(q, k, 32 * v, blocked)
             reference.assert_match(output=output, weights=weights)
 
     def test_very_low_scores(self, student, rng, reference):
@@ -223,9 +229,16 @@ class TestScaledDotProductAttention:
         mask = uneven_mask(4, 4)
         # Query 3 has every key blocked, and all its scores are -24.
         mask[3], q[0, 3], k[..., 0] = True, torch.tensor([12.0, 0.0, 0.0, 0.0]), -4.0
-        for blocked in (mask, None):
+        q.requires_grad_()
+        for blocked in (None, mask):
             output, weights = student.scaled_dot_product_attention(q, k, v, blocked)
             reference.assert_match(output=output, weights=weights, gradients=False)
+        if output.requires_grad:
+            output.mean().backward()
+        reference.assert_true(
+            not output.isfinite().all() or q.grad is None or q.grad.isfinite().all(),
+            "The output is finite, but the gradient of q is not.",
+        )
 
     def test_device(self, student, rng, reference, device):
         """The results are on the input's device, with a mask and without one."""
@@ -305,6 +318,17 @@ class TestMultiHeadAttention:
         layer = student.MultiHeadAttention(d_model=8, n_heads=2)
         assert layer(torch.zeros(1, 3, 8), context=torch.zeros(1, 5, 8)).shape == (1, 3, 8)
 
+    def test_repeatable(self, student, rng, reference):
+        """The same input gives the same output every time."""
+        layer, x = student.MultiHeadAttention(4, 2), rng.tensor(2, 4, 4, dtype=torch.float32)
+        with torch.no_grad():
+            change = layer(x) - layer(x)
+        reference.assert_true(
+            not (change.abs() > 1e-4).any(),
+            "Two calls with the same input give different results. Look for a layer that is made "
+            "inside forward, or for dropout.",
+        )
+
     @pytest.mark.parametrize("B, T, D, N", [(2, 2, 4, 2), (1, 4, 6, 3)])
     def test_self_attention(self, student, rng, reference, B, T, D, N):
         """Without a context, the queries, keys and values all come from x."""
@@ -340,10 +364,20 @@ class TestMultiHeadAttention:
         mask[0, :, 1] = mask[1, 0, 2] = True  # One query in both heads, another in head 0 only.
         reference.assert_match(output=layer(rng.tensor(2, 3, 4), mask=mask))
 
+    def test_very_low_scores(self, student, rng, reference):
+        """Blocked keys get no weight however low the other scores are."""
+        layer = rng.fill(student.MultiHeadAttention(4, 2))
+        with torch.no_grad():
+            layer.k_proj.weight.zero_()
+            layer.k_proj.bias.fill_(-1024)
+            layer.q_proj.bias.fill_(1024)  # Every score is about -1.5e6.
+            reference.assert_match(output=layer(rng.tensor(1, 3, 4), mask=~torch.eye(3).bool()))
+
     def test_sizes_of_one(self, student, rng, reference):
         """It works with one head, one sample and one query, and with heads of width 1."""
         one_head = rng.fill(student.MultiHeadAttention(3, 1))
-        reference.assert_match(output=one_head(rng.tensor(1, 1, 3), rng.tensor(1, 2, 3)))
+        x, context = rng.tensor(1, 1, 3), rng.tensor(1, 4, 3)
+        reference.assert_match(output=one_head(x, context, uneven_mask(1, 4)))
         thin_heads = rng.fill(student.MultiHeadAttention(2, 2))
         reference.assert_match(output=thin_heads(rng.tensor(1, 2, 2), rng.tensor(1, 1, 2)))
 
