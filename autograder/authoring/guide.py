@@ -6,9 +6,13 @@ from autograder.kit.spec import AssignmentSpec
 from autograder.kit.startup import OLDEST_PYTHON
 from autograder.kit.submit import due_text
 
+LABS_GUIDE = "labs/README.md"
 
-def guide(spec: AssignmentSpec) -> str:
+
+def guide(spec: AssignmentSpec, has_labs: bool = False) -> str:
     sections = [points(spec), _setting_up(), _working(spec), _handing_in(spec)]
+    if has_labs:
+        sections.append(_labs())
     return "\n\n".join(sections) + "\n"
 
 
@@ -72,6 +76,11 @@ def _handing_in(spec: AssignmentSpec) -> str:
             "test may take {seconds} seconds. Unfinished work earns points for the parts that pass."
         ).format(seconds=f"{spec.seconds:g}"),
     )
+
+
+def _labs() -> str:
+    text = _("When your tests pass, see your code at work in the ungraded labs: {link}")
+    return _section(_("Labs"), text.format(link=f"[{LABS_GUIDE}]({LABS_GUIDE})"))
 
 
 def _section(title: str, *paragraphs: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.authoring.bench import Bench
 from autograder.authoring.generated import RECORDS_PATH, record_outputs
-from autograder.authoring.guide import guide
+from autograder.authoring.guide import LABS_GUIDE, guide
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_markdown, translate_source
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
@@ -46,9 +46,8 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     for path in [path for path in files if path.endswith(".md")]:
         text = files[path].decode("utf-8-sig").replace("\r\n", "\n")
         files[path] = translate_markdown(text, i18n._).encode()
-    files[HANDOUT] = (
-        files.get(HANDOUT, b"").rstrip() + b"\n\n" + guide(bundle.spec).encode()
-    ).lstrip()
+    appendix = guide(bundle.spec, has_labs=LABS_GUIDE in files)
+    files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
     files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
     files[RECORDS_PATH] = record_outputs(bench, bundle.spec, assignment.exercises_dir, seeds)
     files |= files_under(Path(__file__).with_name("release_files"))
