@@ -62,11 +62,11 @@ def feedback_page(
 
 
 def feedback_fragment(
-    exercises: Sequence[ExerciseResult], files: Mapping[str, bytes], whole_files: bool = True
+    exercises: Sequence[ExerciseResult], files: Mapping[str, bytes], cards_only: bool = False
 ) -> str:
     """The same content as one element, whose styles do not reach the page around it."""
-    content = _content(exercises, files)
-    return render("fragment.html", **(content if whole_files else content | {"listings": []}))
+    without = {"listings": [], "has_table": False} if cards_only else {}
+    return render("fragment.html", **_content(exercises, files) | without)
 
 
 def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -93,6 +93,7 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
     ]
     return {
         "exercises": exercises,
+        "has_table": bool(exercises),
         "excerpts": excerpts,
         "listings": listings,
         "grids": {e.name: _grids(e.picture) for e in exercises if e.picture},

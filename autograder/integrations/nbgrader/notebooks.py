@@ -60,8 +60,9 @@ def graded_notebook(
     by_name = {exercise.name: exercise for exercise in result.exercises}
     for exercise in assignment.exercises:
         content.append(cell := _grade_cell(exercise))
-        if outcome := by_name.get(exercise.name):
-            _showing(cell, feedback_fragment([outcome], files, whole_files=False))
+        outcome = by_name.get(exercise.name)
+        if outcome and (outcome.status != "passed" or outcome.message):
+            _showing(cell, feedback_fragment([outcome], files, cards_only=True))
     if files:
         listings = feedback_fragment([], files).replace("<details>", "<details open>")
         content.append(_showing(code_cell(""), listings))
