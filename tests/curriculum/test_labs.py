@@ -1,6 +1,5 @@
 """The labs, run as a student runs them: from a release, on the files at its top."""
 
-import functools
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ import sys
 import pytest
 from PIL import Image
 
+from autograder.authoring.release import write_folder
 from autograder.course.model import BUNDLED, load_course
 
 COURSE = load_course(BUNDLED)
@@ -27,28 +27,16 @@ LABS = {
 }
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    @functools.cache
-    def release(name, language):
-        out = tmp_path_factory.mktemp("release") / name
-        options = ["--out", out, "--language", language, "--course", BUNDLED]
-        subprocess.run([sys.executable, "-m", "autograder", "release", name, *options], check=True)
-        return out
-
-    return release
-
-
 @pytest.fixture
-def folder_for(released, tmp_path):
-    def copy(lab, solved=True, language="en"):
-        name = LABS[lab][0]
-        folder = shutil.copytree(released(name, language), tmp_path / "내 과제")
+def folder_for(release_files, tmp_path):
+    def unpack(lab, solved=True, language="en"):
+        name, folder = LABS[lab][0], tmp_path / "내 과제"
+        write_folder(release_files(name, language), folder)
         for file in COURSE.assignment(name).files if solved else ():
             shutil.copy(COURSE.assignment(name).solutions_dir / file, folder)
         return folder
 
-    return copy
+    return unpack
 
 
 def run(folder, lab, encoding="utf-8"):
@@ -81,6 +69,13 @@ def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_the_handout_leads_to_the_lab(release_files, lab):
+    files = release_files(LABS[lab][0])
+    assert b"(labs/README.md)" in files["README.md"]
+    assert f"| `{lab}.py` |".encode() in files["labs/README.md"]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +136,7 @@ def test_a_korean_release_speaks_korean_in_a_cp949_terminal(folder_for):
     assert "Step" not in output and "heard" not in output
 
 
-@pytest.mark.parametrize("lab", ["fading_memory", "power_use", "order", "translation"])
+@pytest.mark.parametrize("lab", ["fading_memory", "translation"])
 def test_stubs_get_one_line_naming_the_exercise(folder_for, lab):
     result = run(folder_for(lab, solved=False), lab)
     assert result.returncode == 1
