@@ -1,5 +1,6 @@
 """Lays out text for a terminal, where a Korean letter is two columns wide."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -15,8 +16,8 @@ def wrapped(line: str, columns: int) -> list[str]:
     indent = "    " if line.startswith("  - ") else ""
     if width(line) <= columns or "  " in line[len(indent) :]:
         return [line]
-    first, *words = line[len(indent) :].split(" ")
-    rows = [line[: len(indent)] + first]
+    first, *words = re.findall(r"(?:`[^`]*`|\S)+", line) or [""]
+    rows = [indent[:2] + first]
     for word in words:
         if width(f"{rows[-1]} {word}") <= columns:
             rows[-1] += f" {word}"

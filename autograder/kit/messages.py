@@ -30,7 +30,8 @@ def finding(verdict: Verdict, test: TestSpec | None = None) -> list[str]:
     test = test if test and test.name in verdict.differences else verdict.lead
     record, expected = verdict.records[test.name], verdict.expected[test.name]
     lines = describe(verdict.differences[test.name], record, expected, verdict.exercise)
-    if test.purpose and verdict.status not in UNFINISHED:
+    never_ran = record.stop is not None and record.stop.kind in ("syntax", "import")
+    if test.purpose and verdict.status not in UNFINISHED and not never_ran:
         lines.append(_("The test checks: {purpose}").format(purpose=_(test.purpose)))
     return lines
 

@@ -77,8 +77,10 @@ class HomeRun:
         for item in items:
             if item.nodeid in self._cases:
                 bench, case = self._cases[item.nodeid]
-                if self._config.getoption("timeout", 0) is None:
+                if (seconds := self._config.getoption("timeout", 0)) is None:
                     item.add_marker(pytest.mark.timeout(bench.seconds))
+                else:
+                    bench.seconds = seconds
                 if case.spec.gpu and not torch.cuda.is_available():
                     item.add_marker(pytest.mark.skip(reason=_("no CUDA device on this machine")))
 
