@@ -40,6 +40,8 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     bundle = bench.bundle
     i18n.use(bundle.spec.catalogue)
     files = files_under(assignment.exercises_dir)
+    # The tests that were just checked, even if someone has saved a new version since.
+    files |= {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
     folders = {path.partition("/")[0] for path in files}
     shared = files_under(assignment.exercises_dir.parent / "shared")
     files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}

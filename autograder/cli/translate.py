@@ -22,6 +22,10 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
 
     if not localedata.exists(language):
         raise click.BadParameter(f"'{language}' is not a language code such as ko, ja or pt_BR.")
+    if language == "en":
+        raise click.BadParameter("English is the source, and needs no catalogue.")
+    if messages and name:
+        raise click.UsageError("--messages goes without an assignment.")
     course = load_course(course_path, "en")
     wanted = {}
     if messages:

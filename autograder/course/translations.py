@@ -1,7 +1,9 @@
 """Gettext catalogues: the package's own messages, and each assignment's texts."""
 
+import contextlib
 import functools
 from pathlib import Path
+from string import Formatter
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
@@ -59,7 +61,24 @@ def catalogue_for(assignment: Assignment) -> dict[str, str]:
             f"There is no translation for the language '{assignment.language}'. "
             f"{suggest(assignment.language, known)}"
         )
+    _check_placeholders(paths[1])
     return {english: text for path in paths for english, text in translations_in(path).items()}
+
+
+def _check_placeholders(path: Path) -> None:
+    """Or the message would raise an error on a student's machine, in place of being shown."""
+
+    def placeholders(text: str) -> set[tuple[str, str | None]]:
+        return {(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None}
+
+    for english, text in translations_in(path).items():
+        with contextlib.suppress(ValueError):
+            if placeholders(text) <= placeholders(english):
+                continue
+        raise UserError(
+            f"{path}: the translation of {english[:60]!r} has other {{placeholders}} than the "
+            "English. Copy them as they are."
+        )
 
 
 def use_language(assignment: Assignment) -> None:
