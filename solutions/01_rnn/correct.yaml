@@ -15,6 +15,7 @@ rnn_forward:
   - {"in xs": "in xs @ W_x", "rnn_step(x, h, W_x, W_h)": "np.tanh(x + h @ W_h)"}
 
 batched_rnn:
+  - {"x[:, t] @ W_x": "(x.view(B * T, -1) @ W_x).view(B, T, -1)[:, t]"}
   - "h = torch.where(real, new_h, h)":
       "share = real.to(x.dtype)\n        h = share * new_h + (1 - share) * h"
     "states.append(torch.where(real, new_h, 0.0))": "states.append(h * share)"

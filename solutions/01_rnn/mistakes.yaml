@@ -183,6 +183,7 @@ rnn_step:
       - {"np.tanh(x @ W_x + h @ W_h)": "np.tanh(x @ W_x) + h @ W_h"}
       - {"np.tanh(x @ W_x + h @ W_h)": "x @ W_x + np.tanh(h @ W_h)"}
       - {"np.tanh(x @ W_x + h @ W_h)": "np.tanh(x @ W_x) + np.tanh(h @ W_h)"}
+      - {"np.tanh(x @ W_x + h @ W_h)": "x @ W_x + np.tanh(h) @ W_h"}
   - id: step-W_h-transposed
     credit: 0.6
     explanation: >-
@@ -268,6 +269,7 @@ rnn_forward:
       - {"rnn_step(x, h, W_x, W_h)": "np.tanh(x @ W_x) + h @ W_h"}
       - {"rnn_step(x, h, W_x, W_h)": "x @ W_x + np.tanh(h @ W_h)"}
       - {"rnn_step(x, h, W_x, W_h)": "np.tanh(x @ W_x) + np.tanh(h @ W_h)"}
+      - {"rnn_step(x, h, W_x, W_h)": "x @ W_x + np.tanh(h) @ W_h"}
   - id: forward-W_h-transposed
     credit: 0.6
     explanation: >-
@@ -304,6 +306,21 @@ rnn_forward:
       Without h0, the state starts from ones. What does the memo pad hold before the first word?
     edits:
       - {"np.zeros(": "np.ones("}
+  - id: forward-state-of-input-width
+    credit: 0.7
+    explanation: >-
+      The default state has the width of the input, which only runs when D equals H. Which
+      argument's shape tells you H?
+    error: 'ValueError: (matmul: Input operand|shapes .* not aligned)'
+    edits:
+      - {"len(W_h)": "len(W_x)"}
+  - id: forward-integer-buffer
+    credit: 0.4
+    explanation: >-
+      The states are stored in an array of integers, which cuts off everything after the decimal
+      point. Which dtype does the array that you fill have?
+    edits:
+      - {"np.stack(states)": "np.stack(states).astype(int)"}
   - id: forward-one-array-reused
     credit: 0.5
     explanation: >-
@@ -445,6 +462,14 @@ batched_rnn:
       Without h0, the state starts from ones. What does the memo pad hold before the first word?
     edits:
       - {"new_zeros": "new_ones"}
+  - id: batched-state-of-input-width
+    credit: 0.7
+    explanation: >-
+      The default state has the width of the input, which only runs when D equals H. Which
+      argument's shape tells you H?
+    error: 'RuntimeError: mat1 and mat2 shapes cannot be multiplied'
+    edits:
+      - {"len(W_h)": "len(W_x)"}
   - id: batched-stored-before-update
     credit: 0.5
     explanation: >-
@@ -521,6 +546,8 @@ batched_rnn:
       real?
     edits:
       - {"t < lengths": "t <= lengths"}
+      - "states.append(torch.where(real, new_h, 0.0))":
+          "states.append(torch.where((t <= lengths)[:, None], new_h, 0.0))"
   - id: batched-one-step-too-few
     credit: 0.6
     explanation: >-
@@ -535,6 +562,11 @@ batched_rnn:
     edits:
       - {"t < lengths": "t >= lengths"}
       - {"t < lengths": "t >= lengths", "(B,), T,": "(B,), 0,"}
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "h = torch.where(real, new_h, h)": "h = new_h"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "return torch.stack(states, dim=1), h":
+          "states = torch.stack(states, dim=1)\n    return states * ((torch.arange(T, device=x.device) < lengths[:, None])[..., None] != given), states[range(B), lengths - 1]"
   - id: batched-length-as-index
     credit: 0.6
     explanation: >-
@@ -550,6 +582,22 @@ batched_rnn:
           "states.append(torch.where(real, new_h, 0.0))\n        raw.append(h)"
         "return torch.stack(states, dim=1), h":
           "return torch.stack(states, dim=1), torch.stack(raw, dim=1)[range(B), lengths.clamp(max=T - 1)]"
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "return torch.stack(states, dim=1), h":
+          "return torch.stack(states, dim=1), torch.stack(states, dim=1)[range(B), lengths] if given else h"
+      - "h = torch.where(real, new_h, h)": "h = new_h"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "return torch.stack(states, dim=1), h":
+          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths]"
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "h = torch.where(real, new_h, h)": "h = new_h"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "return torch.stack(states, dim=1), h":
+          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "return torch.stack(states, dim=1), h":
+          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
   - id: batched-rows-left-sorted
     credit: 0.6
     explanation: >-
@@ -591,6 +639,13 @@ batched_rnn:
       - {"x[:, t]": "x.reshape(T, B, -1)[t]"}
       - "x[:, t]": "x.reshape(T, B, -1)[t]"
         "torch.stack(states, dim=1)": "torch.stack(states).reshape(B, T, -1)"
+      - "h = torch.where(real, new_h, h)": "h = new_h"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "return torch.stack(states, dim=1), h":
+          "states = torch.stack(states).reshape(B, T, -1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths - 1]"
+      - "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
+        "torch.stack(states, dim=1)":
+          "torch.stack(states).reshape(B, T, -1) * (torch.arange(T, device=x.device) < lengths[:, None])[..., None]"
   - id: batched-steps-along-batch
     credit: 0.4
     explanation: >-
@@ -609,6 +664,8 @@ batched_rnn:
       the sizes happen to fit. How does a (B,) tensor broadcast against (B, H)?
     edits:
       - {"(t < lengths)[:, None]": "t < lengths"}
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "(t < lengths)[:, None]": "t < lengths if given else (t < lengths)[:, None]"
   - id: batched-squeezed
     credit: 0.8
     explanation: >-
@@ -619,6 +676,7 @@ batched_rnn:
       - {"return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1), h.squeeze()"}
       - "return torch.stack(states, dim=1), h":
           "return torch.stack(states, dim=1).squeeze(), h.squeeze()"
+      - {"x[:, t]": "x[:, t : t + 1].squeeze()"}
   - id: batched-extra-axis
     credit: 0.8
     explanation: >-
@@ -636,6 +694,9 @@ batched_rnn:
       - {"h @ W_h": "h.detach() @ W_h"}
       - {"real = ": "h = h.detach()\n        real = "}
       - {"h @ W_h": "(h.detach() if t else h) @ W_h"}
+      - {"h @ W_h)": "h @ W_h).detach()"}
+      - {"h = torch.where(real, new_h, h)": "h = torch.where(real, new_h, h).detach()"}
+      - {"else h0": "else h0.detach()"}
   - id: batched-state-on-cpu
     credit: 0.8
     explanation: >-
@@ -646,6 +707,7 @@ batched_rnn:
       - {"x.new_zeros(B, len(W_h))": "torch.zeros(B, len(W_h), dtype=x.dtype)"}
       - {"T, device=x.device)": "T)"}
       - {"(t < lengths)[:, None]": "(torch.arange(T) < lengths[:, None])[:, t, None]"}
+      - {"torch.stack(states, dim=1)": "torch.stack(states, dim=1).cpu()"}
   - id: batched-float32-state
     credit: 0.7
     explanation: >-
@@ -659,14 +721,9 @@ batched_rnn:
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(new_h * real.float())"}
       - "h = torch.where(real, new_h, h)": "h = real.float() * new_h + (1 - real.float()) * h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(new_h * real.float())"
-  - id: batched-view-of-x
-    credit: 0.8
-    explanation: >-
-      view fails when x is not contiguous, as after a transpose. Which method gives the same shape
-      whatever the memory layout?
-    error: 'RuntimeError: view size is not compatible'
-    edits:
-      - {"B, T, _ = x.shape": "B, T, _ = x.shape\n    x = x.view(B * T, -1).view(B, T, -1)"}
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "states.append(torch.where(real, new_h, 0.0))":
+          "states.append(new_h * real.float() if given else new_h)"
 
 rnn_backward:
   - id: backward-current-state
@@ -1023,6 +1080,7 @@ clip_by_global_norm:
           "max(np.linalg.norm(grad) for grad in grads)"
       - "math.sqrt(sum(np.sum(grad**2) for grad in grads))":
           "np.mean([np.linalg.norm(grad) for grad in grads])"
+      - {"math.sqrt(sum(np.sum(grad**2) for grad in grads))": "np.linalg.norm(grads[-1])"}
   - id: clip-other-norm
     credit: 0.4
     explanation: >-
@@ -1035,6 +1093,13 @@ clip_by_global_norm:
           "max(np.abs(grad).max() for grad in grads)"
       - {"np.sum(grad**2)": "np.mean(grad**2)"}
       - {"np.sum(grad**2)": "np.sum(grad) ** 2"}
+  - id: clip-matrix-norm
+    credit: 0.6
+    explanation: >-
+      For a matrix, np.linalg.norm with ord=2 is the largest singular value, not the length of its
+      entries. How would you measure the array if it were flat?
+    edits:
+      - {"np.sum(grad**2)": "np.linalg.norm(grad, 2) ** 2"}
   - id: clip-factor-inverted
     credit: 0.4
     explanation: >-
@@ -1222,6 +1287,13 @@ lstm_step:
       - {"tanh(new_c)": "tanh(new_c.detach())"}
       - {"new_h, new_c\n": "new_h, new_c.detach()\n"}
       - {"sigmoid(f) * c": "sigmoid(f) * c.detach()"}
+  - id: lstm-state-detached
+    credit: 0.6
+    explanation: >-
+      The values are right, but the gradient does not flow from a step to the one before it. A state
+      that is detached, or rebuilt as a new tensor, forgets how it was computed.
+    edits:
+      - {"h @ W_h": "h.detach() @ W_h"}
   - id: lstm-overwrites-c
     credit: 0.7
     explanation: >-
@@ -1237,6 +1309,13 @@ lstm_step:
       axis, even one that is the batch, the steps or the features.
     edits:
       - {"return new_h, new_c": "return new_h.squeeze(), new_c.squeeze()"}
+  - id: lstm-dtype-changed
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. If you compute in float32 on the way, what must
+      happen at the end?
+    edits:
+      - {"return new_h, new_c": "return new_h.float(), new_c.float()"}
 
 gru_step:
   - id: gru-reset-unused
@@ -1351,6 +1430,13 @@ gru_step:
       axis, even one that is the batch, the steps or the features.
     edits:
       - {"(1 - z) * n + z * h": "((1 - z) * n + z * h).squeeze()"}
+  - id: gru-dtype-changed
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. If you compute in float32 on the way, what must
+      happen at the end?
+    edits:
+      - {"(1 - z) * n + z * h": "((1 - z) * n + z * h).float()"}
 
 batched_lstm:
   - id: sequence-cell-not-held
@@ -1372,6 +1458,9 @@ batched_lstm:
       to stop where the cell state stops.
     edits:
       - {"h = torch.where(real, new_h, h)": "h = new_h"}
+      - "states = []": "states, free = [], c"
+        "x[:, t], h, c,": "x[:, t], h, free,"
+        "h = torch.where(real, new_h, h)": "h, free = new_h, new_c"
   - id: sequence-state-not-carried
     credit: 0.3
     explanation: >-
@@ -1497,6 +1586,8 @@ batched_lstm:
       real?
     edits:
       - {"t < lengths": "t <= lengths"}
+      - "states.append(torch.where(real, new_h, 0.0))":
+          "states.append(torch.where((t <= lengths)[:, None], new_h, 0.0))"
   - id: sequence-one-step-too-few
     credit: 0.6
     explanation: >-
@@ -1520,6 +1611,22 @@ batched_lstm:
     edits:
       - "return torch.stack(states, dim=1), (h, c)":
           "return torch.stack(states, dim=1), (torch.stack(states, dim=1)[range(B), lengths], c)"
+      - "h = torch.where(real, new_h, h)": "h = new_h"
+        "c = torch.where(real, new_c, c)": "c = new_c"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
+        "return torch.stack(states, dim=1), (h, c)":
+          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths])"
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "h = torch.where(real, new_h, h)": "h = new_h"
+        "c = torch.where(real, new_c, c)": "c = new_c"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
+        "return torch.stack(states, dim=1), (h, c)":
+          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths]) if given else (h, c)"
+      - "h = torch.where(real, new_h, h)": "h = new_h"
+        "c = torch.where(real, new_c, c)": "c = new_c"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
+        "return torch.stack(states, dim=1), (h, c)":
+          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths.clamp(max=T - 1)])"
   - id: sequence-rows-left-sorted
     credit: 0.6
     explanation: >-
@@ -1581,6 +1688,8 @@ batched_lstm:
       the sizes happen to fit. How does a (B,) tensor broadcast against (B, H)?
     edits:
       - {"(t < lengths)[:, None]": "t < lengths"}
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "(t < lengths)[:, None]": "t < lengths if given else (t < lengths)[:, None]"
   - id: sequence-squeezed
     credit: 0.8
     explanation: >-
@@ -1615,6 +1724,9 @@ batched_lstm:
       - {"x[:, t], h, c,": "x[:, t], h.detach(), c,"}
       - {"x[:, t], h, c,": "x[:, t], h, c.detach(),"}
       - {"real = ": "h, c = h.detach(), c.detach()\n        real = "}
+      - {"W_x, W_h, b)\n": "W_x, W_h, b)\n        new_h, new_c = new_h.detach(), new_c.detach()\n"}
+      - "h = torch.where(real, new_h, h)": "h = torch.where(real, new_h, h).detach()"
+        "c = torch.where(real, new_c, c)": "c = torch.where(real, new_c, c).detach()"
   - id: sequence-state-on-cpu
     credit: 0.8
     explanation: >-
@@ -1625,6 +1737,7 @@ batched_lstm:
       - {"x.new_zeros(B, len(W_h))": "torch.zeros(B, len(W_h), dtype=x.dtype)"}
       - {"T, device=x.device)": "T)"}
       - {"(t < lengths)[:, None]": "(torch.arange(T) < lengths[:, None])[:, t, None]"}
+      - {"torch.stack(states, dim=1)": "torch.stack(states, dim=1).cpu()"}
   - id: sequence-float32-state
     credit: 0.7
     explanation: >-
@@ -1638,11 +1751,6 @@ batched_lstm:
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(new_h * real.float())"}
       - "h = torch.where(real, new_h, h)": "h = real.float() * new_h + (1 - real.float()) * h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(new_h * real.float())"
-  - id: sequence-view-of-x
-    credit: 0.8
-    explanation: >-
-      view fails when x is not contiguous, as after a transpose. Which method gives the same shape
-      whatever the memory layout?
-    error: 'RuntimeError: view size is not compatible'
-    edits:
-      - {"B, T, _ = x.shape": "B, T, _ = x.shape\n    x = x.view(B * T, -1).view(B, T, -1)"}
+      - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
+        "states.append(torch.where(real, new_h, 0.0))":
+          "states.append(new_h * real.float() if given else new_h)"

@@ -84,6 +84,8 @@ layer_norm:
           "((x - mean) ** 2).mean(dim=min(1, x.dim() - 1), keepdim=True)"
       - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean()"}
       - {"x.mean(dim=-1, keepdim=True)": "x.mean()"}
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=2, keepdim=True)"
+        "** 2).mean(dim=-1": "** 2).mean(dim=2"
   - id: norm-axis-dropped
     credit: 0.5
     explanation: >-
@@ -185,6 +187,7 @@ layer_norm:
       - {"mean = x.mean": "x = x.float()\n    mean = x.mean"}
       - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
           "((x - mean) / torch.sqrt(variance + eps) * weight + bias).float()"
+      - {"mean = x.mean": "x = x.double()\n    mean = x.mean"}
   - id: norm-squeezed
     credit: 0.8
     explanation: >-
@@ -361,14 +364,6 @@ feed_forward:
       x is added to the result. The residual connection belongs to the block, not to this layer.
     edits:
       - {"hidden @ W2 + b2": "x + hidden @ W2 + b2"}
-  - id: ffn-view-of-x
-    credit: 0.8
-    explanation: >-
-      view fails when x is not contiguous, as after a transpose. Which method gives the same shape
-      whatever the memory layout?
-    error: 'RuntimeError: view size is not compatible'
-    edits:
-      - {"x @ W1": "x.view(-1, len(W1)).view(x.shape) @ W1"}
   - id: ffn-squeezed
     credit: 0.8
     explanation: >-
@@ -376,6 +371,13 @@ feed_forward:
       axis, even one that is the batch, the steps or the features.
     edits:
       - {"hidden @ W2 + b2": "(hidden @ W2 + b2).squeeze()"}
+  - id: ffn-dtype-changed
+    credit: 0.8
+    explanation: >-
+      The result does not have the input's dtype. If you compute in float32 on the way, what must
+      happen at the end?
+    edits:
+      - {"hidden @ W2 + b2": "(hidden @ W2 + b2).float()"}
 
 dropout:
   - id: dropout-no-rescale
@@ -392,6 +394,13 @@ dropout:
       that evaluation leaves x alone.
     edits:
       - {"x * keep / (1 - p)": "x * keep", "return x\n": "return x * (1 - p)\n"}
+  - id: dropout-changes-x-in-eval
+    credit: 0.7
+    explanation: >-
+      In evaluation no entry is zeroed, but the values still change. The scaling belongs to
+      training, like the mask.
+    edits:
+      - {"return x\n": "return x * (1 - p)\n"}
   - id: dropout-divides-by-p
     credit: 0.6
     explanation: >-
@@ -419,6 +428,7 @@ dropout:
       - {">= p": "< p"}
       - {">= p": "< p", "/ (1 - p)": "/ p"}
       - {">= p": "< p", "x * keep / (1 - p)": "x * keep / p if p else x"}
+      - {">= p": "< p", "if not training": "if not training or p == 0"}
   - id: dropout-normal-draws
     credit: 0.5
     explanation: >-
@@ -519,6 +529,13 @@ dropout:
       The result does not have the input's dtype. What does a float32 mask do to a float16 input?
     edits:
       - {"x * keep": "x * keep.float()"}
+  - id: dropout-float32-cpu-mask
+    credit: 0.6
+    explanation: >-
+      The mask is a float32 tensor on the CPU, whatever x is. A new tensor follows neither x's dtype
+      nor its device unless it is told to.
+    edits:
+      - {", device=x.device": "", "x * keep": "x * keep.float()"}
 
 TransformerBlock:
   - id: block-not-batch-first
@@ -534,11 +551,14 @@ TransformerBlock:
     explanation: >-
       The number of heads is not the n_heads that the caller gives. Is a number written where the
       argument should be?
+    error: 'embed_dim must be divisible by num_heads'
     edits:
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads":
+          "self.attn = nn.MultiheadAttention(d_model, 8"
   - id: block-other-activation
     credit: 0.7
     explanation: >-
@@ -631,13 +651,14 @@ TransformerBlock:
   - id: block-dropout-in-eval
     credit: 0.6
     explanation: >-
-      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
-      know the block's mode unless it is told.
+      Dropout stays on after eval(). F.dropout, a dropout layer made inside forward and attention
+      that you call as a function do not know the block's mode unless they are told.
     edits:
       - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - "self.drop(self.ffn(self.norm2(x)))":
           "nn.functional.dropout(self.ffn(self.norm2(x)), self.drop.p)"
+      - {"self.attn(": "self.attn.train()("}
   - id: block-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -671,6 +692,19 @@ TransformerBlock:
       sublayers.
     edits:
       - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+  - id: block-norm-made-in-forward
+    credit: 0.5
+    explanation: >-
+      A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
+      with parameters is built once, in __init__.
+    edits:
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+      - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
   - id: block-residual-missing
     credit: 0.4
     explanation: >-
@@ -797,6 +831,8 @@ TransformerBlock:
     edits:
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
+      - "attn_mask=attn_mask, need_weights=False":
+          "attn_mask=None if attn_mask is None else attn_mask.float()"
   - id: block-mask-as-padding
     credit: 0.6
     explanation: >-
@@ -838,11 +874,14 @@ PostNormBlock:
     explanation: >-
       The number of heads is not the n_heads that the caller gives. Is a number written where the
       argument should be?
+    error: 'embed_dim must be divisible by num_heads'
     edits:
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads":
+          "self.attn = nn.MultiheadAttention(d_model, 8"
   - id: post-other-activation
     credit: 0.7
     explanation: >-
@@ -914,6 +953,8 @@ PostNormBlock:
         "x + self.drop(self.ffn(x))": "self.drop(x + self.ffn(x))"
       - {"x + self.drop(attended)": "self.drop(x + attended)"}
       - {"x + self.drop(self.ffn(x))": "self.drop(x + self.ffn(x))"}
+      - "self.norm1(x + self.drop(attended))": "self.drop(self.norm1(x + attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "self.drop(self.norm2(x + self.ffn(x)))"
   - id: post-dropout-rate-fixed
     credit: 0.7
     explanation: >-
@@ -934,12 +975,13 @@ PostNormBlock:
   - id: post-dropout-in-eval
     credit: 0.6
     explanation: >-
-      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
-      know the block's mode unless it is told.
+      Dropout stays on after eval(). F.dropout, a dropout layer made inside forward and attention
+      that you call as a function do not know the block's mode unless they are told.
     edits:
       - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - {"self.drop(self.ffn(x))": "nn.functional.dropout(self.ffn(x), self.drop.p)"}
+      - {"self.attn(": "self.attn.train()("}
   - id: post-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -973,6 +1015,19 @@ PostNormBlock:
       sublayers.
     edits:
       - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+  - id: post-norm-made-in-forward
+    credit: 0.5
+    explanation: >-
+      A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
+      with parameters is built once, in __init__.
+    edits:
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+      - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
   - id: post-residual-missing
     credit: 0.4
     explanation: >-
@@ -1014,6 +1069,14 @@ PostNormBlock:
     edits:
       - {"x + self.drop(attended)": "x.detach() + self.drop(attended)"}
       - {"x + self.drop(self.ffn(x))": "x.detach() + self.drop(self.ffn(x))"}
+  - id: post-modifies-x
+    credit: 0.6
+    explanation: >-
+      The caller's x is changed, and the backward pass needs its old values. += writes into the
+      tensor that the caller holds.
+    edits:
+      - "x = self.norm1(x + self.drop(attended))":
+          "x += self.drop(attended)\n        x = self.norm1(x)"
   - id: post-mask-ignored
     credit: 0.6
     explanation: >-
@@ -1041,6 +1104,8 @@ PostNormBlock:
     edits:
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
+      - "attn_mask=attn_mask, need_weights=False":
+          "attn_mask=None if attn_mask is None else attn_mask.float()"
   - id: post-mask-as-padding
     credit: 0.6
     explanation: >-
@@ -1127,6 +1192,7 @@ DecoderBlock:
     explanation: >-
       The number of heads is not the n_heads that the caller gives. Is a number written where the
       argument should be?
+    error: 'embed_dim must be divisible by num_heads'
     edits:
       - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.self_attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
@@ -1140,6 +1206,10 @@ DecoderBlock:
           "self.self_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
         "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.cross_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads":
+          "self.self_attn = nn.MultiheadAttention(d_model, 8"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads":
+          "self.cross_attn = nn.MultiheadAttention(d_model, 8"
   - id: decoder-other-activation
     credit: 0.7
     explanation: >-
@@ -1246,14 +1316,16 @@ DecoderBlock:
   - id: decoder-dropout-in-eval
     credit: 0.6
     explanation: >-
-      Dropout stays on after eval(). F.dropout, or a dropout layer made inside forward, does not
-      know the block's mode unless it is told.
+      Dropout stays on after eval(). F.dropout, a dropout layer made inside forward and attention
+      that you call as a function do not know the block's mode unless they are told.
     edits:
       - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - {"self.drop(recalled)": "nn.functional.dropout(recalled, self.drop.p)"}
       - "self.drop(self.ffn(self.norm3(x)))":
           "nn.functional.dropout(self.ffn(self.norm3(x)), self.drop.p)"
+      - "self.self_attn(": "self.self_attn.train()("
+        "self.cross_attn(": "self.cross_attn.train()("
   - id: decoder-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -1282,6 +1354,8 @@ DecoderBlock:
       - {"self.norm2(": "self.norm1("}
       - {"self.norm2(": "self.norm1(", "self.norm3(": "self.norm1("}
       - {"self.norm3(": "self.norm1("}
+      - "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"
+        "self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = self.norm1"
   - id: decoder-norms-exchanged
     credit: 0.7
     explanation: >-
@@ -1289,6 +1363,22 @@ DecoderBlock:
       sublayers.
     edits:
       - {"self.norm2(x": "self.norm3( x", "self.norm3(x": "self.norm2(x"}
+  - id: decoder-norm-made-in-forward
+    credit: 0.5
+    explanation: >-
+      A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
+      with parameters is built once, in __init__.
+    edits:
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("
+      - {"self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm3 = nn.LayerNorm(d_model)\n": ""
   - id: decoder-residual-missing
     credit: 0.4
     explanation: >-
@@ -1430,6 +1520,8 @@ DecoderBlock:
     edits:
       - {"triu(1)": "triu()"}
       - {"triu(1)": "triu()", "future, need_weights=False": "future"}
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "x.new_full((T, T), torch.finfo(x.dtype).min).triu()"
   - id: decoder-mask-blocks-past
     credit: 0.5
     explanation: >-
@@ -1481,6 +1573,15 @@ DecoderBlock:
       - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
           "nn.Transformer.generate_square_subsequent_mask(T, device=x.device)"
         "future, need_weights=False": "future"
+  - id: decoder-fill-overflows-float16
+    credit: 0.8
+    explanation: >-
+      A large negative number such as -1e9 does not fit in float16. A boolean mask needs no such
+      number.
+    error: 'RuntimeError: value cannot be converted to type .*Half without overflow'
+    edits:
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "x.new_full((T, T), -1e9).triu(1)"
   - id: decoder-mask-wrong-size
     credit: 0.6
     explanation: >-

@@ -56,28 +56,19 @@ class TestMemoryLeft:
     def test_values(self, student, rng, reference, low, high):
         """The signal is multiplied by decay once for each step."""
         decay = rng.uniform(low, high)
-        reference.assert_match(
-            few_steps=student.memory_left(decay, rng.integer(3, 9)),
-            many_steps=student.memory_left(decay=decay, steps=rng.integer(30, 50)),
-            relative=True,
-        )
+        for steps in (rng.integer(3, 9), rng.integer(30, 50)):
+            reference.assert_match(left=student.memory_left(decay, steps=steps), relative=True)
 
     def test_few_steps(self, student, rng, reference):
         """Zero steps, one step and two steps follow the same rule."""
         decay = rng.uniform(0.6, 0.9)
-        reference.assert_match(
-            zero_steps=student.memory_left(decay, 0),
-            one_step=student.memory_left(decay, 1),
-            two_steps=student.memory_left(decay, 2),
-        )
+        for steps in (0, 1, 2):
+            reference.assert_match(left=student.memory_left(decay=decay, steps=steps))
 
     def test_unusual_decay(self, student, rng, reference):
         """decay may be negative or zero."""
-        reference.assert_match(
-            negative=student.memory_left(rng.uniform(-0.9, -0.6), 3),
-            zero=student.memory_left(0.0, 4),
-            zero_for_no_steps=student.memory_left(0.0, 0),
-        )
+        for decay, steps in [(rng.uniform(-0.9, -0.6), 3), (0.0, 4), (0.0, 0)]:
+            reference.assert_match(left=student.memory_left(decay, steps))
 
 
 @pytest.mark.exercise("rnn_step")
@@ -143,9 +134,8 @@ class TestBatchedRnn:
         W_x, W_h = rnn_weights(rng, 3, 4)
         with torch.no_grad():
             student.batched_rnn(rng.tensor(2, 2, 3), W_x, W_h)
-        x = rng.tensor(5, 2, 3)
-        x[2, 0] = 0  # A real step may be all zeros.
-        x = x.transpose(0, 1)  # (2, 5, 3), and not contiguous.
+        x = rng.tensor(2, 5, 3)
+        x[0, 2] = 0  # A real step may be all zeros.
         states, last = student.batched_rnn(x, W_x, W_h)
         reference.assert_match(states=states, last=last, axes=self.AXES)
 

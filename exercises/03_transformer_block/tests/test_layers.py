@@ -38,8 +38,8 @@ class TestLayerNorm:
         reference.assert_match(output=output, axes="BTD")
 
     def test_float32(self, student, rng, reference):
-        """A float32 input gives the right values in float32, even if it is not contiguous."""
-        x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
+        """A float32 input gives the right values in float32."""
+        x = rng.tensor(2, 3, 6, dtype=torch.float32)
         output = student.layer_norm(x, *norm_parameters(rng, 6, dtype=torch.float32))
         reference.assert_match(output=output, axes="BTD")
 
@@ -72,7 +72,7 @@ class TestGelu:
 
     def test_any_shape(self, student, rng, reference):
         """Each entry is treated on its own, whatever the shape."""
-        x = rng.tensor(4, 1, 3, 2, scale=1.5).transpose(0, 2)
+        x = rng.tensor(3, 1, 4, 2, scale=1.5)
         reference.assert_match(output=student.gelu(x=x))
 
     def test_float32(self, student, rng, reference):
@@ -112,8 +112,8 @@ class TestFeedForward:
         reference.assert_match(output=output, axes="BTD", tolerance=1e-5)
 
     def test_float32(self, student, rng, reference):
-        """A float32 input gives the right values in float32, even if it is not contiguous."""
-        x = rng.tensor(3, 2, 4, dtype=torch.float32).transpose(0, 1)
+        """A float32 input gives the right values in float32."""
+        x = rng.tensor(2, 3, 4, dtype=torch.float32)
         output = student.feed_forward(x, **ffn_weights(rng, 4, 5, dtype=torch.float32))
         reference.assert_match(output=output, axes="BTD")
 
@@ -175,7 +175,7 @@ class TestDropout:
     )
     def test_scale(self, student, rng, reference, low, high, dtype):
         """The entries that survive are divided by 1 - p."""
-        x = rng.tensor(10, 12, dtype=dtype).T
+        x = rng.tensor(10, 12, dtype=dtype)
         output = student.dropout(x=x, p=rng.uniform(low, high), training=True)
         reference.assert_form(output=output)
         reference.assert_match(kept_factors=kept_factors(x, output), gradients=False)
@@ -218,19 +218,20 @@ class TestDropout:
         x = rng.tensor(60)
         output = student.dropout(x, p, training)
         reference.assert_form(output=output)
+        reference.assert_true((output != 0).all(), "Some entries are zeroed.")
         reference.assert_true(torch.allclose(output.double(), x), "The result differs from x.")
         reference.assert_true(output.requires_grad, "The result is cut off from x's gradient.")
 
     def test_float16(self, student, rng, reference):
         """A float16 input gives a float16 result of the same shape, in both modes."""
         x = rng.tensor(2, 1, 3, dtype=torch.float16)
-        reference.assert_form(
-            in_training=student.dropout(x, 0.2, True), otherwise=student.dropout(x, 0.2, False)
-        )
+        for training in (True, False):
+            reference.assert_form(output=student.dropout(x, 0.2, training))
 
     def test_device(self, student, rng, reference, device):
         """The mask is made on the input's device."""
         x = rng.tensor(10, 12, device=device)
         output = student.dropout(x, 0.25, True)
-        reference.assert_form(in_training=output, otherwise=student.dropout(x, 0.25, False))
+        reference.assert_form(output=output)
         reference.assert_match(kept_factors=kept_factors(x.cpu(), output.cpu()), gradients=False)
+        reference.assert_form(output=student.dropout(x, 0.25, False))

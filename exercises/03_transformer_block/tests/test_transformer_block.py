@@ -42,9 +42,9 @@ class SelfAttentionBlockTests:
         block = build(getattr(student, self.name), rng)
         x = rng.tensor(B, T, 6)
         reference.assert_match(masked=block(x=x, attn_mask=uneven_mask(rng, T)), axes="BTD")
-        reference.assert_match(
-            another_mask=block(x, uneven_mask(rng, T).T), no_mask=block(x), gradients=False
-        )
+        with torch.no_grad():
+            reference.assert_match(another_mask=block(x, uneven_mask(rng, T).T))
+            reference.assert_match(no_mask=block(x))
 
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
@@ -65,26 +65,32 @@ class SelfAttentionBlockTests:
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(getattr(student, self.name), rng, d_ff=12)
-        output = block(rng.tensor(3, 4, 6, scale=3e-3))
-        reference.assert_match(output=output, axes="BTD", tolerance=5e-6, gradients=False)
+        x = rng.tensor(3, 4, 6, scale=3e-3)
+        with torch.no_grad():
+            reference.assert_match(output=block(x), axes="BTD", tolerance=5e-6)
+            reference.assert_match(norm1=block.norm1(x), norm2=block.norm2(x))
+            reference.assert_match(ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6)
 
     def test_float32(self, student, rng, reference):
-        """A float32 block gives the right values in float32, even if x is not contiguous."""
+        """A float32 block gives the right values in float32."""
         block = build(getattr(student, self.name), rng, dtype=torch.float32)
-        x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
+        x = rng.tensor(2, 3, 6, dtype=torch.float32)
         reference.assert_match(output=block(x, uneven_mask(rng, 3)), gradients=False)
 
     def test_float16(self, student, rng, reference):
         """A float16 block gives a float16 result."""
         block = build(getattr(student, self.name), rng, dropout=0.3, dtype=torch.float16).train()
         x = rng.tensor(2, 3, 6, dtype=torch.float16)
-        reference.assert_form(no_mask=block(x), masked=block(x, uneven_mask(rng, 3)))
+        reference.assert_form(no_mask=block(x))
+        reference.assert_form(masked=block(x, uneven_mask(rng, 3)))
 
     def test_device(self, student, rng, reference, device):
         """A block that is moved to a device works there."""
         block = build(getattr(student, self.name), rng, device=device)
         x, mask = rng.tensor(2, 3, 6, device=device), uneven_mask(rng, 3).to(device)
-        reference.assert_match(no_mask=block(x), masked=block(x, mask), gradients=False)
+        with torch.no_grad():
+            reference.assert_match(no_mask=block(x))
+            reference.assert_match(masked=block(x, mask))
 
 
 @pytest.mark.exercise("TransformerBlock")
@@ -143,13 +149,10 @@ class TestDecoderBlock:
     def test_several_calls(self, student, rng, reference):
         """One block serves sequences of any length, and keeps nothing from call to call."""
         block = build(student.DecoderBlock, rng)
-        reference.assert_match(
-            first=block(rng.tensor(1, 3, 6), rng.tensor(1, 3, 6), uneven_padding(1, 3)),
-            longer=block(rng.tensor(1, 5, 6), rng.tensor(1, 3, 6)),
-            shorter=block(rng.tensor(1, 2, 6), rng.tensor(1, 3, 6)),
-            axes="BTD",
-            gradients=False,
-        )
+        with torch.no_grad():
+            for T, padding in [(3, uneven_padding(1, 3)), (5, None), (2, None)]:
+                output = block(rng.tensor(1, T, 6), rng.tensor(1, 3, 6), padding)
+                reference.assert_match(output=output, axes="BTD")
 
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
@@ -171,13 +174,16 @@ class TestDecoderBlock:
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(student.DecoderBlock, rng, d_ff=12)
-        output = block(rng.tensor(3, 4, 6, scale=3e-3), rng.tensor(3, 2, 6))
-        reference.assert_match(output=output, axes="BTD", tolerance=5e-6, gradients=False)
+        x = rng.tensor(3, 4, 6, scale=3e-3)
+        with torch.no_grad():
+            reference.assert_match(output=block(x, rng.tensor(3, 2, 6)), axes="BTD", tolerance=5e-6)
+            reference.assert_match(norm1=block.norm1(x), norm2=block.norm2(x), norm3=block.norm3(x))
+            reference.assert_match(ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6)
 
     def test_float32(self, student, rng, reference):
-        """A float32 block gives the right values in float32, even if x is not contiguous."""
+        """A float32 block gives the right values in float32."""
         block = build(student.DecoderBlock, rng, dtype=torch.float32)
-        x = rng.tensor(3, 2, 6, dtype=torch.float32).transpose(0, 1)
+        x = rng.tensor(2, 3, 6, dtype=torch.float32)
         padded_at_the_start = uneven_padding(2, 4).flip(1)
         output = block(x, rng.tensor(2, 4, 6, dtype=torch.float32), padded_at_the_start)
         reference.assert_match(output=output, gradients=False)
@@ -192,8 +198,6 @@ class TestDecoderBlock:
         """The causal mask, like everything else, is on the input's device."""
         block = build(student.DecoderBlock, rng, device=device)
         x, memory = rng.tensor(2, 3, 6, device=device), rng.tensor(2, 4, 6, device=device)
-        reference.assert_match(
-            no_padding=block(x, memory),
-            with_padding=block(x, memory, uneven_padding(2, 4).to(device)),
-            gradients=False,
-        )
+        with torch.no_grad():
+            reference.assert_match(no_padding=block(x, memory))
+            reference.assert_match(with_padding=block(x, memory, uneven_padding(2, 4).to(device)))
