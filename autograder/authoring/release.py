@@ -76,7 +76,8 @@ def check_replaceable(out: Path) -> None:
     released = released_digests(out)
     for path in (path for path in out.rglob("*") if path.is_file()):
         name = path.relative_to(out).as_posix()
-        is_cache = {"__pycache__", ".pytest_cache", ".DS_Store"} & set(name.split("/"))
+        caches = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
+        is_cache = caches & set(name.split("/"))
         if name != CONTENTS and not is_cache and released.get(name) != digest(path.read_bytes()):
             raise UserError(
                 f"{out} holds {name}, which is not an untouched file of an earlier release. "
