@@ -26,7 +26,7 @@ class Match:
 def telltale_part(mistaken: Record, expected: Record) -> Record:
     """Once its values are wrong, a mistake's gradients vary with style and tell nothing more."""
     difference = first_difference(mistaken, expected)
-    if difference and difference.yours and difference.yours.kind == "value":
+    if difference and difference.yours and difference.yours.kind in ("value", "layers"):
         return replace(mistaken, entries=[e for e in mistaken.entries if e.kind != "gradient"])
     return mistaken
 
