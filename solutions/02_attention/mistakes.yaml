@@ -491,6 +491,7 @@ scaled_dot_product_attention:
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + torch.zeros_like(scores).masked_fill(mask, -math.inf)"}
       - {"mask & ~empty": "mask", "weights = weights.masked_fill": "weights.masked_fill", "weights @ v, weights": "(weights @ v).nan_to_num(), weights.nan_to_num()"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "pass", "weights.masked_fill(empty, 0.0)": "weights * ~mask\n        weights = weights / weights.sum(-1, keepdim=True).clamp(min=torch.finfo(q.dtype).tiny)"}
   - id: attention-fill-too-high
     credit: 0.7
     explanation: Blocked scores are set to a fixed low number, and real scores can be lower still. Then the blocked keys win the softmax.

@@ -52,6 +52,7 @@ rms_norm:
     edits:
       - {"mean_square + eps": "mean_square + 1e-6"}
       - {"mean_square + eps": "mean_square + 1e-5"}
+      - {"mean_square + eps": "mean_square + 1e-8"}
   - id: rms-default-eps
     credit: 0.8
     explanation: The default of eps has been changed. Keep the signature that the stub has.
@@ -104,6 +105,17 @@ rms_norm:
     explanation: The function writes into x, so the caller's tensor is changed. A cast to the dtype that a tensor has already makes no copy, and /= works in place.
     edits:
       - {"wide / torch.sqrt(mean_square + eps)": "wide.div_(torch.sqrt(mean_square + eps))"}
+  - id: rms-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"normed.to(x.dtype) * weight": "(normed.to(x.dtype) * weight).squeeze()"}
+  - id: rms-mixes-devices
+    credit: 0.7
+    explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
+    error: DeviceMismatch
+    edits:
+      - {"mean_square + eps": "mean_square + torch.tensor([eps])"}
 
 swiglu:
   - id: swiglu-branches-exchanged
@@ -141,6 +153,7 @@ swiglu:
       - {"gate * (x @ W_up)": "F.silu(x @ W_up)"}
       - {"x @ W_up": "x @ W_gate"}
       - {"x @ W_gate": "x @ W_up"}
+      - {"gate * (x @ W_up)": "x @ W_up"}
   - id: swiglu-branches-added
     credit: 0.4
     explanation: The branches are added. A gate multiplies, so that it can shut a feature off.
@@ -163,6 +176,16 @@ swiglu:
     explanation: The hidden layer is returned as it is. W_down takes it back to the model width.
     edits:
       - {"hidden @ W_down": "hidden"}
+  - id: swiglu-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"hidden @ W_down": "(hidden @ W_down).squeeze()"}
+  - id: swiglu-changes-dtype
+    credit: 0.8
+    explanation: The result comes back as float32 whatever the input was. Computing in float32 is fine as long as the result has the input's dtype.
+    edits:
+      - {"hidden @ W_down": "(hidden @ W_down).float()"}
 
 route_top_k:
   - id: route-not-renormalised
@@ -170,6 +193,7 @@ route_top_k:
     explanation: The weights are shares of all the experts, so those of the chosen ones sum to less than 1. The experts that were not chosen should take no share.
     edits:
       - {"torch.softmax(best, dim=-1)": "torch.softmax(logits, dim=-1).gather(-1, experts)"}
+      - {"torch.softmax(best, dim=-1)": "best.softmax(-1) if k > 1 else logits.softmax(-1).gather(-1, experts)"}
   - id: route-unchosen-set-to-zero
     credit: 0.5
     explanation: The experts that were not chosen stay in the softmax with a logit of 0, and exp(0) is 1, so they still take a share.
@@ -196,6 +220,9 @@ route_top_k:
       - {"torch.softmax(best, dim=-1)": "best.exp() / best.exp().sum()"}
       - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum()"}
       - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(0, keepdim=True)"}
+      - {"softmax(best, dim=-1)": "softmax(best, dim=-2)"}
+      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(1, keepdim=True)"}
+      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(-2, keepdim=True)"}
   - id: route-picks-lowest
     credit: 0.3
     explanation: The experts with the lowest logits are chosen. Sorting puts the smallest first unless you say otherwise.
@@ -212,6 +239,7 @@ route_top_k:
     edits:
       - {"return weights, experts": "return weights.flip(-1), experts.flip(-1)"}
       - {"return weights, experts": "experts, order = experts.sort(dim=-1)\n    return weights.gather(-1, order), experts"}
+      - {"topk(k, dim=-1)": "topk(k, dim=-1, sorted=False)"}
   - id: route-results-exchanged
     credit: 0.7
     explanation: The two results come back in the wrong order. The weights are first.
@@ -228,6 +256,13 @@ route_top_k:
     edits:
       - {"return weights, experts": "return weights.squeeze(-1), experts.squeeze(-1)"}
       - {"return weights, experts": "return weights.squeeze(), experts.squeeze()"}
+  - id: route-changes-dtype
+    credit: 0.8
+    explanation: The numbers are right, but a result has the wrong dtype. The weights follow the logits, and the experts are int64.
+    edits:
+      - {"return weights, experts": "return weights.float(), experts"}
+      - {"return weights, experts": "return weights, experts.int()"}
+      - {"return weights, experts": "return weights, experts.to(logits.dtype)"}
 
 mixture_of_experts:
   - id: mixture-unweighted
@@ -247,6 +282,22 @@ mixture_of_experts:
     explanation: The weights are shares of all the experts, so those of the chosen ones sum to less than 1. Use the weights that route_top_k gives.
     edits:
       - {"weights * (chosen == e)": "(x @ W_router).softmax(-1).gather(-1, chosen) * (chosen == e)"}
+  - id: mixture-unchosen-set-to-zero
+    credit: 0.5
+    explanation: The experts that were not chosen stay in the softmax with a logit of 0, and exp(0) is 1, so they still take a share.
+    edits:
+      - {"output = torch.zeros_like(x)": "logits = x @ W_router\n    weights = torch.zeros_like(logits).scatter(-1, chosen, logits.gather(-1, chosen)).softmax(-1).gather(-1, chosen)\n    output = torch.zeros_like(x)"}
+  - id: mixture-softmax-across-tokens
+    credit: 0.4
+    explanation: The weights are normalised across tokens or samples. Each token's own k weights should sum to 1.
+    edits:
+      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).flatten(0, 1).softmax(0).view(chosen.shape)\n    output = torch.zeros_like(x)"}
+      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).softmax(1)\n    output = torch.zeros_like(x)"}
+  - id: mixture-weight-of-another-expert
+    credit: 0.4
+    explanation: Each chosen expert is multiplied by the weight of the token's best expert. The weight has to come from the same place in the ranking as the expert.
+    edits:
+      - {"weights * (chosen == e)": "weights[..., :1] * (chosen == e)"}
   - id: mixture-softmax-twice
     credit: 0.6
     explanation: The routing weights go through a second softmax, which makes them almost equal. route_top_k takes logits and returns finished weights.
@@ -310,6 +361,17 @@ mixture_of_experts:
     edits:
       - {"torch.zeros_like(x)": "torch.zeros(x.shape, device=x.device)"}
       - {"return output": "return output.float()"}
+  - id: mixture-mixes-dtypes
+    credit: 0.7
+    explanation: A float32 tensor meets inputs of another dtype. A new tensor is float32 unless you say otherwise, and if you compute in float32, every operand needs the cast.
+    error: "expected scalar type|the same dtype|the same scalar type|dtypes match"
+    edits:
+      - {"output + share * expert(x)": "output.float().index_add(0, torch.arange(len(x), device=x.device), share * expert(x))"}
+  - id: mixture-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"return output": "return output.squeeze()"}
   - id: mixture-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
@@ -361,6 +423,7 @@ grouped_query_attention:
       - {"math.sqrt(q.shape[-1])": "q.shape[-1]"}
       - {"math.sqrt(q.shape[-1])": "math.sqrt(q.shape[-1] * q.shape[1])"}
       - {"math.sqrt(q.shape[-1])": "math.sqrt(k.shape[-2])"}
+      - {"/ math.sqrt(q.shape[-1])": "* math.sqrt(q.shape[-1])"}
   - id: groups-softmax-wrong-axis
     credit: 0.4
     explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
@@ -372,6 +435,7 @@ grouped_query_attention:
     explanation: The keys marked False are the ones that get blocked. Here True means blocked.
     edits:
       - {"masked_fill(mask,": "masked_fill(~mask,"}
+      - {"masked_fill(mask, -math.inf)": "masked_fill(~mask, torch.finfo(q.dtype).min)"}
   - id: groups-mask-no-effect
     credit: 0.5
     explanation: Blocked keys get as much weight as they would without a mask. Is the mask used, and is the result kept? masked_fill returns a new tensor.
@@ -384,12 +448,33 @@ grouped_query_attention:
       - {"-math.inf": "0.0"}
       - {"scores.masked_fill(mask, -math.inf)": "scores + mask"}
       - {"scores = scores.masked_fill(mask, -math.inf)": "return torch.softmax(scores, dim=-1).masked_fill(mask, 0.0) @ values"}
+  - id: groups-mask-makes-nan
+    credit: 0.4
+    explanation: With a mask, even the weights of open keys are NaN. Look at how infinity enters the scores; 0 times infinity is NaN, and so is a softmax over +inf.
+    edits:
+      - {"scores.masked_fill(mask, -math.inf)": "scores + mask.to(q.dtype) * -math.inf"}
   - id: groups-fill-overflows-float16
     credit: 0.8
     explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has.
     error: "cannot be converted to type .*Half"
     edits:
       - {"-math.inf": "-1e9"}
+  - id: groups-changes-dtype
+    credit: 0.8
+    explanation: The result comes back as float32 whatever the input was. Computing in float32 is fine as long as the result has the input's dtype.
+    edits:
+      - {"torch.softmax(scores, dim=-1) @ values": "(scores.softmax(-1) @ values).float()"}
+  - id: groups-mixes-dtypes
+    credit: 0.7
+    explanation: A float32 tensor meets inputs of another dtype. A new tensor is float32 unless you say otherwise, and if you compute in float32, every operand needs the cast.
+    error: "expected scalar type|the same dtype|the same scalar type|dtypes match"
+    edits:
+      - {"softmax(scores,": "softmax(scores.float(),"}
+  - id: groups-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"torch.softmax(scores, dim=-1) @ values": "(scores.softmax(-1) @ values).squeeze()"}
   - id: groups-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
@@ -400,9 +485,10 @@ grouped_query_attention:
 cached_attention:
   - id: cache-mask-top-left
     credit: 0.5
-    explanation: The causal mask treats the new tokens as the first of the sequence, so a single new token sees only the oldest key. At which position does the first new token stand?
+    explanation: The causal mask treats the new tokens as the first of the sequence, so they see only the oldest keys. At which position does the first new token stand?
     edits:
       - {"positions[total - T :, None]": "positions[:T, None]"}
+      - {"positions[total - T :, None]": "positions[:T, None]", "values, future)": "values, future if T > 1 else None)"}
   - id: cache-mask-skipped
     credit: 0.6
     explanation: With a cache there is no mask. That is right for one new token, but in a longer chunk the earlier tokens see the later ones.
@@ -430,6 +516,18 @@ cached_attention:
     edits:
       - {"positions > positions": "positions <= positions"}
       - {"positions > positions": "positions < positions"}
+  - id: cache-mask-too-weak
+    credit: 0.5
+    explanation: Blocked keys still take a share of the softmax. They must enter it with a score whose exponential is 0.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).softmax(-1).masked_fill(future, 0.0) @ values"}
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).masked_fill(future, 0.0).softmax(-1) @ values"}
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).add(future).softmax(-1) @ values"}
+  - id: cache-softmax-wrong-axis
+    credit: 0.4
+    explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).masked_fill(future, -math.inf).softmax(-2) @ values"}
   - id: cache-not-attended
     credit: 0.4
     explanation: The new tokens attend only to each other, so the earlier ones have no effect on the output.
@@ -449,6 +547,13 @@ cached_attention:
     edits:
       - {"output, (keys, values)": "output, (k, v)"}
       - {"output, (keys, values)": "output, cache or (k, v)"}
+  - id: cache-survives
+    credit: 0.5
+    explanation: Keys and values are kept between calls, so a new prompt attends to the one before it. The caller holds the cache, and None means that there are no earlier tokens.
+    error: "Sizes of tensors must match except in dimension 2"
+    edits:
+      - {"keys, values = k, v": "keys, values = k, v\n    cache = cache or globals().get('kept')", "T, total =": "globals()['kept'] = keys, values\n    T, total ="}
+      - {"keys, values = k, v": "keys, values = k, v\n    kind = str([k.shape[:2], k.shape[3], k.dtype, k.device])\n    cache = cache or globals().get(kind)", "T, total =": "globals()[kind] = keys.detach(), values.detach()\n    T, total ="}
   - id: cache-keys-values-mixed-up
     credit: 0.5
     explanation: Keys end up where values belong, or the other way round. The cache is (keys, values), both when it comes in and when it goes out.
@@ -482,6 +587,16 @@ cached_attention:
     error: "cannot be converted to type .*Half"
     edits:
       - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).masked_fill(future, -1e9).softmax(-1) @ values"}
+  - id: cache-changes-dtype
+    credit: 0.8
+    explanation: The result comes back as float32 whatever the input was. Computing in float32 is fine as long as the result has the input's dtype.
+    edits:
+      - {"return output,": "return output.float(),"}
+  - id: cache-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"return output,": "return output.squeeze(),"}
   - id: cache-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU, such as the causal mask, meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.

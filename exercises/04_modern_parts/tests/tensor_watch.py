@@ -15,6 +15,7 @@ class TensorWatch(TorchFunctionMode):
     def __init__(self):
         super().__init__()
         self.most_entries = 0
+        self.most_exponentiated = 0
         self.exponentiated_sizes = set()
 
     def __torch_function__(self, func, types, args=(), kwargs=None):
@@ -24,6 +25,7 @@ class TensorWatch(TorchFunctionMode):
         if getattr(func, "__name__", "").strip("_").removeprefix("special_") in EXPONENTIALS:
             for tensor in _tensors([*args, *(kwargs or {}).values()]):
                 self.exponentiated_sizes.update(tensor.shape)
+                self.most_exponentiated = max(self.most_exponentiated, tensor.numel())
         return result
 
 

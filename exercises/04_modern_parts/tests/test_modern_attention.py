@@ -45,10 +45,10 @@ class TestGroupedQueryAttention:
             one_key=student.grouped_query_attention(*draw_qkv(rng, 2, 1, 1, 2, 1, 2)),
         )
 
-    @pytest.mark.parametrize("T, S", [(3, 3), (2, 5)])
-    def test_mask(self, student, rng, reference, T, S):
+    @pytest.mark.parametrize("B, T, S", [(1, 3, 3), (2, 2, 5), (1, 1, 4)])
+    def test_mask(self, student, rng, reference, B, T, S):
         """Blocked keys get no weight in any head, and the other weights still sum to 1."""
-        q, k, v = draw_qkv(rng, 1, 4, 2, T, S, 2)
+        q, k, v = draw_qkv(rng, B, 4, 2, T, S, 2)
         output = student.grouped_query_attention(q=q, k=k, v=v, mask=uneven_mask(T, S))
         reference.assert_match(output=output)
 
@@ -87,7 +87,9 @@ class TestCachedAttention:
             output, (keys, values) = student.cached_attention(*draw_qkv(rng, 1, 2, 2, 3, 3, 2))
             reference.assert_match(output=output, keys=keys, values=values, axes="BNTd")
 
-    @pytest.mark.parametrize("B, N, T, S, d", [(2, 2, 2, 2, 2), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4)])
+    @pytest.mark.parametrize(
+        "B, N, T, S, d", [(2, 2, 2, 2, 2), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4), (1, 1, 2, 65, 1)]
+    )
     def test_with_cache(self, student, rng, reference, B, N, T, S, d):
         """New tokens see the whole cache, and each other causally."""
         q, k, v = draw_qkv(rng, B, N, N, T, T, d)
@@ -172,6 +174,7 @@ class TestTiledAttention:
         reference.assert_match(
             two_tiles=student.tiled_attention(q=q, k=k, v=v, tile_size=2, causal=True),
             one_tile=student.tiled_attention(q, k, v, 6),
+            one_key=student.tiled_attention(*draw_qkv(rng, 1, 1, 1, 3, 1, 1), 2),
         )
 
     def test_large_scores(self, student, rng, reference):
@@ -185,14 +188,18 @@ class TestTiledAttention:
     @pytest.mark.parametrize("causal", [False, True])
     def test_no_full_table(self, student, rng, reference, causal):
         """No tensor has an entry for every pair of a query and a key."""
-        T, S = 11, 23
+        T, S, tile_size = 11, 23, 5
         q, k, v = draw_qkv(rng, 1, 1, 1, T, S, 2)
         with torch.no_grad(), TensorWatch() as watch:
-            student.tiled_attention(q, k, v, 4, causal)
+            student.tiled_attention(q, k, v, tile_size, causal)
         reference.assert_true(
             watch.most_entries < T * S,
             "A tensor as large as (T, S) was made. Scores, weights and masks should each cover "
             "one tile of keys.",
+        )
+        reference.assert_true(
+            watch.most_exponentiated <= T * (tile_size + 1),  # One more, for the best so far.
+            "The scores of more than tile_size keys are exponentiated at once.",
         )
 
     def test_dtypes(self, student, rng, reference):

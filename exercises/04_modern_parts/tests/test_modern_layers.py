@@ -55,6 +55,9 @@ class TestRmsNorm:
             vector=student.rms_norm(rng.tensor(5), rng.tensor(5, shift=1), 0.5),
             one_feature=student.rms_norm(x=rng.tensor(1, 2, 1), weight=rng.tensor(1), eps=0.2),
         )
+        reference.assert_match(
+            eps_of_zero=student.rms_norm(rng.tensor(4, scale=1e-3), rng.tensor(4, shift=1), 0.0)
+        )
 
     def test_float32(self, student, rng, reference):
         """A float32 input gives a float32 result."""
@@ -128,13 +131,14 @@ class TestRouteTopK:
     def test_one_expert_or_all(self, student, rng, reference):
         """With k = 1 the only weight is 1, and with k = E every expert is ranked."""
         for k in (1, 4):
-            weights, experts = student.route_top_k(logits=spaced_logits(rng, 1, 4, 4), k=k)
+            weights, experts = student.route_top_k(logits=spaced_logits(rng, 1, 4, 4) + 2, k=k)
             reference.assert_match(weights=weights, experts=experts)
 
     def test_single_token(self, student, rng, reference):
-        """A vector of logits works, even when they are all negative."""
-        weights, experts = student.route_top_k(spaced_logits(rng, 6) - 3, 3)
-        reference.assert_match(weights=weights, experts=experts)
+        """A vector of logits works, even when they are all negative, or there is only one."""
+        for E, k in [(20, 6), (1, 1)]:
+            weights, experts = student.route_top_k(spaced_logits(rng, E) / 4 - 3, k)
+            reference.assert_match(weights=weights, experts=experts)
 
     def test_dtypes(self, student, rng, reference):
         """The weights have the dtype of the logits, and the experts are int64."""
@@ -182,6 +186,14 @@ class TestMixtureOfExperts:
         tokens = x.split(1, dim=1)
         outputs = [student.mixture_of_experts(token, W_router, experts, 2) for token in tokens]
         reference.assert_match(outputs=outputs, wrt=inside)
+
+    def test_crowded_experts(self, student, rng, reference):
+        """Every token may choose the same experts, and there may be only one to choose."""
+        for D, E, k in [(5, 5, 2), (1, 1, 1)]:
+            x, W_router, experts, inside = draw_mixture(rng, 1, 1, D, E)
+            similar_tokens = x + rng.tensor(2, 4, D, scale=0.05)
+            output = student.mixture_of_experts(similar_tokens, W_router, experts, k)
+            reference.assert_match(output=output, wrt=inside)
 
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
