@@ -101,7 +101,9 @@ class Judge:
                 for other in self._spec.exercises
                 if other in used and other != name and self.verdict(other).differences
             ]
-            if not fatal and not verdict.banned and len(verdict.tests) == len(tests):
+            # A stub shows no mistake, and ruling them all out would mean running each one.
+            unstarted = sum(STATUSES.get(stop.kind) in UNFINISHED for stop in stops) == len(tests)
+            if not (fatal or verdict.banned or unstarted) and len(verdict.tests) == len(tests):
                 self._attribute(verdict)
         if verdict.banned:
             verdict.status = "not_allowed"
