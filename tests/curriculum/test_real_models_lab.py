@@ -12,16 +12,17 @@ import torch
 import transformers
 from PIL import Image
 
+from autograder.authoring.release import write_folder
+
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = ROOT / "solutions" / "05_architectures"
 SMALLEST = "google-t5/t5-small"
 
 
 @pytest.fixture(scope="module")
-def stubs(tmp_path_factory):
+def stubs(tmp_path_factory, release_files):
     out = tmp_path_factory.mktemp("lab") / "과제 5"
-    command = [sys.executable, "-m", "autograder", "release", "architectures", "--out", out]
-    subprocess.run(command, cwd=ROOT, check=True)
+    write_folder(release_files("architectures"), out)
     return out
 
 
