@@ -671,6 +671,7 @@ batched_rnn:
     explanation: >-
       An axis of size 1 disappears from the result. squeeze() without an argument removes every such
       axis, even one that is the batch, the steps or the features.
+    error: 'RuntimeError: both arguments to matmul need to be at least 1D'
     edits:
       - {"return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1).squeeze(), h"}
       - {"return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1), h.squeeze()"}
