@@ -87,7 +87,8 @@ def test_weights_from_a_folder_label_a_grey_picture(solved, tmp_path):
 
 
 def test_a_mismatch_names_the_first_layer_that_differs(solved, tmp_path):
-    edit(solved / "encoders.py", "x = block(x)\n", "x = block(x + (block is self.blocks[1]))\n")
+    spoilt = "x = block(x.flip(-1) if block is self.blocks[1] else x)"
+    edit(solved / "encoders.py", "x = block(x)", spoilt)
     result = lab(solved, "vit", "--weights", save_vit(tmp_path / "vit"))
     assert_refused(result, "The first layer that differs is blocks[1],")
 
