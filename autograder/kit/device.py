@@ -4,14 +4,15 @@ Tensors stay on the CPU. Those "on the device" have a mark on their storage, so 
 and report `cuda:0`. An operation that mixes the two kinds fails where CUDA would fail.
 """
 
+import functools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest import mock
 
 import torch
 from torch import Tensor
-from torch.overrides import TorchFunctionMode
+from torch.overrides import TorchFunctionMode, handle_torch_function, has_torch_function
 from torch.utils import _device as default_device
 
 from .bans import operation_name
@@ -195,7 +196,25 @@ class _Generator(torch.Generator):
         pass
 
 
+def _shown_to_modes(method: Any) -> Any:
+    @functools.wraps(method)
+    def shown(tensor: Tensor, *args: Any) -> Any:
+        __tracebackhide__ = True
+        if has_torch_function((tensor,)):
+            return handle_torch_function(shown, (tensor,), tensor, *args)
+        return method(tensor, *args)
+
+    return shown
+
+
 @contextmanager
 def simulated_device() -> Iterator[torch.device]:
-    with mock.patch.object(torch, "Generator", _Generator), _Simulation():
+    with ExitStack() as stack:
+        stack.enter_context(mock.patch.object(torch, "Generator", _Generator))
+        stack.enter_context(_Simulation())
+        # Older torch hides indexing from a mode.
+        if not torch.zeros(1, device=DEVICE)[torch.tensor([0])].is_cuda:
+            for name in ("__getitem__", "__setitem__"):
+                shown = _shown_to_modes(getattr(Tensor, name))
+                stack.enter_context(mock.patch.object(Tensor, name, shown))
         yield DEVICE

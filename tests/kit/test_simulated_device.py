@@ -12,6 +12,7 @@ LEGAL = [
     "x * x.sum().item()",
     "x[x > 0]",
     "x[torch.tensor([0, 1])]",
+    "x[torch.tensor([0, 1])] + x[:2]",
     "x[torch.tensor([True, False, True])]",
     "x + torch.ones(3, device=x.device)",
     "x + torch.ones(3).to(x.device)",
