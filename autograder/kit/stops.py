@@ -68,7 +68,7 @@ def _advice(stop: Stop) -> str:
     if stop.error == "SystemExit":
         return _("Do not call exit(): an exercise must return its result.")
     if stop.error == "BdbQuit":
-        return _("Take out breakpoint(): nobody is there to type.")
+        return _("Take out pdb.set_trace(): nobody is there to type.")
     if stop.error == "EOFError" or "reading from stdin" in stop.text:
         return _("Do not call input(): nobody is there to type. Use the arguments.")
     if "MemoryError" in stop.error or "allocate memory" in stop.text:

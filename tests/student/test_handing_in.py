@@ -1,0 +1,113 @@
+"""`python check.py submit`: its zip, its forecast and its warnings."""
+
+import json
+import zipfile
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+
+from autograder.authoring.guide import guide
+from autograder.kit.release import Release, pack
+from autograder.kit.submit import due_line
+
+DUE = "2020-03-05T23:59:00+09:00"
+IN_MASK = "return j > i"
+
+
+def change_spec(desk, **fields):
+    path = desk.folder / "tests" / "expected.npz"
+    old = Release(path.read_bytes())
+    recordings = {
+        (s, name): old.recorded(s, name) for s in old.seeds for name in old.spec.exercises
+    }
+    spec = replace(old.spec, **fields)
+    path.write_bytes(pack(spec, old.tests, recordings, old.stamp))
+    return spec
+
+
+def test_grade_takes_the_zip_and_gives_the_score_that_was_shown(desk, autograder, tmp_path):
+    desk.solve(
+        "attention.py", {IN_MASK: "return j >= i", "keys = torch.a": "breakpoint(); keys = torch.a"}
+    )
+    (desk.folder / "attention (1).py").write_text("an old copy")
+    run = desk.check("submit", "2026-0012")
+    assert run.returncode == 0
+    assert "Score to expect: 37.5." in run.stdout
+    assert "positional.py is as it was released" in run.stdout
+    assert "was changed" not in run.stdout
+
+    (tmp_path / "class").mkdir()
+    (desk.folder / "2026-0012.zip").rename(tmp_path / "class" / "2026-0012.zip")
+    graded = autograder("grade", "attention", tmp_path / "class", "--out", tmp_path / "results")
+    assert graded.returncode == 0, graded.stderr
+    result = json.loads((tmp_path / "results/students/2026-0012/result.json").read_bytes())
+    assert result["score"] == 37.5
+    shown = {name: float(row.split()[0]) for name, row in desk.points(run.stdout).items()}
+    assert shown == {each["name"]: each["score"] for each in result["exercises"]}
+
+
+def test_numbers_fitted_to_the_first_seed_are_found_out(desk):
+    memorise = (
+        "import pathlib\n"
+        "def merge_heads(x):\n"
+        "    B, N, T, d = x.shape\n"
+        "    key, seen = repr(x.sum().item()), pathlib.Path('seen.txt')\n"
+        "    {}\n"
+        "    return x.transpose(1, 2).reshape(B, T, N * d)\n"
+    )
+    learn, recall = "print(key, file=seen.open('a'))", "assert key in seen.read_text()"
+    path = desk.folder / "attention.py"
+    path.write_text(memorise.format(learn))
+    assert desk.pytest("--exercise=merge_heads").returncode == 0
+    path.write_text(memorise.format(recall))
+    screen = desk.check("submit").stdout
+    assert "Your code does worse on fresh inputs" in screen and "Score to expect: 0." in screen
+
+
+def test_endless_loops_a_changed_test_and_a_past_due_date_are_all_reported(desk):
+    spec = change_spec(desk, seconds=1, due=DUE)
+    desk.solve("attention.py", {IN_MASK: f"while True: T += 1\n    {IN_MASK}"})
+    (desk.folder / "positional.py").write_text("import time\ntime.sleep(3600)\n")
+    tests = desk.folder / "tests" / "test_attention.py"
+    tests.write_bytes(tests.read_bytes() + b"# mine\n")
+    screen = desk.check("submit").stdout
+    points = desk.points(screen)
+    assert (points["causal_mask"], points["apply_rope"]) == ("0 / 5 timed out", "0 / 6 timed out")
+    assert "while True" in screen and "Score to expect: 35." in screen
+    assert "tests/test_attention.py was changed" in screen
+    assert "It was due 2020-03-05 23:59 UTC+09:00" in screen
+    assert "Due: **2020-03-05 23:59 UTC+09:00**" in guide(spec)
+
+
+def test_the_zip_is_written_even_with_no_package_installed(desk):
+    desk.solve("attention.py")
+    (desk.folder / "positional.py").unlink()
+    run = desk.python("-S", "check.py", "submit")
+    assert run.returncode == 0
+    assert "pip install" in run.stdout and "positional.py is missing" in run.stdout
+    with zipfile.ZipFile(desk.folder / "attention-submission.zip") as archive:
+        assert archive.namelist() == ["attention.py"]
+        assert archive.read("attention.py") == (desk.folder / "attention.py").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "source, said",
+    [
+        ("x = 1".encode("utf-16"), "Save it as UTF-8"),
+        ("x = 1".encode("utf-16-le"), "Save it as UTF-8"),
+        ("\n\n\nx = '한글'".encode("cp949"), "Save it as UTF-8"),
+        (b"#" * 3_000_000, "over 2 MB"),
+    ],
+    ids=["utf-16", "no_bom", "cp949", "huge"],
+)
+def test_a_file_that_grading_would_hold_is_refused(desk, source, said):
+    (desk.folder / "attention.py").write_bytes(source)
+    run = desk.check("submit")
+    assert run.returncode == 1 and said in run.stdout
+    assert not list(desk.folder.glob("*.zip"))
+
+
+def test_the_time_left_is_right_in_another_zone():
+    text, _style = due_line(DUE, datetime.fromisoformat("2020-03-04T07:30:00-05:00"))
+    assert text == "Due 2020-03-05 23:59 UTC+09:00: 1 d 2 h 29 min left."
