@@ -88,7 +88,7 @@ def update_catalogue(path: Path, language: str, texts: Texts) -> int:
         message.flags = {"fuzzy"} if earlier and earlier.fuzzy else set()
     # Kept as comments: the translation of a reworded text is a start for the new one.
     retired = (m for m in [*old.obsolete.values(), *old] if m.id and m.id not in texts)
-    new.obsolete.update({message.id: message for message in retired if message.string})
+    new.obsolete.update({str(message.id): message for message in retired if message.string})
     file = io.BytesIO()
     write_po(file, new, width=100, omit_header=True)
     header = f'msgid ""\nmsgstr ""\n"Language: {language}\\n"\n'

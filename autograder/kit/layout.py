@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+# A command counts as one word, so that it can be copied.
+WORD = re.compile(r"(?<=[:?] )(?:python|pytest) .*|(?:`[^`]*`|\S)+")
+
 
 def width(text: str) -> int:
     # macOS spells the Hangul in file names as separate letters, which a terminal joins.
@@ -16,7 +19,7 @@ def wrapped(line: str, columns: int) -> list[str]:
     indent = "    " if line.startswith("  - ") else ""
     if width(line) <= columns or "  " in line[len(indent) :]:
         return [line]
-    first, *words = re.findall(r"(?:`[^`]*`|\S)+", line) or [""]
+    first, *words = WORD.findall(line) or [""]
     rows = [indent[:2] + first]
     for word in words:
         if width(f"{rows[-1]} {word}") <= columns:

@@ -54,12 +54,12 @@ class HomeRun:
         self._gpu_skips = 0
 
     def pytest_sessionstart(self) -> None:
-        """`pytest attention.py` means the tests of that file."""
+        """`pytest attention.py` means the tests of that file, and `pytest softmax` of that exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
             if (path.parent / "tests" / RECORDS_FILE).is_file():
                 homes = self._bench(path.parent).spec.homes
-                if exercises := [name for name, file in homes.items() if file == path.name]:
+                if exercises := [name for name in homes if path.name in (name, homes[name])]:
                     self._wanted += exercises
                     self._config.args[index] = str(path.parent / "tests")
 

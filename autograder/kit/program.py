@@ -58,6 +58,10 @@ class Program:
                 stop.file, stop.inside = stop.file or file, ""
                 if stop.kind in ("error", "assertion", "unusable"):
                     stop.kind = "import"
+                    # The line to move is the one at the top level, not one in what it called.
+                    for frame, line in traceback.walk_tb(error.__traceback__):
+                        if is_student(frame) and frame.f_code.co_name == "<module>":
+                            _point_at(stop, frame, line)
         placeholder = self._placeholder(stop)
         vars(module).update(dict.fromkeys(exercises, placeholder))
         vars(module)["__getattr__"] = lambda name: _unless_special(name, placeholder)

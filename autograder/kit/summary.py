@@ -66,7 +66,7 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
         word, score = status_word(verdict.status), f"{round(verdict.score, 2):g}"
         colour = {"passed": "green", "not_started": "yellow"}.get(verdict.status, "red")
         if verdict.fix_first and verdict.status != "not_started":
-            word += " " + _("(fix {others} first)").format(others=", ".join(verdict.fix_first))
+            word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
         if not _is_fully_run(bench, exercise.name):
             score = "-"
             if verdict.status == "passed":

@@ -84,6 +84,7 @@ def test_a_terminal_without_hangul_gets_english(new_desk, command):
 
 def test_lines_are_wrapped_by_their_width_on_the_screen():
     assert wrapped("가나 다라 마바 `a b c`", 10) == ["가나 다라", "마바", "`a b c`"]
+    assert wrapped("Run: python -m pip", 14) == ["Run:", "python -m pip"]
     assert wrapped("  - one two three", 11) == ["  - one two", "    three"]
     assert wrapped("    x = a + b + c", 8) == ["    x = a + b + c"]
 

@@ -69,6 +69,13 @@ def test_bare_pytest_works_in_a_folder_that_holds_the_release(desk):
     assert "Fix first: causal_mask" in desk.pytest(cwd=desk.folder.parent).stdout
 
 
+def test_a_line_that_tries_a_function_out_is_blamed_and_not_the_function(desk):
+    desk.solve("attention.py", {"def causal_mask(": "print(softmax([1, 2]))\ndef causal_mask("})
+    screen = desk.pytest("softmax").stdout
+    assert desk.points(screen)["apply_rope"] == "- / 6 not run"
+    assert ":  print(softmax([1, 2]))" in screen and "__main__" in screen
+
+
 def test_a_misspelt_exercise_gets_the_right_name(desk):
     run = desk.pytest("--exercise", "multiheadattention")
     assert run.returncode == pytest.ExitCode.USAGE_ERROR

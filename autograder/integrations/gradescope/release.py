@@ -11,13 +11,14 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from autograder.authoring.generated import RECORDS_PATH
-from autograder.authoring.release import CONTENTS, build_release
+from autograder.authoring.release import build_release
 from autograder.course.bundle import files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.course.secret import secret_seed
 from autograder.course.translations import use_language
 from autograder.errors import UserError
 from autograder.integrations.gradescope.formats import SETTINGS, Settings, unfinished_json
+from autograder.kit.folder import CONTENTS
 
 SCRIPTS = ("setup.sh", "run_autograder")
 # The first is of no use there, and torch comes from an index of its own.
