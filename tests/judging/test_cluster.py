@@ -133,7 +133,7 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed(site, running):
 
     warm = set(workers[1].children(recursive=True))
     site.send("late", RIGHT)
-    assert "tested 1" in site.grade("--scheduler", running.address)
+    assert "tested 1," in site.grade("--scheduler", running.address)
     assert set(workers[1].children(recursive=True)) == warm
 
 
