@@ -21,7 +21,7 @@ from autograder.running.setup import Mode
 from autograder.submissions import read_submission
 
 # What is left of the container's 768 MB. Past that, the kernel could kill the grader itself.
-STUDENT_MEMORY_MB = 320
+STUDENT_MEMORY_MB = 256
 
 
 def main(root: Path) -> None:
@@ -65,7 +65,7 @@ def _grade(
     except UserError as error:
         if os.geteuid() != 0:
             raise
-        print(f"{str(error).splitlines()[0]} Trying again as the user nobody.")
+        print(f"{str(error).splitlines()[0]}\nTrying again without Landlock, as the user nobody.")
     for folder in (root, *private):
         os.chown(folder, 0, 0)
         folder.chmod(0o700)

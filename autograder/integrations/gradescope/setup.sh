@@ -16,8 +16,8 @@ python3 -m venv /opt/uv
 
 install() { /opt/uv/bin/uv pip install --python /opt/grader/bin/python "$@"; }
 # PyPI's torch would bring gigabytes of CUDA.
-install --index-url https://download.pytorch.org/whl/cpu --requirement "$source/torch.txt"
-install --requirement "$source/requirements.txt"
+install --index-url https://download.pytorch.org/whl/cpu -r "$source/torch.txt"
+install -r "$source/requirements.txt"
 
 # Fail now, not at the first submission.
 cd "$source"

@@ -52,7 +52,7 @@ class GradingExporter(NotebookExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._converter: Any = self.parent
+        self._converter = options["parent"]
         self._course = self._converter.coursedir
         self._jobs: dict[str, _Job] = {}
         # Whatever can fail for the whole class fails now, before --force has removed anything.

@@ -19,7 +19,7 @@ from autograder.reports.feedback import feedback_fragment
 OVERALL = "overall-comments"
 
 
-def driver_notebook(assignment: Assignment) -> str:
+def driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> str:
     files = ", ".join(f"`{file}`" for file in assignment.student_files)
     content = [
         *map(text_cell, cells.handout_sections(assignment)),
@@ -30,6 +30,7 @@ def driver_notebook(assignment: Assignment) -> str:
                 "cell once, and an exercise's cell to test it. Code in this notebook is not graded."
             ).format(files=files),
             cells.how_to_get_a_hint(assignment),
+            cells.where_the_labs_are(released, "."),
         ),
         code_cell(cells.IMPORT_CHECK, **_locked("set-up")),
         *map(_grade_cell, assignment.exercises),
@@ -56,7 +57,7 @@ def graded_notebook(
         notices += [held, *doubts(result)]
     if notices:
         paragraphs = "".join(f"<p>{escape(notice)}</p>" for notice in notices)
-        content.append(_showing(code_cell(""), f'<div class="alert-warning">{paragraphs}</div>'))
+        content.append(_panel(f'<div class="alert alert-warning">{paragraphs}</div>'))
     by_name = {exercise.name: exercise for exercise in result.exercises}
     for exercise in assignment.exercises:
         content.append(cell := _grade_cell(exercise))
@@ -65,7 +66,7 @@ def graded_notebook(
             _showing(cell, feedback_fragment([outcome], files, cards_only=True))
     if files:
         listings = feedback_fragment([], files).replace("<details>", "<details open>")
-        content.append(_showing(code_cell(""), listings))
+        content.append(_panel(listings))
     heading = f"## {_('Comments and adjustments')}"
     content.append(text_cell(heading, **_locked(OVERALL, task=True, points=0)))
     return cells.notebook_text(content)
@@ -80,6 +81,11 @@ def _grade_cell(exercise: Exercise) -> NotebookNode:
 def _locked(name: str, **more: Any) -> dict[str, Any]:
     fixed = {"schema_version": 3, "grade": False, "solution": False, "locked": True}
     return {"nbgrader": {**fixed, "grade_id": name, **more}}
+
+
+def _panel(html: str) -> NotebookNode:
+    """An output, since Markdown would reinterpret the student's text."""
+    return _showing(code_cell("", transient={"remove_source": True}), html)
 
 
 def _showing(cell: NotebookNode, html: str) -> NotebookNode:

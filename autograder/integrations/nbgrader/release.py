@@ -15,11 +15,12 @@ from sqlalchemy.exc import SQLAlchemyError
 from traitlets.config.loader import PyFileConfigLoader
 
 from autograder.authoring.release import check_replaceable, write_folder
+from autograder.course.bundle import HANDOUT
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.nbgrader.links import FILE_NAME, add_link, read_links
 from autograder.integrations.nbgrader.notebooks import driver_notebook
-from autograder.integrations.notebook.cells import release_with_check
+from autograder.integrations.notebook.cells import handout_sections, release_with_check
 
 CONFIG = "nbgrader_config.py"
 EXPORTER = "autograder.integrations.nbgrader.exporter.GradingExporter"
@@ -57,7 +58,8 @@ def release(assignment: Assignment, out: Path) -> str:
                 "changed since. Move that folder away first."
             ) from None
         files = release_with_check(assignment)
-        files[f"{name}.ipynb"] = driver_notebook(assignment).encode()
+        files[f"{name}.ipynb"] = driver_notebook(assignment, files).encode()
+        files[HANDOUT] = "\n\n".join(handout_sections(assignment)).encode() + b"\n"
 
         config = b""
         if not (folder / CONFIG).exists():

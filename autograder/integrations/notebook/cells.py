@@ -1,13 +1,14 @@
 """Builds notebooks."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
+from autograder.authoring.guide import LABS_GUIDE
 from autograder.authoring.prose import translate_markdown
 from autograder.authoring.release import build_release
 from autograder.course.bundle import HANDOUT, read_text
@@ -48,6 +49,12 @@ def due_sentence(assignment: Assignment) -> str:
 def how_to_get_a_hint(assignment: Assignment) -> str:
     command = f"!python check.py hint {assignment.exercises[0].name}"
     return _("For a hint, run a cell like `{command}`.").format(command=command)
+
+
+def where_the_labs_are(released: Mapping[str, bytes], folder: str) -> str:
+    text = _("When your tests pass, see your code at work in the ungraded labs: {link}")
+    path = PurePosixPath(folder, LABS_GUIDE)
+    return text.format(link=f"[{path}]({path})") if LABS_GUIDE in released else ""
 
 
 def check_call(*exercises: str) -> str:

@@ -26,6 +26,8 @@ def check(*exercises: str) -> float | None:
         encoding="utf-8",
         errors="replace",
     )
+    # A notebook is handed in otherwise, and a stale zip beside the files would put them in doubt.
+    text = "".join(line for line in run.stdout.splitlines(True) if "check.py submit" not in line)
     # `nbgrader validate` takes stderr for a failure, and unlike an error it lets "Run all" go on.
-    print(run.stdout, end="", file=sys.stderr if run.returncode else sys.stdout, flush=True)
+    print(text, end="", file=sys.stderr if run.returncode else sys.stdout, flush=True)
     return None

@@ -53,6 +53,7 @@ def release(assignment: Assignment, out: Path) -> str:
 
 
 def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[NotebookNode]:
+    folder = f"{assignment.name}_files"
     for section in cells.handout_sections(assignment):
         yield text_cell(_with_figures(section, files))
     yield text_cell(
@@ -67,11 +68,12 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
             "Runtime > Change runtime type."
         ),
         cells.how_to_get_a_hint(assignment),
+        cells.where_the_labs_are(files, folder),
     )
     set_up = SET_UP.format(
         title=_("Set-up: unpacks the tests. There is nothing to edit here."),
         packages=json.dumps(list(OLDEST_PACKAGES)),
-        folder=f"{assignment.name}_files",
+        folder=folder,
         archive=_packed({p: d for p, d in files.items() if p not in assignment.student_files}),
         import_check=cells.IMPORT_CHECK,
         ready=_("Ready. Now run each cell that starts with %%writefile."),
