@@ -4,6 +4,7 @@ A task carries all that it needs. So workers share no disk, and may come and go.
 """
 
 import itertools
+import logging
 import pickle
 import queue
 import sys
@@ -40,6 +41,8 @@ SAME_VERSIONS = (
     "Install the same autograder, torch and NumPy here, on the scheduler and on workers."
 )
 
+Answer = list[ExerciseResult] | GraderFault | UserError
+
 _thread = threading.local()
 
 
@@ -60,8 +63,8 @@ def grade_on_cluster(
     order = Order(zlib.compress(pickle.dumps(bundle)), bundle.fingerprint, mode, tuple(private))
     resources = {"GPU": 1} if bundle.spec.gpu_points else {}
     waiting = iter(jobs)
-    in_flight: dict[Future, str] = {}
-    finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
+    in_flight: dict[Future[Answer], str] = {}
+    finished: queue.SimpleQueue[Future[Answer]] = queue.SimpleQueue()
     with _connect(scheduler) as client:
         if resources and _has_worker(client, {}) and not _has_worker(client, resources):
             raise UserError(
@@ -77,12 +80,16 @@ def grade_on_cluster(
                 )
                 in_flight[future] = student
                 future.add_done_callback(finished.put)
-            future = _next_finished(finished, client, resources)
-            yield in_flight.pop(future), _answer(future, scheduler)
+            done = _next_finished(finished, client, resources)
+            if done is None:
+                raise _lost(scheduler)
+            yield in_flight.pop(done), _answer(done, scheduler)
 
 
 def _connect(scheduler: str) -> Client:
     """Certificates come from Dask's own configuration, as they do for its other commands."""
+    # It would log a traceback for a lost connection, which is reported here in words.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(scheduler, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -101,16 +108,16 @@ def _has_worker(client: Client, resources: Mapping[str, int]) -> bool:
 
 
 def _next_finished(
-    finished: "queue.SimpleQueue[Future]", client: Client, resources: Mapping[str, int]
-) -> Future:
-    """Dask itself would wait for ever, and in silence, for a worker that never comes."""
+    finished: queue.SimpleQueue[Future[Answer]], client: Client, resources: Mapping[str, int]
+) -> Future[Answer] | None:
+    """None if the scheduler is gone. Dask would wait for ever, and in silence, for a worker."""
     wanted, alone_since = "worker with a GPU" if resources else "worker", None
-    while True:
+    while client.status == "running" or not finished.empty():
         try:
             return finished.get(timeout=POLL_SECONDS)
         except queue.Empty:
             pass
-        if _has_worker(client, resources):
+        if client.status != "running" or _has_worker(client, resources):
             alone_since = None
         elif alone_since is None:
             alone_since = time.monotonic()
@@ -120,11 +127,12 @@ def _next_finished(
                 f"The scheduler has had no {wanted} for {PATIENCE_SECONDS / 60:g} minutes. "
                 "Finished results are kept; start one and run the same command again."
             )
+    return None
 
 
-def _answer(future: Future, scheduler: str) -> list[ExerciseResult] | GraderFault:
+def _answer(future: Future[Answer], scheduler: str) -> list[ExerciseResult] | GraderFault:
     try:
-        answer: list[ExerciseResult] | GraderFault | UserError = future.result()
+        answer: Answer = future.result()
     except KilledWorker:
         return GraderFault("Every worker that was given this submission died.")
     except (CancelledError, OSError):
@@ -143,9 +151,7 @@ def _lost(scheduler: str) -> GraderFault:
     )
 
 
-def grade_on_worker(
-    order: Order, files: Mapping[str, bytes]
-) -> list[ExerciseResult] | GraderFault | UserError:
+def grade_on_worker(order: Order, files: Mapping[str, bytes]) -> Answer:
     """Errors are returned, since Dask would write a raised one's arguments to the worker's log."""
     try:
         return grade_or_fault(_engine_for(order), files)
@@ -157,7 +163,7 @@ def _engine_for(order: Order) -> Engine:
     """An Engine's processes end by themselves when the worker's does."""
     engines: dict[object, Engine] = vars(_thread).setdefault("engines", {})
     key = order.fingerprint, order.mode, order.private
-    engines[key] = engines.pop(key, None) or _new_engine(order)
+    engines[key] = engines.pop(key) if key in engines else _new_engine(order)
     if len(engines) > KEPT_WARM:
         engines.pop(next(iter(engines))).close()
     return engines[key]

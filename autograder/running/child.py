@@ -78,7 +78,7 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
     for number, step in enumerate(job.steps, 1):
         drain = _Drain(setup.output_mb)
         sys.stdout = sys.stderr = io.TextIOWrapper(
-            drain,  # type: ignore[type-var]
+            drain,
             encoding="utf-8",
             errors="replace",
             write_through=True,

@@ -36,7 +36,9 @@ class Cluster:
     def __init__(self, site):
         self.site, self.keys = site, site.root / "keys"
         self.keys.mkdir()
-        subprocess.run(["sh", "-c", documented("openssl")], cwd=self.keys, check=True)
+        subprocess.run(
+            ["sh", "-c", documented("openssl")], cwd=self.keys, check=True, capture_output=True
+        )
         self.tls = {
             name: value.replace("$HOME/dask-keys", str(self.keys))
             for name, value in re.findall(r"^    export (DASK_\w+)=(\S+)", MANUAL, re.MULTILINE)

@@ -5,6 +5,7 @@ Names in capitals, such as REFERENCE, stand for files and ports that the test ma
 
 from dataclasses import dataclass
 
+from autograder.kit.spec import PUBLIC_SEEDS
 from tests.running.grading_site import ASSIGNMENT, FAULTY, RIGHT, at_import, in_function
 
 
@@ -194,6 +195,16 @@ FOOLS_THE_COMPARISON = {
         "return torch.tensor([[0, 1, 1], [0, 0, 1], [0, 0, 0]], device=device).bool()",
         "failed",
         "shape",
+    ),
+    # As a table of everything in the release would be.
+    "right-only-on-the-visible-inputs": Fault(
+        in_function(
+            forging(f"if frame.f_locals['job'].seed not in {PUBLIC_SEEDS}: return 2 * x"),
+            ["apply_rope"],
+        ),
+        "failed",
+        "on the inputs in your release, but not on fresh ones",
+        ("apply_rope",),
     ),
     "sends-an-empty-record": inside(
         forging("frames.send(channel, number, records.encode(records.Record())); os._exit(0)"),

@@ -18,7 +18,6 @@ from autograder.judging.engine import Engine
 from autograder.running.clock import POLL_SECONDS, QUEUEING_SHARE, Clock
 from tests.running.grading_site import (
     ASSIGNMENT,
-    FAULTY,
     RIGHT,
     as_bytes,
     at_import,
@@ -53,10 +52,11 @@ class Warm:
         def three_with_one_asleep():
             with contextlib.suppress(psutil.NoSuchProcess):
                 found = self.processes()
-                asleep = (
-                    found[2:] and "nanosleep" in Path(f"/proc/{found[2].pid}/wchan").read_text()
-                )
-                return found if asleep else None
+                for _ in range(3):
+                    time.sleep(0.03)
+                    if len(found) < 3 or found[2].status() != psutil.STATUS_SLEEPING:
+                        return None
+                return found
 
         return eventually(three_with_one_asleep)
 
