@@ -490,8 +490,10 @@ LlamaAttention:
   - id: llama-cache-holds-copies
     credit: 0.6
     explanation: The cache holds a copy of the keys and values for every query head. Storing only G heads is the whole saving of grouped queries.
+    error: Sizes of tensors must match
     edits:
       - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k_per_head, v_per_head)"}
+      - {"        if cache is not None:": "        k, v, G = k.repeat_interleave(N // G, dim=1), v.repeat_interleave(N // G, dim=1), N\n        if cache is not None:"}
   - id: llama-cache-only-new-tokens
     credit: 0.5
     explanation: The returned cache holds only the new tokens, so the next call forgets everything before them.
