@@ -54,7 +54,7 @@ class HomeRun:
         self._gpu_skips = 0
 
     def pytest_sessionstart(self) -> None:
-        """`pytest attention.py` means the tests of that file, and `pytest softmax` of that exercise."""
+        """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
             if (path.parent / "tests" / RECORDS_FILE).is_file():
