@@ -33,7 +33,9 @@ def gradient_decay(xs: list[float], w_x: float, w_h: float, h0: float = 0.0) -> 
     """Return how much each state of scalar_rnn still depends on h0, as a list of T numbers.
 
     With h_t = tanh(x_t * w_x + h_(t-1) * w_h), entry t - 1 is the derivative of h_t with respect to
-    h0, for t = 1, ..., T. It keeps its sign. An empty xs gives []. About 6 lines.
+    h0, for t = 1, ..., T. It keeps its sign. Even an entry of 1e-25 has its first digits right, so
+    use the chain rule, not finite differences, and do not round. An empty xs gives [].
+    About 6 lines.
 
     >>> [round(slope, 3) for slope in gradient_decay([1.0, 0.5, -1.0], 0.5, 0.8)]
     [0.629, 0.351, 0.279]
@@ -44,10 +46,10 @@ def gradient_decay(xs: list[float], w_x: float, w_h: float, h0: float = 0.0) -> 
 def clip_by_global_norm(grads: list[np.ndarray], max_norm: float) -> tuple[list[np.ndarray], float]:
     """Shrink the gradients if they are too large together, and return (clipped, norm).
 
-    grads is a list of arrays of any shapes, and max_norm is positive. norm is one L2 norm over
-    every entry of every array, taken before clipping. When norm > max_norm, every array is scaled
-    by max_norm / norm (adding 1e-6 to the divisor is accepted). Otherwise the values stay as they
-    are. clipped is a list with the order and shapes of grads. About 4 lines.
+    grads is a list of arrays, each with one or more axes, and max_norm is positive. norm is one L2
+    norm over every entry of every array, taken before clipping. When norm > max_norm, every array
+    is scaled by max_norm / norm (adding 1e-6 to the divisor is accepted). Otherwise the values stay
+    as they are. clipped is a list with the order and shapes of grads. About 4 lines.
 
     >>> clipped, norm = clip_by_global_norm([np.array([3.0]), np.array([0.0, 4.0])], 1.0)
     >>> [grad.round(3).tolist() for grad in clipped], float(norm)

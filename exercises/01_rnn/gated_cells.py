@@ -57,6 +57,8 @@ def batched_lstm(
 
     lengths (B,) holds integers from 1 to T, in any order, on x's device. Row b has lengths[b] real
     steps, and the rest is padding: junk of size up to 1e4. Without lengths every step is real.
+    The junk must not spoil the gradients either: torch.sigmoid is safe on it, while
+    1 / (1 + exp(-x)) overflows.
 
     states (B, T, H) holds the hidden state after each real step, and zeros in the padding.
     h (B, H) and c (B, H) both come from each row's last real step. About 12 lines.

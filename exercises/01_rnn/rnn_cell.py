@@ -14,7 +14,8 @@ def scalar_rnn(xs: list[float], w_x: float, w_h: float, h0: float = 0.0) -> list
     """Run an RNN whose hidden state is one number, and return the list h_1, ..., h_T.
 
     Each step computes h_t = tanh(x_t * w_x + h_(t-1) * w_h), starting from h0. The result does not
-    include h0, is not rounded, and is [] when xs is empty. About 6 lines.
+    include h0, is not rounded, and is [] when xs is empty. Every number is between -10 and 10.
+    About 6 lines.
 
     >>> [round(h, 3) for h in scalar_rnn([1.0, 0.5, -1.0], 0.5, 0.8)]
     [0.462, 0.551, -0.059]

@@ -1,5 +1,6 @@
 scalar_rnn:
   - {"math.tanh(": "np.tanh("}
+  - {"math.tanh(x * w_x + h * w_h)": "1 - 2 / (math.exp(2 * (x * w_x + h * w_h)) + 1)"}
   - {"math.tanh(x * w_x + h * w_h)": "torch.tensor(x * w_x + h * w_h).tanh().item()"}
 
 memory_left:
@@ -34,8 +35,7 @@ rnn_backward:
 
 gradient_decay:
   - {"1 - h**2": "1 - np.float32(h) ** 2"}
-  - "return slopes":
-      "above, below = (scalar_rnn(xs, w_x, w_h, h0 + d) for d in (1e-6, -1e-6))\n    return [(a - b) / 2e-6 for a, b in zip(above, below)]"
+  - {"slope = 1.0": "slope = np.float32(1.0)"}
 
 clip_by_global_norm:
   - {"max_norm / norm if norm > max_norm else 1.0": "min(1.0, max_norm / (norm + 1e-6))"}

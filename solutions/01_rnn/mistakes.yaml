@@ -697,6 +697,12 @@ batched_rnn:
       - {"h @ W_h": "(h.detach() if t else h) @ W_h"}
       - {"h @ W_h)": "h @ W_h).detach()"}
       - {"h = torch.where(real, new_h, h)": "h = torch.where(real, new_h, h).detach()"}
+  - id: batched-h0-detached
+    credit: 0.7
+    explanation: >-
+      The values are right, but no gradient reaches h0, so an initial state could not be learned. Is
+      h0 detached, or copied into a new tensor?
+    edits:
       - {"else h0": "else h0.detach()"}
   - id: batched-state-on-cpu
     credit: 0.8
@@ -996,6 +1002,19 @@ gradient_decay:
       grows?
     edits:
       - {"append(slope)": "append(abs(slope))"}
+  - id: decay-tiny-values-lost
+    credit: 0.7
+    explanation: >-
+      The tiny derivatives come out as 0, and they are the ones that show the gradient vanishing.
+      Rounding, a threshold and a difference of two nearly equal states all lose them.
+    edits:
+      - {"append(slope)": "append(round(slope, 3))"}
+      - {"append(slope)": "append(round(slope, 4))"}
+      - {"append(slope)": "append(round(slope, 6))"}
+      - {"append(slope)": "append(round(slope, 8))"}
+      - {"append(slope)": "append(round(slope, 12))"}
+      - "return slopes":
+          "above, below = (scalar_rnn(xs, w_x, w_h, h0 + d) for d in (1e-6, -1e-6))\n    return [(a - b) / 2e-6 for a, b in zip(above, below)]"
   - id: decay-from-the-end
     credit: 0.5
     explanation: >-
@@ -1310,6 +1329,8 @@ lstm_step:
       axis, even one that is the batch, the steps or the features.
     edits:
       - {"return new_h, new_c": "return new_h.squeeze(), new_c.squeeze()"}
+      - {"return new_h, new_c": "return new_h, new_c.squeeze()"}
+      - {"return new_h, new_c": "return new_h.squeeze(), new_c"}
   - id: lstm-dtype-changed
     credit: 0.8
     explanation: >-
@@ -1705,6 +1726,8 @@ batched_lstm:
           "return torch.stack(states, dim=1).squeeze(), (h.squeeze(), c.squeeze())"
       - "return torch.stack(states, dim=1), (h, c)":
           "return torch.stack(states, dim=1), (h.squeeze(), c)"
+      - "return torch.stack(states, dim=1), (h, c)":
+          "return torch.stack(states, dim=1), (h, c.squeeze())"
   - id: sequence-extra-axis
     credit: 0.8
     explanation: >-

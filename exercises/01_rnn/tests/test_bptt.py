@@ -54,6 +54,12 @@ class TestGradientDecay:
         slopes = student.gradient_decay(numbers(rng, 10), w_x, w_h)
         reference.assert_match(slopes=slopes, axes="T", relative=True, tolerance=1e-3)
 
+    def test_almost_vanished(self, student, rng, reference):
+        """After many steps the derivatives are far below 1e-15, but they are not 0."""
+        w_x, w_h = rng.uniform(0.3, 0.4), rng.uniform(0.25, 0.3)
+        slopes = student.gradient_decay(numbers(rng, 36), w_x, w_h)
+        reference.assert_match(last_slopes=slopes[-2:], relative=True, tolerance=1e-3)
+
     def test_exploding(self, student, rng, reference):
         """With a large w_h and states near 0 the derivatives grow."""
         xs = numbers(rng, 6, 0.0, 0.02)
