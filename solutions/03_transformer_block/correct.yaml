@@ -61,4 +61,4 @@ DecoderBlock:
       "nn.Transformer.generate_square_subsequent_mask(T).to(x.device).isinf()"
   - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "self.future[:T, :T]"
     "self.drop = nn.Dropout(dropout)":
-      "self.drop = nn.Dropout(dropout)\n        self.register_buffer('future', torch.ones(64, 64).triu(1).bool())"
+      "self.drop = nn.Dropout(dropout)\n        self.register_buffer('future', torch.ones(128, 128).triu(1).bool())"

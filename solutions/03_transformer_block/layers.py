@@ -31,7 +31,7 @@ def layer_norm(x: Tensor, weight: Tensor, bias: Tensor, eps: float = 1e-5) -> Te
 
 
 def gelu(x: Tensor) -> Tensor:
-    """Apply GELU to each entry of x, which may have any shape.
+    """Apply GELU to each entry of x, which has one or more axes.
 
     Use the exact form, x * (1 + erf(x / sqrt(2))) / 2, not an approximation with tanh or sigmoid.
     One line.
@@ -65,9 +65,9 @@ def feed_forward(x: Tensor, W1: Tensor, b1: Tensor, W2: Tensor, b2: Tensor) -> T
 def dropout(x: Tensor, p: float, training: bool) -> Tensor:
     """In training, zero each entry of x with chance p and divide the others by 1 - p.
 
-    x may have any shape, and 0 <= p < 1. Every entry gets its own independent draw, afresh in every
-    call. When training is False, the result equals x. Any source of random numbers will do.
-    About 4 lines.
+    x has one or more axes, and p is any number with 0 <= p < 1. Every entry gets its own
+    independent draw, afresh in every call. When training is False, the result equals x. Any source
+    of random numbers will do. About 4 lines.
 
     >>> sorted(set(dropout(torch.ones(1000), 0.2, training=True).tolist()))
     [0.0, 1.25]

@@ -96,6 +96,16 @@ layer_norm:
         "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean(dim=-1)"
       - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean(dim=-1)"}
       - {"x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"}
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.var(dim=-1, unbiased=False)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.var(dim=-1)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
+          "x.var(dim=-1, unbiased=False, keepdim=True)"
+      - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=-1)"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.var(dim=-1, unbiased=False)"
+        "torch.sqrt(variance + eps)": "(variance.sqrt() + eps)"
   - id: norm-no-root
     credit: 0.5
     explanation: >-
@@ -327,6 +337,11 @@ feed_forward:
       - {"gelu(x @ W1 + b1)": "torch.nn.functional.silu(x @ W1 + b1)"}
       - "hidden = gelu(x @ W1 + b1)":
           "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))"
+      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\n    hidden = x * torch.sigmoid(1.702 * x)"}
+      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.erf(x))"}
+      - "hidden = gelu(x @ W1 + b1)":
+          "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.erf(x / 2))"
+      - {"gelu(x @ W1 + b1)": "torch.nn.functional.leaky_relu(x @ W1 + b1)"}
   - id: ffn-activation-misplaced
     credit: 0.5
     explanation: >-
@@ -437,6 +452,20 @@ dropout:
     edits:
       - {"torch.rand(": "torch.randn("}
       - "torch.rand(x.shape, device=x.device) >= p": "torch.randn(x.shape, device=x.device) < 1 - p"
+  - id: dropout-rate-rounded
+    credit: 0.7
+    explanation: >-
+      The chance of a zero moves in steps, such as whole percents, so it is wrong for a p between
+      them. Compare p with a random number that can take any value from 0 to 1.
+    edits:
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.randint(10, x.shape, device=x.device) >= 10 * p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.randint(10, x.shape, device=x.device) >= int(10 * p)"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.randint(100, x.shape, device=x.device) >= 100 * p"
+      - "torch.rand(x.shape, device=x.device) >= p":
+          "torch.randint(100, x.shape, device=x.device) >= int(100 * p)"
   - id: dropout-always-on
     credit: 0.5
     explanation: >-
@@ -444,6 +473,14 @@ dropout:
       give the same result.
     edits:
       - {"if not training": "if p == 0"}
+  - id: dropout-follows-autograd
+    credit: 0.5
+    explanation: >-
+      Dropout is switched on and off by whether gradients are being recorded. no_grad() is not
+      evaluation mode: only the argument training decides.
+    edits:
+      - {"if not training": "if not torch.is_grad_enabled()"}
+      - {"if not training": "if not (training and torch.is_grad_enabled())"}
   - id: dropout-does-nothing
     credit: 0
     explanation: >-
@@ -659,6 +696,9 @@ TransformerBlock:
       - "self.drop(self.ffn(self.norm2(x)))":
           "nn.functional.dropout(self.ffn(self.norm2(x)), self.drop.p)"
       - {"self.attn(": "self.attn.train()("}
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
+      - {"self.drop(attended)": "nn.functional.dropout(attended)"}
   - id: block-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -703,6 +743,13 @@ TransformerBlock:
       - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
       - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
         "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])(", "self.norm2(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.norm2(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
         "        self.norm1 = nn.LayerNorm(d_model)\n": ""
         "        self.norm2 = nn.LayerNorm(d_model)\n": ""
   - id: block-residual-missing
@@ -810,6 +857,14 @@ TransformerBlock:
       attn_mask has no effect. It has to be passed on to the attention layer.
     edits:
       - {"attn_mask=attn_mask, ": ""}
+  - id: block-mask-in-one-mode
+    credit: 0.7
+    explanation: >-
+      The mask has an effect in only one of train() and eval(). What a query may see is the same in
+      both modes.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask if self.training else None"}
+      - {"attn_mask=attn_mask": "attn_mask=None if self.training else attn_mask"}
   - id: block-mask-inverted
     credit: 0.6
     explanation: >-
@@ -833,6 +888,26 @@ TransformerBlock:
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
       - "attn_mask=attn_mask, need_weights=False":
           "attn_mask=None if attn_mask is None else attn_mask.float()"
+  - id: block-mask-times-infinity
+    credit: 0.6
+    explanation: >-
+      With a mask, the result is NaN, as when zeros and ones are multiplied by minus infinity. What
+      is 0 times infinity? nn.MultiheadAttention takes the boolean mask as it is.
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf"
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"}
+      - "attn_mask=attn_mask, need_weights=False":
+          "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"
+  - id: block-fill-overflows-float16
+    credit: 0.8
+    explanation: >-
+      A large negative number such as -1e9 does not fit in float16. A boolean mask needs no such
+      number.
+    error: 'RuntimeError: value cannot be converted to type .*Half without overflow'
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9)"
   - id: block-mask-as-padding
     credit: 0.6
     explanation: >-
@@ -982,6 +1057,9 @@ PostNormBlock:
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - {"self.drop(self.ffn(x))": "nn.functional.dropout(self.ffn(x), self.drop.p)"}
       - {"self.attn(": "self.attn.train()("}
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
+      - {"self.drop(attended)": "nn.functional.dropout(attended)"}
   - id: post-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -1026,6 +1104,13 @@ PostNormBlock:
       - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
       - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
         "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])(", "self.norm2(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.norm2(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
         "        self.norm1 = nn.LayerNorm(d_model)\n": ""
         "        self.norm2 = nn.LayerNorm(d_model)\n": ""
   - id: post-residual-missing
@@ -1083,6 +1168,14 @@ PostNormBlock:
       attn_mask has no effect. It has to be passed on to the attention layer.
     edits:
       - {"attn_mask=attn_mask, ": ""}
+  - id: post-mask-in-one-mode
+    credit: 0.7
+    explanation: >-
+      The mask has an effect in only one of train() and eval(). What a query may see is the same in
+      both modes.
+    edits:
+      - {"attn_mask=attn_mask": "attn_mask=attn_mask if self.training else None"}
+      - {"attn_mask=attn_mask": "attn_mask=None if self.training else attn_mask"}
   - id: post-mask-inverted
     credit: 0.6
     explanation: >-
@@ -1106,6 +1199,26 @@ PostNormBlock:
       - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
       - "attn_mask=attn_mask, need_weights=False":
           "attn_mask=None if attn_mask is None else attn_mask.float()"
+  - id: post-mask-times-infinity
+    credit: 0.6
+    explanation: >-
+      With a mask, the result is NaN, as when zeros and ones are multiplied by minus infinity. What
+      is 0 times infinity? nn.MultiheadAttention takes the boolean mask as it is.
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf"
+      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"}
+      - "attn_mask=attn_mask, need_weights=False":
+          "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"
+  - id: post-fill-overflows-float16
+    credit: 0.8
+    explanation: >-
+      A large negative number such as -1e9 does not fit in float16. A boolean mask needs no such
+      number.
+    error: 'RuntimeError: value cannot be converted to type .*Half without overflow'
+    edits:
+      - "attn_mask=attn_mask":
+          "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9)"
   - id: post-mask-as-padding
     credit: 0.6
     explanation: >-
@@ -1326,6 +1439,9 @@ DecoderBlock:
           "nn.functional.dropout(self.ffn(self.norm3(x)), self.drop.p)"
       - "self.self_attn(": "self.self_attn.train()("
         "self.cross_attn(": "self.cross_attn.train()("
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
+      - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
+      - {"self.drop(attended)": "nn.functional.dropout(attended)"}
   - id: decoder-dropout-off-for-good
     credit: 0.7
     explanation: >-
@@ -1376,6 +1492,17 @@ DecoderBlock:
       - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
         "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
         "self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("
+        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+        "        self.norm3 = nn.LayerNorm(d_model)\n": ""
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm3(": "nn.LayerNorm(x.shape[-1])("
+      - {"self.norm3(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
+      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
+        "self.norm3(": "nn.LayerNorm(x.shape[-1])("
         "        self.norm1 = nn.LayerNorm(d_model)\n": ""
         "        self.norm2 = nn.LayerNorm(d_model)\n": ""
         "        self.norm3 = nn.LayerNorm(d_model)\n": ""
@@ -1594,6 +1721,15 @@ DecoderBlock:
       - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
           "vars(self).setdefault('future', torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1))"
       - {"x.shape[1]": "64"}
+  - id: decoder-mask-table-too-small
+    credit: 0.8
+    explanation: >-
+      Short sequences work, but the causal mask is cut from a table that is too small for a long
+      one. Let this call's x decide the size.
+    error: 'RuntimeError: The shape of the 2D attn_mask is torch.Size\(\[(\d+), \1\]\), but should be \(100, 100\)'
+    edits:
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
+          "torch.ones(64, 64, dtype=torch.bool, device=x.device).triu(1)[:T, :T]"
   - id: decoder-causal-hint-only
     credit: 0.6
     explanation: >-
@@ -1609,6 +1745,16 @@ DecoderBlock:
       to the cross-attention.
     edits:
       - {"key_padding_mask=memory_padding, ": ""}
+  - id: decoder-padding-in-one-mode
+    credit: 0.7
+    explanation: >-
+      The mask has an effect in only one of train() and eval(). What a query may see is the same in
+      both modes.
+    edits:
+      - "key_padding_mask=memory_padding":
+          "key_padding_mask=memory_padding if self.training else None"
+      - "key_padding_mask=memory_padding":
+          "key_padding_mask=None if self.training else memory_padding"
   - id: decoder-padding-inverted
     credit: 0.6
     explanation: >-

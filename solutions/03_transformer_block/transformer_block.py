@@ -19,8 +19,9 @@ class TransformerBlock(nn.Module):
     """A pre-norm block: self-attention, then a feed-forward layer, each with a residual connection.
 
     norm1 and norm2 are nn.LayerNorm. attn is a batch-first nn.MultiheadAttention with n_heads
-    heads. ffn is an nn.Sequential of Linear (d_model to d_ff), GELU, Dropout and Linear (d_ff to
-    d_model). drop is an nn.Dropout. The rate `dropout` applies inside attn, inside ffn and in drop.
+    heads. ffn is a plain nn.Sequential, whose four layers are numbered and not named: Linear
+    (d_model to d_ff), GELU, Dropout and Linear (d_ff to d_model). drop is an nn.Dropout. The rate
+    `dropout` applies inside attn, inside ffn and in drop.
 
     First x becomes x + drop(attn(norm1(x))), where norm1(x) is the queries, the keys and the
     values. Then x becomes x + drop(ffn(norm2(x))). About 14 lines in all.
@@ -134,7 +135,7 @@ class DecoderBlock(nn.Module):
         ### END SOLUTION
 
     def forward(self, x: Tensor, memory: Tensor, memory_padding: Tensor | None = None) -> Tensor:
-        """Map x (B, T, D) to (B, T, D), reading memory (B, S, D).
+        """Map x (B, T, D) to (B, T, D), reading memory (B, S, D). The tests go up to T = 100.
 
         Where memory_padding (B, S) is True, no query of that sample may look at that position of
         the memory. Without it, the whole memory is visible.

@@ -18,21 +18,28 @@ def _bend_in_place(x, p, train):
 
 
 @contextmanager
-def predictable_dropout():
+def no_random_masks():
     """Replace torch's dropout on the CPU by a fixed function of the entry and the rate.
 
-    Random masks differ between machines, so they cannot be compared with the reference's. With
-    this stand-in, equal results mean dropout at the same places and rates, in the same mode.
+    Random masks differ between machines, so they cannot be compared with the reference's or with
+    a known mistake's. In eval mode this only affects dropout that is wrongly left on.
     """
     # nn.Dropout, F.dropout and the attention's own dropout all end in these two operations.
     library = torch.library.Library("aten", "IMPL")
     library.impl("dropout", _bend, "AutogradCPU")
     library.impl("dropout_", _bend_in_place, "AutogradCPU")
     try:
-        with sdpa_kernel(SDPBackend.MATH):  # A fused kernel could draw a mask of its own.
-            yield
+        yield
     finally:
         del library  # This restores torch's own.
+
+
+@contextmanager
+def predictable_dropout():
+    """For training mode: equal results mean dropout at the same places and rates."""
+    # A fused kernel could draw a mask of its own.
+    with no_random_masks(), sdpa_kernel(SDPBackend.MATH):
+        yield
 
 
 @contextmanager

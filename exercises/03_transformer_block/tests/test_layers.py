@@ -134,6 +134,11 @@ def share(flags):
     return flags.double().mean().item()
 
 
+def count_zeros(student, size, p):
+    with torch.no_grad():
+        return (student.dropout(torch.ones(1, size, 1), p, True) == 0).sum().item()
+
+
 def kept_factors(x, output):
     """The smallest and the largest factor by which a surviving entry was multiplied."""
     factors = [factor for factor in (output / x).flatten().tolist() if factor != 0]
@@ -156,16 +161,29 @@ class TestDropout:
         with torch.no_grad():
             output = student.dropout(torch.ones(1, 3000, 1), 0.2, True)
         reference.assert_form(output=output)
-        reference.assert_match(share_zeroed=share(output == 0), tolerance=0.055)
+        reference.assert_match(share_of_zeros_to_one_decimal=round(share(output == 0), 1))
 
-    @pytest.mark.parametrize("p", [0.03, 0.97])
-    def test_rate_near_the_ends(self, student, reference, p):
+    def test_rate_near_the_ends(self, student, reference):
         """A rate near 0 or near 1 is honoured too."""
-        with torch.no_grad():
-            output = student.dropout(torch.ones(1, 3000, 1), p, True)
-        margin = 6.5 * math.sqrt(p * (1 - p) / 3000)
+        margin = 6.5 * math.sqrt(0.03 * 0.97 * 3000)
         reference.assert_true(
-            abs(share(output == 0) - p) < margin, "The share of zeroed entries is not close to p."
+            abs(count_zeros(student, 3000, 0.03) - 90) < margin,
+            "With p = 0.03, the share of zeroed entries is not close to 0.03.",
+        )
+        reference.assert_true(
+            abs(count_zeros(student, 3000, 0.97) - 2910) < margin,
+            "With p = 0.97, the share of zeroed entries is not close to 0.97.",
+        )
+
+    def test_rate_is_not_rounded(self, student, reference):
+        """p is used as it is, not in whole percents."""
+        reference.assert_true(
+            count_zeros(student, 5000, 0.0045) > 0,
+            "With p = 0.0045, none of 5000 entries is zeroed; about 22 should be.",
+        )
+        reference.assert_true(
+            count_zeros(student, 2000, 1e-5) < 5,
+            "With p = 0.00001, several of 2000 entries are zeroed; hardly any should be.",
         )
 
     @pytest.mark.parametrize(
@@ -197,17 +215,21 @@ class TestDropout:
         with torch.no_grad():
             zeroed = student.dropout(torch.ones(4, 5, 5, 6), 0.5, True) == 0
         alike = max(share(zeroed == zeroed.roll(1, axis)) for axis in range(4))
-        reference.assert_true(alike < 0.7, "Neighbouring entries are zeroed together.")
+        reference.assert_true(
+            alike < 0.7 or not zeroed.any(), "Neighbouring entries are zeroed together."
+        )
 
     def test_independent_calls(self, student, reference):
         """Each call draws a new mask, and the number of zeros is left to chance too."""
         with torch.no_grad():
             masks = [student.dropout(torch.ones(1, 3, 1), 0.5, True) == 0 for _ in range(25)]
+        nothing_zeroed = not any(mask.any() for mask in masks)  # test_rate says so more clearly.
         reference.assert_true(
-            any(not mask.equal(masks[0]) for mask in masks), "Every call zeroes the same entries."
+            nothing_zeroed or any(not mask.equal(masks[0]) for mask in masks),
+            "Every call zeroes the same entries.",
         )
         reference.assert_true(
-            len({mask.sum().item() for mask in masks}) > 1,
+            nothing_zeroed or len({mask.sum().item() for mask in masks}) > 1,
             "Every call zeroes the same number of entries.",
         )
 

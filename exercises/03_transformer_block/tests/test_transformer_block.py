@@ -1,6 +1,6 @@
 import pytest
 import torch
-from stand_ins import no_initialisation, predictable_dropout
+from stand_ins import no_initialisation, no_random_masks, predictable_dropout
 
 
 def build(block_class, rng, d_model=6, n_heads=2, d_ff=5, dropout=0.0, **options):
@@ -31,46 +31,54 @@ class SelfAttentionBlockTests:
     @pytest.mark.parametrize(
         "B, T, D, N, d_ff", [(2, 3, 6, 3, 5), (4, 4, 4, 4, 4), (1, 1, 6, 1, 1)]
     )
+    @no_random_masks()
     def test_values(self, student, rng, reference, B, T, D, N, d_ff):
         """Without a mask, every position sees every position."""
         block = build(getattr(student, self.name), rng, D, N, d_ff)
         reference.assert_match(output=block(rng.tensor(B, T, D, scale=2, shift=1)), axes="BTD")
 
     @pytest.mark.parametrize("B, T", [(1, 4), (3, 3)])
+    @no_random_masks()
     def test_mask(self, student, rng, reference, B, T):
         """A query ignores the keys that are True in its row of attn_mask, for that call only."""
         block = build(getattr(student, self.name), rng)
         x = rng.tensor(B, T, 6)
-        reference.assert_match(masked=block(x=x, attn_mask=uneven_mask(rng, T)), axes="BTD")
+        reference.assert_match(masked_output=block(x=x, attn_mask=uneven_mask(rng, T)), axes="BTD")
         with torch.no_grad():
-            reference.assert_match(another_mask=block(x, uneven_mask(rng, T).T))
-            reference.assert_match(no_mask=block(x))
+            reference.assert_match(output_with_another_mask=block(x, uneven_mask(rng, T).T))
+            reference.assert_match(output_without_a_mask=block(x))
 
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
         block = build(getattr(student, self.name), rng, dropout=0.3)
         x = rng.tensor(2, 3, 6)
         with predictable_dropout():
-            reference.assert_match(in_training=block.train()(x))
-            reference.assert_match(in_eval=block.eval()(x), gradients=False)
+            reference.assert_match(output_in_training=block.train()(x))
+            reference.assert_match(output_in_eval=block.eval()(x), gradients=False)
             with torch.no_grad():
-                reference.assert_match(in_training_again=block.train()(x, uneven_mask(rng, 3)))
+                reference.assert_match(
+                    output_back_in_training=block.train()(x, uneven_mask(rng, 3))
+                )
 
     def test_defaults(self, student, rng, reference):
         """n_heads is 8 and dropout is 0.1 by default."""
         block = rng.fill(getattr(student, self.name)(d_model=16, d_ff=4))
         with predictable_dropout(), torch.no_grad():
-            reference.assert_match(in_training=block(rng.tensor(1, 3, 16)))
+            reference.assert_match(output_in_training=block(rng.tensor(1, 3, 16)))
 
+    @no_random_masks()
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(getattr(student, self.name), rng, d_ff=12)
         x = rng.tensor(3, 4, 6, scale=3e-3)
         with torch.no_grad():
             reference.assert_match(output=block(x), axes="BTD", tolerance=5e-6)
-            reference.assert_match(norm1=block.norm1(x), norm2=block.norm2(x))
-            reference.assert_match(ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6)
+            reference.assert_match(output_of_norm1=block.norm1(x), output_of_norm2=block.norm2(x))
+            reference.assert_match(
+                output_of_ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6
+            )
 
+    @no_random_masks()
     def test_float32(self, student, rng, reference):
         """A float32 block gives the right values in float32."""
         block = build(getattr(student, self.name), rng, dtype=torch.float32)
@@ -81,16 +89,17 @@ class SelfAttentionBlockTests:
         """A float16 block gives a float16 result."""
         block = build(getattr(student, self.name), rng, dropout=0.3, dtype=torch.float16).train()
         x = rng.tensor(2, 3, 6, dtype=torch.float16)
-        reference.assert_form(no_mask=block(x))
-        reference.assert_form(masked=block(x, uneven_mask(rng, 3)))
+        reference.assert_form(output_without_a_mask=block(x))
+        reference.assert_form(masked_output=block(x, uneven_mask(rng, 3)))
 
+    @no_random_masks()
     def test_device(self, student, rng, reference, device):
         """A block that is moved to a device works there."""
         block = build(getattr(student, self.name), rng, device=device)
         x, mask = rng.tensor(2, 3, 6, device=device), uneven_mask(rng, 3).to(device)
         with torch.no_grad():
-            reference.assert_match(no_mask=block(x))
-            reference.assert_match(masked=block(x, mask))
+            reference.assert_match(output_without_a_mask=block(x))
+            reference.assert_match(masked_output=block(x, mask))
 
 
 @pytest.mark.exercise("TransformerBlock")
@@ -132,6 +141,7 @@ class TestDecoderBlock:
     @pytest.mark.parametrize(
         "B, T, S, D, N, d_ff", [(2, 4, 5, 6, 3, 7), (4, 4, 4, 4, 4, 4), (1, 1, 1, 6, 1, 1)]
     )
+    @no_random_masks()
     def test_values(self, student, rng, reference, B, T, S, D, N, d_ff):
         """Each position sees itself, the earlier positions and the whole memory."""
         block = build(student.DecoderBlock, rng, D, N, d_ff)
@@ -139,6 +149,7 @@ class TestDecoderBlock:
         reference.assert_match(output=output, axes="BTD")
 
     @pytest.mark.parametrize("B, T, S", [(2, 4, 3), (3, 3, 3)])
+    @no_random_masks()
     def test_memory_padding(self, student, rng, reference, B, T, S):
         """Each sample ignores the positions of its memory that are True in memory_padding."""
         block = build(student.DecoderBlock, rng)
@@ -146,6 +157,7 @@ class TestDecoderBlock:
         output = block(x=x, memory=memory, memory_padding=uneven_padding(B, S))
         reference.assert_match(output=output, axes="BTD")
 
+    @no_random_masks()
     def test_several_calls(self, student, rng, reference):
         """One block serves sequences of any length, and keeps nothing from call to call."""
         block = build(student.DecoderBlock, rng)
@@ -154,32 +166,50 @@ class TestDecoderBlock:
                 output = block(rng.tensor(1, T, 6), rng.tensor(1, 3, 6), padding)
                 reference.assert_match(output=output, axes="BTD")
 
+    @no_random_masks()
+    def test_long_sequence(self, student, rng, reference):
+        """The causal mask reaches as far as a sequence of 100 steps."""
+        block = build(student.DecoderBlock, rng, n_heads=1)
+        with torch.no_grad():
+            output = block(rng.tensor(1, 100, 6), rng.tensor(1, 2, 6))
+            reference.assert_match(every_ninth_output=output[:, ::9])
+
     def test_dropout(self, student, rng, reference):
         """Dropout acts at the stated places and at the given rate, in training mode only."""
         block = build(student.DecoderBlock, rng, dropout=0.3)
         x, memory = rng.tensor(2, 3, 6), rng.tensor(2, 4, 6)
         with predictable_dropout():
-            reference.assert_match(in_training=block.train()(x, memory))
-            reference.assert_match(in_eval=block.eval()(x, memory), gradients=False)
+            reference.assert_match(output_in_training=block.train()(x, memory))
+            reference.assert_match(output_in_eval=block.eval()(x, memory), gradients=False)
             with torch.no_grad():
                 output = block.train()(x, memory, uneven_padding(2, 4))
-                reference.assert_match(in_training_again=output)
+                reference.assert_match(output_back_in_training=output)
 
     def test_defaults(self, student, rng, reference):
         """n_heads is 8 and dropout is 0.1 by default."""
         block = rng.fill(student.DecoderBlock(d_model=16, d_ff=4))
         with predictable_dropout(), torch.no_grad():
-            reference.assert_match(in_training=block(rng.tensor(1, 3, 16), rng.tensor(1, 2, 16)))
+            reference.assert_match(
+                output_in_training=block(rng.tensor(1, 3, 16), rng.tensor(1, 2, 16))
+            )
 
+    @no_random_masks()
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
         block = build(student.DecoderBlock, rng, d_ff=12)
         x = rng.tensor(3, 4, 6, scale=3e-3)
         with torch.no_grad():
             reference.assert_match(output=block(x, rng.tensor(3, 2, 6)), axes="BTD", tolerance=5e-6)
-            reference.assert_match(norm1=block.norm1(x), norm2=block.norm2(x), norm3=block.norm3(x))
-            reference.assert_match(ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6)
+            reference.assert_match(
+                output_of_norm1=block.norm1(x),
+                output_of_norm2=block.norm2(x),
+                output_of_norm3=block.norm3(x),
+            )
+            reference.assert_match(
+                output_of_ffn=block.ffn(rng.tensor(8, 6, scale=2)), tolerance=2e-6
+            )
 
+    @no_random_masks()
     def test_float32(self, student, rng, reference):
         """A float32 block gives the right values in float32."""
         block = build(student.DecoderBlock, rng, dtype=torch.float32)
@@ -194,10 +224,13 @@ class TestDecoderBlock:
         x, memory = (rng.tensor(2, length, 6, dtype=torch.float16) for length in (3, 4))
         reference.assert_form(output=block(x, memory, uneven_padding(2, 4)))
 
+    @no_random_masks()
     def test_device(self, student, rng, reference, device):
         """The causal mask, like everything else, is on the input's device."""
         block = build(student.DecoderBlock, rng, device=device)
         x, memory = rng.tensor(2, 3, 6, device=device), rng.tensor(2, 4, 6, device=device)
         with torch.no_grad():
-            reference.assert_match(no_padding=block(x, memory))
-            reference.assert_match(with_padding=block(x, memory, uneven_padding(2, 4).to(device)))
+            reference.assert_match(output_without_padding=block(x, memory))
+            reference.assert_match(
+                output_with_padding=block(x, memory, uneven_padding(2, 4).to(device))
+            )
