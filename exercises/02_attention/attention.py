@@ -2,7 +2,8 @@
 
 Axes: B batch, T queries, S keys, D model width, N heads, d head width. Any size may be 1.
 Masks are boolean, and True means blocked. Leave the arguments unmodified. Results follow the
-input's device and dtype, and floating results are differentiable.
+input's device and dtype, and floating results are differentiable. An input may or may not be
+contiguous in memory.
 
 Not allowed in this file: torch's attention functions, attention modules and mask generator.
 """
@@ -16,9 +17,9 @@ from torch import Tensor, nn
 def softmax(x: Tensor, dim: int = -1) -> Tensor:
     """Turn scores into weights that are proportional to exp(x) and sum to 1 along the axis dim.
 
-    x has any number of axes, and dim may name any of them. The result has the shape, dtype and
-    device of x. It is right even when one row is near +1000 and another is near -1000. An entry
-    of -inf gets a weight of exactly 0; no row is all -inf.
+    x has one or more axes, and dim may name any of them. The result has the shape, dtype and
+    device of x. It is right even with scores near +1000 and near -1000, in different rows or in
+    the same one. An entry of -inf gets a weight of exactly 0; no row is all -inf.
 
     Not allowed: the library's softmax, log-softmax and logsumexp. About 3 lines.
 
@@ -34,7 +35,8 @@ def causal_mask(
     """Make the mask that keeps each query from seeing later keys.
 
     The result is boolean, of shape (T, S) and on the given device. True means blocked.
-    T = n_queries and S = n_keys, which defaults to T and is never less than T.
+    T = n_queries and S = n_keys, which defaults to T and is never less than T. The tests go up to
+    S = 100.
 
     The queries are the last T of the S positions, so key j is blocked for query i when
     j > i + S - T. Both i and j count from 0.
@@ -72,7 +74,8 @@ def scaled_dot_product_attention(
     q is (..., T, d), k is (..., S, d) and v is (..., S, d_v), with the same leading axes: any
     number of them, or none. The score of a query and a key is their dot product times
     1 / sqrt(d). weights (..., T, S) is the softmax of the scores over the keys that are not
-    blocked, and output (..., T, d_v) is the sum of the values with those weights.
+    blocked, and output (..., T, d_v) is the sum of the values with those weights. Scores may be
+    near +1000 or -1000.
 
     mask is boolean and broadcasts to (..., T, S); True means blocked. A blocked key gets a weight
     of exactly 0, however low the other scores are. A query with every key blocked gets zero
@@ -93,7 +96,7 @@ def split_heads(x: Tensor, n_heads: int) -> Tensor:
     """Share out the features of x (B, T, D) among N = n_heads heads, giving (B, N, T, D // N).
 
     N divides D. Head n takes the n-th run of D // N neighbouring features of every token.
-    The result may be a view.
+    x may or may not be contiguous in memory, and the result may be a view.
 
     About 2 lines.
 

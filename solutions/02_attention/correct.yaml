@@ -5,6 +5,7 @@ softmax:
   # A log-sum-exp of one's own, in float32.
   - {"shifted = x -": "dtype, x = x.dtype, x.float()\n    shifted = x -", "powers / powers.sum(dim=dim, keepdim=True)": "(x - (x.amax(dim, True) + powers.sum(dim, True).log())).exp().to(dtype)"}
 causal_mask:
+  - {"j > i + S - T": "torch.ones(128, 128, dtype=torch.bool, device=device).triu(1)[S - T : S, :S]"}
   - {"j > i + S - T": "torch.ones(T, S, dtype=torch.bool, device=device).triu(S - T + 1)"}
   - {"j > i + S - T": "(torch.tril(torch.ones(S, S)) == 0)[-T:].to(device)"}
 padding_mask:
@@ -23,6 +24,7 @@ scaled_dot_product_attention:
   # Blocking after the softmax, and normalising again.
   - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "pass", "weights.masked_fill(empty, 0.0)": "weights * ~mask\n        total = weights.sum(-1, keepdim=True)\n        weights = weights / total.masked_fill(total == 0, 1.0)"}
   - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores = scores.float()", "weights.masked_fill(empty, 0.0)": "weights * ~mask\n        weights = (weights / weights.sum(-1, keepdim=True).clamp(min=1e-30)).to(q.dtype)"}
+  - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "pass", "weights.masked_fill(empty, 0.0)": "weights * ~mask\n        weights = weights / (weights.sum(-1, keepdim=True) + empty)"}
 split_heads:
   - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.view(B, T, n_heads, -1).permute(0, 2, 1, 3).contiguous()"}
 merge_heads:
@@ -35,6 +37,7 @@ MultiHeadAttention:
   # The bias of the keys shifts a whole row of scores, so it has no effect.
   - {"self.k_proj(source)": "source @ self.k_proj.weight.T"}
 sinusoidal_encoding:
+  - {"p[:, None] / 10000.0 ** (two_i / d_model)": "p[:, None] * torch.exp(-torch.tensor(1e4).log() * two_i / d_model)"}
   - {"p[:, None] / 10000.0 ** (two_i / d_model)": "torch.outer(p, torch.exp(two_i * (-9.210340371976184 / d_model)))"}
   - {"return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "table = torch.zeros(n_positions, d_model, device=device)\n    table[:, 0::2], table[:, 1::2] = angles.sin(), angles.cos()\n    return table"}
 apply_rope:

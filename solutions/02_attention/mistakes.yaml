@@ -28,6 +28,14 @@ softmax:
     explanation: The shift is an average of the row, and one entry of -inf drags it to -inf and spoils the whole row. Which number from the row stays finite, and leaves no score above 0?
     edits:
       - {"x.amax(dim=dim, keepdim=True)": "x.mean(dim=dim, keepdim=True)"}
+  - id: softmax-shifts-by-one-entry
+    credit: 0.6
+    explanation: The shift is the entry at one fixed place in the row, so exp overflows when another entry is far above it. After the shift, how large may a score be?
+    edits:
+      - {"x.amax(dim=dim, keepdim=True)": "x.narrow(dim, 0, 1)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.narrow(dim, 0, 1).nan_to_num(neginf=0.0)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.narrow(dim, -1, 1)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.narrow(dim, -1, 1).nan_to_num(neginf=0.0)"}
   - id: softmax-shifts-by-size
     credit: 0.6
     explanation: The shift ignores the sign of the scores, so a row near -1000 is pushed further down and underflows. Where should the best score of a row end up?
@@ -199,6 +207,22 @@ causal_mask:
     edits:
       - {"j > i + S - T": "(j > i + S - T)[None, None]"}
       - {"j > i + S - T": "(j > i + S - T)[None]"}
+  - id: mask-table-not-cut
+    credit: 0.4
+    explanation: The mask has one fixed size, whatever sizes are asked for. A table that is made in advance has to be cut down to T rows and S columns.
+    edits:
+      - {"j > i + S - T": "torch.ones(64, 64, dtype=torch.bool, device=device).triu(S - T + 1)"}
+      - {"j > i + S - T": "torch.ones(64, 64, dtype=torch.bool, device=device).triu(1)"}
+      - {"j > i + S - T": "torch.ones(128, 128, dtype=torch.bool, device=device).triu(1)"}
+      - {"j > i + S - T": "torch.ones(512, 512, dtype=torch.bool, device=device).triu(1)"}
+      - {"j > i + S - T": "torch.ones(1024, 1024, dtype=torch.bool, device=device).triu(1)"}
+      - {"j > i + S - T": "torch.ones(128, 128, dtype=torch.bool, device=device).triu(S - T + 1)"}
+  - id: mask-table-too-small
+    credit: 0.8
+    explanation: Small masks are right, but they are cut from a table that is too small for a long sequence. Let T and S decide the size.
+    edits:
+      - {"j > i + S - T": "torch.ones(32, 32, dtype=torch.bool, device=device).triu(1)[S - T : S, :S]"}
+      - {"j > i + S - T": "torch.ones(64, 64, dtype=torch.bool, device=device).triu(1)[S - T : S, :S]"}
   - id: mask-ignores-device
     credit: 0.7
     explanation: The mask is made on the CPU whatever device says, so it cannot be laid over scores on a GPU.
@@ -355,6 +379,12 @@ scaled_dot_product_attention:
     edits:
       - {"softmax(scores, dim=-1)": "softmax(softmax(scores, dim=-1), dim=-1)"}
       - {"softmax(scores, dim=-1)": "softmax(softmax(scores, dim=-1), dim=-1)", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+  - id: attention-clamps-scores
+    credit: 0.7
+    explanation: Large scores are cut off at a limit, so 1000 and 1001 get the same weight. Softmax depends on the differences between scores; look for a remedy that keeps them.
+    edits:
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "(q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])).clamp(-50, 50)"}
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "(q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])).clamp(max=50)"}
   - id: attention-reverses-all-axes
     credit: 0.4
     explanation: All the axes of the keys are reversed, so the batch axis lands among the features. On more than two axes, .T does not just exchange the last two.
@@ -859,6 +889,7 @@ sinusoidal_encoding:
       - {"10000.0": "1000.0"}
       - {"10000.0": "100000.0"}
       - {"10000.0": "54.598150033"}
+      - {"10000.0": "10001.0"}
   - id: sinusoid-frequencies-grow
     credit: 0.5
     explanation: The later pairs turn faster than the first, and they should turn more slowly. Check the sign of the exponent, and whether you multiply or divide.

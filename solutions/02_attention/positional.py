@@ -34,7 +34,8 @@ def apply_rope(x: Tensor, positions: Tensor, base: float = 10000.0) -> Tensor:
     """Rotate each pair of neighbouring features by an angle that grows with the position.
 
     x is (B, N, T, d), with even d. positions (T,) is an integer tensor on the device of x that
-    gives each token's position p; it is not always 0, 1, ..., T - 1.
+    gives each token's position p; it is not always 0, 1, ..., T - 1. x may or may not be
+    contiguous in memory.
 
     Pair i of a token, (a, b) = (x[2i], x[2i + 1]), becomes (a cos - b sin, a sin + b cos) at the
     angle p * base^(-2i / d). The result has the shape, dtype and device of x and is

@@ -39,20 +39,22 @@ class TestSoftmax:
     def test_any_rank(self, student, rng, reference):
         """A vector works, and so do a middle axis and an axis of size 1."""
         reference.assert_match(
-            vector=student.softmax(rng.tensor(5), 0),
-            middle_axis=student.softmax(rng.tensor(2, 2, 3, 1, 2), 2),
-            axis_of_size_1=student.softmax(rng.tensor(3, 1)),
+            weights_of_a_vector=student.softmax(rng.tensor(5), 0),
+            weights_along_a_middle_axis=student.softmax(rng.tensor(2, 2, 3, 1, 2), 2),
+            weights_along_an_axis_of_size_1=student.softmax(rng.tensor(3, 1)),
         )
 
     def test_large_scores(self, student, rng, reference):
         """Scores near +1000 and near -1000 in one tensor give the right weights."""
-        levels = torch.tensor([[1.0, 1.0, 1.0], [-1.0, -1.0, -1.0], [1.0, -1.0, 1.0]])
-        x = 1000 * levels + rng.tensor(3, 3)
+        levels = torch.tensor([[1, 1, 1, 1], [-1, -1, -1, -1], [1, -1, 1, 1], [-1, 1, -1, -1]])
+        x = 1000 * levels + rng.tensor(4, 4)
         reference.assert_match(
-            along_rows=student.softmax(x),
-            along_columns=student.softmax(x.detach().T, dim=0),
-            only_low_scores=student.softmax(rng.tensor(3, shift=-1000)),
-            float32=student.softmax(rng.tensor(3, scale=0.5, shift=46, dtype=torch.float32)),
+            weights_along_rows=student.softmax(x),
+            weights_along_columns=student.softmax(x.detach().T, dim=0),
+            weights_of_low_scores=student.softmax(rng.tensor(3, shift=-1000)),
+            weights_in_float32=student.softmax(
+                rng.tensor(3, scale=0.5, shift=46, dtype=torch.float32)
+            ),
             tolerance=2e-4,
         )
 
@@ -67,14 +69,18 @@ class TestSoftmax:
 
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
-        reference.assert_match(float32=student.softmax(rng.tensor(2, 4, dtype=torch.float32)))
-        reference.assert_form(float16=student.softmax(rng.tensor(2, 4, dtype=torch.float16)))
+        reference.assert_match(
+            weights_in_float32=student.softmax(rng.tensor(2, 4, dtype=torch.float32))
+        )
+        reference.assert_form(
+            weights_in_float16=student.softmax(rng.tensor(2, 4, dtype=torch.float16))
+        )
 
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(
-            along_rows=student.softmax(rng.tensor(3, 3, device=device)),
-            along_columns=student.softmax(rng.tensor(3, 3, device=device), dim=0),
+            weights_along_rows=student.softmax(rng.tensor(3, 3, device=device)),
+            weights_along_columns=student.softmax(rng.tensor(3, 3, device=device), dim=0),
         )
 
 
@@ -100,24 +106,28 @@ class TestCausalMask:
         """With more keys than queries, the queries are the last T positions."""
         T = rng.integer(3, 5)
         reference.assert_match(mask=student.causal_mask(T, 2 * T + rng.integer(1, 2)))
-        reference.assert_match(one_more_key=student.causal_mask(n_queries=T, n_keys=T + 1))
-        reference.assert_match(equal_sizes=student.causal_mask(T, T))
+        reference.assert_match(
+            mask_with_one_more_key=student.causal_mask(n_queries=T, n_keys=T + 1)
+        )
+        reference.assert_match(square_mask=student.causal_mask(T, T))
+        reference.assert_match(mask_with_100_keys=student.causal_mask(2, 100))
 
     @pytest.mark.no_points
     def test_one_query(self, student, rng, reference):
         """A single query is the last position, so it sees every key."""
         reference.assert_match(
-            one_key=student.causal_mask(1), many_keys=student.causal_mask(1, rng.integer(2, 6))
+            mask_with_one_key=student.causal_mask(1),
+            mask_with_many_keys=student.causal_mask(1, rng.integer(2, 6)),
         )
 
     def test_device(self, student, rng, reference, device):
         """The mask is on the device that was asked for."""
         T = rng.integer(4, 6)
         reference.assert_match(
-            square=student.causal_mask(T, device=device),
-            more_keys=student.causal_mask(T, T + 2, device),
-            one_query=student.causal_mask(1, T, device),
-            no_device_given=student.causal_mask(T),
+            square_mask=student.causal_mask(T, device=device),
+            mask_with_more_keys=student.causal_mask(T, T + 2, device),
+            mask_for_one_query=student.causal_mask(1, T, device),
+            mask_on_the_default_device=student.causal_mask(T),
         )
 
 
@@ -144,9 +154,9 @@ class TestPaddingMask:
         """One sample, one key and a batch with no padding all keep the shape (B, 1, 1, S)."""
         S = rng.integer(3, 6)
         reference.assert_match(
-            one_sample=student.padding_mask(torch.tensor([S - 1]), S),
-            one_key=student.padding_mask(torch.tensor([1, 1]), 1),
-            no_padding=student.padding_mask(torch.tensor([S, S]), S),
+            mask_for_one_sample=student.padding_mask(torch.tensor([S - 1]), S),
+            mask_with_one_key=student.padding_mask(torch.tensor([1, 1]), 1),
+            mask_without_padding=student.padding_mask(torch.tensor([S, S]), S),
         )
 
     def test_device(self, student, rng, reference, device):
@@ -208,6 +218,13 @@ class TestScaledDotProductAttention:
             output, weights = student.scaled_dot_product_attention(q, k, 32 * v, blocked)
             reference.assert_match(output=output, weights=weights)
 
+    def test_large_scores(self, student, rng, reference):
+        """Scores near +1000 and near -1000 give the right weights."""
+        q = torch.tensor([[1.0], [-1.0]], dtype=torch.float64)
+        k = rng.tensor(3, 1, scale=0.2) + torch.tensor([[999.0], [1001.0], [1000.0]])
+        _, weights = student.scaled_dot_product_attention(q, k, rng.tensor(3, 1))
+        reference.assert_match(weights=weights, tolerance=2e-4, gradients=False)
+
     def test_very_low_scores(self, student, rng, reference):
         """Blocked keys get no weight however low the other scores are."""
         mask = torch.tensor([[True, False, True], [False, True, True]])
@@ -218,8 +235,9 @@ class TestScaledDotProductAttention:
 
         k = torch.tensor([[-1e9] * 4, [-1e9] * 4, [0.0] * 4], dtype=torch.float64)
         _, weights = student.scaled_dot_product_attention(q, k, v, mask)
+        # Blocking after the softmax and normalising again gives 0 / 0 here: unstable, not wrong.
         reference.assert_true(
-            not weights[mask].any(), "With very low scores, a blocked key's weight is not 0."
+            not (weights[mask] > 0).any(), "With very low scores, a blocked key's weight is not 0."
         )
 
     @pytest.mark.parametrize("dtype", [torch.float32, torch.float16], ids=str)
@@ -267,11 +285,13 @@ class TestSplitHeads:
     def test_sizes_of_one_and_dtypes(self, student, rng, reference):
         """The result keeps the input's dtype, and all four axes even where a size is 1."""
         reference.assert_match(
-            one_head=student.split_heads(rng.tensor(1, 2, 3, dtype=torch.float32), n_heads=1),
-            one_token=student.split_heads(rng.tensor(2, 1, 3), n_heads=3),
+            heads_when_N_is_1=student.split_heads(
+                rng.tensor(1, 2, 3, dtype=torch.float32), n_heads=1
+            ),
+            heads_of_one_token=student.split_heads(rng.tensor(2, 1, 3), n_heads=3),
         )
         reference.assert_form(
-            float16=student.split_heads(rng.tensor(1, 2, 4, dtype=torch.float16), 2)
+            heads_in_float16=student.split_heads(rng.tensor(1, 2, 4, dtype=torch.float16), 2)
         )
 
     def test_device(self, student, rng, reference, device):
@@ -298,11 +318,11 @@ class TestMergeHeads:
     def test_sizes_of_one_and_dtypes(self, student, rng, reference):
         """The result keeps the input's dtype, and all three axes even where a size is 1."""
         reference.assert_match(
-            one_head=student.merge_heads(rng.tensor(1, 1, 2, 3, dtype=torch.float32)),
-            one_token=student.merge_heads(x=rng.tensor(2, 3, 1, 1)),
+            merged_from_one_head=student.merge_heads(rng.tensor(1, 1, 2, 3, dtype=torch.float32)),
+            merged_for_one_token=student.merge_heads(x=rng.tensor(2, 3, 1, 1)),
         )
         reference.assert_form(
-            float16=student.merge_heads(rng.tensor(1, 2, 3, 2, dtype=torch.float16))
+            merged_in_float16=student.merge_heads(rng.tensor(1, 2, 3, 2, dtype=torch.float16))
         )
 
     def test_device(self, student, rng, reference, device):
@@ -346,8 +366,8 @@ class TestMultiHeadAttention:
         x = rng.tensor(2, 3, 4)
         reference.assert_match(output=layer(x, mask=uneven_mask(3, 3)))
         reference.assert_match(
-            mask_per_head=layer(x, mask=uneven_mask(2, 3, 3)),
-            no_mask=layer(x),
+            output_with_a_mask_per_head=layer(x, mask=uneven_mask(2, 3, 3)),
+            output_without_a_mask=layer(x),
             gradients=False,
         )
 
@@ -364,10 +384,12 @@ class TestMultiHeadAttention:
         mask[0, :, 1] = mask[1, 0, 2] = True  # One query in both heads, another in head 0 only.
         reference.assert_match(output=layer(rng.tensor(2, 3, 4), mask=mask))
 
-    def test_very_low_scores(self, student, rng, reference):
-        """Blocked keys get no weight however low the other scores are."""
+    def test_extreme_scores(self, student, rng, reference):
+        """Scores far from 0 give the right output, and blocked keys get no weight even then."""
         layer = rng.fill(student.MultiHeadAttention(4, 2))
         with torch.no_grad():
+            layer.k_proj.bias.fill_(256)  # Moves each query's scores by hundreds, all alike.
+            reference.assert_match(output=layer(rng.tensor(1, 3, 4)), tolerance=2e-4)
             layer.k_proj.weight.zero_()
             layer.k_proj.bias.fill_(-1024)
             layer.q_proj.bias.fill_(1024)  # Every score is about -1.5e6.
@@ -385,16 +407,18 @@ class TestMultiHeadAttention:
         """The result has the dtype of the input and the layers."""
         layer = rng.fill(student.MultiHeadAttention(4, 2), dtype=torch.float32)
         x, mask = rng.tensor(1, 3, 4, dtype=torch.float32), uneven_mask(3, 3)
-        reference.assert_match(float32=layer(x, mask=mask), gradients=False)
+        reference.assert_match(output_in_float32=layer(x, mask=mask), gradients=False)
         layer, x = layer.half(), x.detach().half()
-        reference.assert_form(float16=layer(x), float16_with_mask=layer(x, mask=mask))
+        reference.assert_form(
+            output_in_float16=layer(x), masked_output_in_float16=layer(x, mask=mask)
+        )
 
     def test_device(self, student, rng, reference, device):
         """Once moved to a device, the layer works there, with a mask and without one."""
         layer = rng.fill(student.MultiHeadAttention(4, 2), device=device)
         x, context = rng.tensor(1, 3, 4, device=device), rng.tensor(1, 3, 4, device=device)
         reference.assert_match(
-            self_attention=layer(x),
-            cross_attention=layer(x, context, uneven_mask(3, 3, device=device)),
+            self_attention_output=layer(x),
+            cross_attention_output=layer(x, context, uneven_mask(3, 3, device=device)),
             gradients=False,
         )

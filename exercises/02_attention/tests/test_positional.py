@@ -30,9 +30,14 @@ class TestSinusoidalEncoding:
         n_positions = 2 * rng.integer(3, 6) + 1
         reference.assert_match(
             table=student.sinusoidal_encoding(n_positions=n_positions, d_model=6),
-            one_pair=student.sinusoidal_encoding(n_positions, 2),
-            one_position=student.sinusoidal_encoding(1, 2 * rng.integer(2, 5)),
+            table_of_one_pair=student.sinusoidal_encoding(n_positions, 2),
+            table_of_one_position=student.sinusoidal_encoding(1, 2 * rng.integer(2, 5)),
         )
+
+    def test_frequencies(self, student, rng, reference):
+        """The pairs turn at exactly the stated speeds, which shows after a hundred positions."""
+        table = student.sinusoidal_encoding(rng.integer(100, 110), 8)
+        reference.assert_match(last_rows=table[-3:])
 
     def test_long_table(self, student, rng, reference):
         """The table is right at positions in the thousands."""
@@ -44,7 +49,7 @@ class TestSinusoidalEncoding:
         n_positions = rng.integer(3, 7)
         reference.assert_match(
             table=student.sinusoidal_encoding(n_positions, 4, device=device),
-            no_device_given=student.sinusoidal_encoding(n_positions, 4),
+            table_on_the_default_device=student.sinusoidal_encoding(n_positions, 4),
         )
 
 
@@ -73,7 +78,7 @@ class TestApplyRope:
         x, positions = rng.tensor(1, 2, 2, 4), scattered_positions(rng, 2)
         reference.assert_match(
             rotated=student.apply_rope(x, positions, rng.uniform(20, 200)),
-            second_call=student.apply_rope(x=x, positions=positions + 3, base=500),
+            rotated_in_a_second_call=student.apply_rope(x=x, positions=positions + 3, base=500),
         )
 
     def test_float32(self, student, rng, reference):
