@@ -44,7 +44,8 @@ class TestLstmStep:
     def test_float32(self, student, rng, reference):
         """float32 inputs give the right values in float32, for a large cell state too."""
         inputs = lstm_inputs(rng, 3, 4, 2, dtype=torch.float32)
-        inputs["c"] = rng.tensor(3, 2, scale=5, dtype=torch.float32)
+        levels = torch.tensor([[20, -20], [-20, 20], [4, -4]])
+        inputs["c"] = levels + rng.tensor(3, 2, dtype=torch.float32)
         h, c = student.lstm_step(**inputs)
         reference.assert_match(h=h, c=c, axes="BH")
 
