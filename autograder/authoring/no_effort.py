@@ -23,7 +23,7 @@ class NoEffort(Program):
 
     def __init__(self, bundle: Bundle, kind: str) -> None:
         sources = {file: text.encode() for file, text in bundle.solutions.items()}
-        super().__init__(sources, bundle.spec.files, bundle.spec.homes)
+        super().__init__(sources, bundle.spec.files, bundle.spec.homes, bundle.spec.attributes)
         self._kind = kind
         self._first_results: dict[str, Any] = {}
 

@@ -14,6 +14,8 @@ FENCED_OR_PARAGRAPH = re.compile(
     r"^```.*?^```[ \t]*$|^(?:(?!```)[^\n]*\S[^\n]*(?:\n|\Z))+", re.M | re.S
 )
 COLUMNS = 96
+# Between two ASCII symbols, as in `(B, T - 1)`, unless a sentence ends there.
+SPACE_IN_FORMULA = re.compile(r"(?<=[!-~])(?<![^ -~][.,:]) (?=[!-~])")
 
 
 def translate_markdown(text: str, translate: Translate) -> str:
@@ -55,6 +57,7 @@ def _wrapped(line: str) -> str:
         return line
     indent = line[: len(line) - len(line.lstrip())]
     letters = COLUMNS * len(line) // width(line) - 8
+    text = indent + SPACE_IN_FORMULA.sub("\0", line.lstrip())
     return textwrap.fill(
-        line, letters, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
+        text, letters, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    ).replace("\0", " ")

@@ -2,6 +2,7 @@
 
 import ast
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from autograder.course.model import Assignment
 from autograder.course.stubs import stub_of, without_markers
 
 Kind = Literal["right", "wrong", "unfinished", "hanging"]
-DEMO_CLASS: Sequence[Kind] = ["right"] * 11 + ["wrong"] * 14 + ["unfinished"] * 4 + ["hanging"]
+DEMO_CLASS: Counter[Kind] = Counter({"right": 11, "wrong": 14, "unfinished": 4, "hanging": 1})
 # As in a real class, a few mistakes are common and the rest are rare.
 COMMON_MISTAKES, COMMON_SHARE = 4, 0.6
 

@@ -21,18 +21,16 @@ def command(
     name: str, out: Path, unconfined: bool, language: str | None, course_path: Path | None
 ) -> None:
     """Generate a class of 30 and grade it."""
-    from collections import Counter
-
     from autograder.authoring.sample_class import DEMO_CLASS, generate_class, write_student
+    from autograder.batch.grading import grade_class
     from autograder.course.model import load_course
-    from autograder.gradebook.grading import grade_class
     from autograder.reports.terminal import print_summary, progress_bar
 
     assignment = load_course(course_path, language).assignment(name)
     submissions, results = out / name / "submissions", out / name / "results"
-    for student in generate_class(assignment, DEMO_CLASS):
+    for student in generate_class(assignment, list(DEMO_CLASS.elements())):
         write_student(student, submissions / student.id)
-    kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(DEMO_CLASS).items())
+    kinds = ", ".join(f"{count} {kind}" for kind, count in DEMO_CLASS.items())
     click.echo(f"Generated a class in {submissions}: {kinds}.")
     click.echo(f"$ autograder grade {name} {submissions} --out {results}\n")
     with progress_bar() as progress:

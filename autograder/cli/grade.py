@@ -52,8 +52,8 @@ def command(
 
     SUBMISSIONS is a Canvas or Moodle download, or a folder with one folder or zip per student.
     """
+    from autograder.batch.grading import grade_class
     from autograder.course.model import load_course
-    from autograder.gradebook.grading import grade_class
     from autograder.reports.terminal import print_summary, progress_bar
 
     with progress_bar() as progress:

@@ -88,6 +88,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         due=assignment.due.isoformat() if assignment.due else "",
         language=assignment.language,
         catalogue=catalogue,
+        attributes=_attributes(solutions),
     )
     public = files_under(assignment.exercises_dir / "tests")
     tests = {f"tests/{name}": data for name, data in public.items() if name != RECORDS_FILE}
@@ -122,6 +123,22 @@ def _title(assignment: Assignment, catalogue: dict[str, str]) -> str:
     path = assignment.exercises_dir / HANDOUT
     heading = re.search(r"^# .+", read_text(path), re.MULTILINE) if path.exists() else None
     return catalogue.get(heading[0], heading[0]).lstrip("# ") if heading else assignment.name
+
+
+def _attributes(solutions: dict[str, str]) -> dict[str, list[str]]:
+    return {
+        node.name: sorted(
+            {
+                target.attr
+                for target in ast.walk(node)
+                if isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
+                if getattr(target.value, "id", "") == "self"
+            }
+        )
+        for source in solutions.values()
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ClassDef)
+    }
 
 
 def _check_definitions(assignment: Assignment, solutions: dict[str, str]) -> None:

@@ -56,6 +56,7 @@ class Engine:
             tests=bundle.tests,
             files=spec.files,
             homes=spec.homes,
+            attributes=spec.attributes,
             bans={name: exercise.banned for name, exercise in spec.exercises.items()},
             seconds=limits.seconds,
             memory_mb=limits.memory_mb,

@@ -37,6 +37,11 @@ class Grader:
         examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
         shown = self._supervisor.run(sources, PUBLIC_SEEDS[0], examples).records
         public = Judge(self._spec, self._tests, self._public, shown)
+        # A fault may need other numbers, or what an earlier test left behind, to show.
+        unseen = {t.exercise for t in examples if public.verdict(t.exercise).status == "passed"}
+        if others := [test for test in self._tests if test.exercise in unseen and not test.hidden]:
+            shown |= self._supervisor.run(sources, PUBLIC_SEEDS[0], others).records
+            public = Judge(self._spec, self._tests, self._public, shown)
         return [
             self._result(
                 verdict, public.verdict(verdict.exercise) if _test_to_show(verdict) else None

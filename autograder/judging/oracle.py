@@ -16,7 +16,7 @@ from autograder.kit.stops import describe_stop
 
 def program_of(bundle: Bundle, sources: Mapping[str, str]) -> Program:
     encoded = {file: text.encode() for file, text in sources.items()}
-    return Program(encoded, bundle.spec.files, bundle.spec.homes)
+    return Program(encoded, bundle.spec.files, bundle.spec.homes, bundle.spec.attributes)
 
 
 def cases_that_count(bundle: Bundle, cases: Sequence[Case]) -> list[Case]:

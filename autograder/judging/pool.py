@@ -1,10 +1,11 @@
 """Grades many submissions, with one Engine for each core."""
 
-import os
 import queue
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+import loky
 
 from autograder.course.bundle import Bundle
 from autograder.errors import GraderFault
@@ -74,4 +75,5 @@ def grade_or_fault(
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use: a container sees all of its host's, whatever its quota."""
+    return int(loky.cpu_count())

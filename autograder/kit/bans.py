@@ -30,8 +30,9 @@ def operation_name(func: Any) -> str:
 class BanWatch(TorchFunctionMode):
     """Notes the first banned call and lets it run: an exception could be caught."""
 
-    def __init__(self, patterns: tuple[str, ...]) -> None:
+    def __init__(self, patterns: tuple[str, ...], exercise: str) -> None:
         super().__init__()
+        self._exercise = exercise
         self.broken: Stop | None = None
         self._bans_operation = _matcher(patterns, dotted=False)
         self._bans_function = _matcher(patterns, dotted=True)
@@ -50,8 +51,11 @@ class BanWatch(TorchFunctionMode):
                 owner = frame.f_locals.get("self")
                 banned = function if owner is None else type(owner).__name__
             frame = frame.f_back
-        if banned and self.broken is None and not _is_test_code(frame):
-            self.broken = locate(frame, "call", banned)
+        if banned and not _is_test_code(frame):
+            found = locate(frame, "call", banned)
+            # A caller is excused a ban broken inside what it calls, which must not hide its own.
+            if self.broken is None or self.broken.inside not in (found.inside, self._exercise):
+                self.broken = found
 
 
 def _is_test_code(frame: FrameType) -> bool:

@@ -80,7 +80,7 @@ def run_case(
     recorder = Recorder(rng, takes_notes)
     if after_check:
         recorder.after_check = after_check
-    watch = BanWatch(banned) if banned else None
+    watch = BanWatch(banned, case.spec.exercise) if banned else None
     available = {"student": Student(program, recorder, watch), "rng": rng, "reference": recorder}
     record = Record(recorder.entries)
     try:
@@ -112,5 +112,6 @@ def _reset_global_state(test: str) -> None:
     random.seed(word)
     torch.set_default_dtype(torch.float32)
     torch.set_grad_enabled(True)
-    # torch's own attention layers take a fused path in eval mode that treats masks differently.
+    # torch's fused attention kernels treat masks differently from one processor to the next.
     torch.backends.mha.set_fastpath_enabled(False)
+    torch.backends.cuda.enable_flash_sdp(False)  # On the CPU too.

@@ -45,7 +45,8 @@ def _how(yours: Values, expected: Values, notes: Notes) -> Iterator[str]:
     if equals(yours, -expected):
         yield _("The sign is the wrong way round.")
     factor = float((yours * expected).sum() / (expected * expected).sum())
-    if np.count_nonzero(expected) > 1 and factor and equals(yours / factor, expected):
+    worth_saying = factor and abs(factor - 1) > 1e-3 and np.count_nonzero(expected) > 1
+    if worth_saying and equals(yours / factor, expected):
         yield _("Every entry is {factor:.4g} times what it should be.").format(factor=factor)
     offset = float((yours - expected).mean())
     if equals(yours - offset, expected):

@@ -40,12 +40,13 @@ def describe(difference: Difference, record: Record, expected: Record, exercise:
 
 
 def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
-    return ", ".join(
+    right = dict.fromkeys(
         target.notes.name
         for yours, target in zip(record.entries, expected.entries, strict=False)
         if target.kind == "value" and target.notes and target.notes.call == notes.call
         if target.notes.name != notes.name and same_entry(yours, target, target.notes)
     )
+    return ", ".join(right)
 
 
 def _first_wrong(yours: Entry, target: Entry, notes: Notes) -> str:

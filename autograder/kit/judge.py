@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from .compare import Difference, first_difference, same_entry
-from .matching import Match, Records, behaves_like, best_matches, is_finite
+from .matching import Match, Records, behaves_like, best_matches, is_finite, same_first_nan
 from .records import Record, Stop
 from .spec import AssignmentSpec, MistakeSpec, TestSpec
 
@@ -88,7 +88,9 @@ class Judge:
         for test, record in verdict.records.items():
             if difference := first_difference(record, expected[test]):
                 verdict.differences[test] = difference
-            verdict.banned = verdict.banned or record.banned
+        for ban in (record.banned for record in verdict.records.values() if record.banned):
+            if not self._is_charged_elsewhere(ban, verdict):
+                verdict.banned = verdict.banned or ban
         stops = [record.stop for record in verdict.records.values() if record.stop]
         fatal = any(stop.kind in FATAL for stop in stops)
         if verdict.differences:
@@ -114,6 +116,13 @@ class Judge:
             verdict.status = STATUSES.get(stop.kind, "error") if stop and stopped else "failed"
         if not fatal and not verdict.banned:
             verdict.score = self._spec.exercises[name].points * _share(verdict, tests)
+
+    def _is_charged_elsewhere(self, ban: Stop, verdict: Verdict) -> bool:
+        """Whether an exercise that this one is meant to call loses its points for the same line."""
+        meant = any(ban.inside in record.used for record in verdict.expected.values())
+        if ban.inside == verdict.exercise or not meant:
+            return False
+        return self.verdict(ban.inside).banned == ban
 
     def _attribute(self, verdict: Verdict) -> None:
         """Excuse what the known mistakes of called exercises explain, and name what is left."""
@@ -153,7 +162,8 @@ def _unexplained(
         record, model = verdict.records[test], spoilt[test]
         if record.stop and model.stop and record.stop.inside != model.stop.inside:
             return False
-        return behaves_like(record, model, verdict.expected[test])
+        expected = verdict.expected[test]
+        return behaves_like(record, model, expected) or same_first_nan(record, model, expected)
 
     return {test: found for test, found in differences.items() if not explained(test)}
 

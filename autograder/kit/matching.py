@@ -44,6 +44,14 @@ def behaves_like(record: Record, model: Record, expected: Record) -> bool:
     )
 
 
+def same_first_nan(record: Record, model: Record, expected: Record) -> bool:
+    """Whether both first go wrong with the same NaN. What follows one depends on style."""
+    yours, theirs = first_difference(record, expected), first_difference(model, expected)
+    if not (yours and yours.yours and theirs) or record.stop or model.stop:
+        return False
+    return not is_finite(yours.yours) and _same_first_fault(yours, theirs)
+
+
 def _alike(yours: Entry, theirs: Entry, expected: Entry) -> bool:
     if same_entry(yours, theirs, expected.notes or NO_NOTES):
         return True

@@ -75,6 +75,6 @@ def _broken_properties(verdict: Verdict) -> list[str]:
             verdict.records[test].entries, verdict.expected[test].entries, strict=False
         )
         if target.kind == yours.kind == "property" and yours.text and target.notes
-        if target is not lead
+        if not (lead and lead.notes and lead.notes.name == target.notes.name)
     }
     return list(sentences)[:3]

@@ -33,7 +33,10 @@ class Picture:
     def _draw(self, matrix: Values) -> list[str]:
         if self.is_mask:
             return [" ".join("#" if cell else "." for cell in row) for row in matrix]
-        cells = [[f"{c:.3f}" if abs(c) < 1e4 else f"{c:.0e}" for c in row] for row in matrix]
+        digits = (
+            0 if all((each == each.round()).all() for each in (self.yours, self.expected)) else 3
+        )
+        cells = [[f"{c:.{digits}f}" if abs(c) < 1e4 else f"{c:.0e}" for c in row] for row in matrix]
         return table(cells, gap=1, right=range(matrix.shape[1]))
 
 

@@ -30,10 +30,11 @@ class Program:
         sources: Mapping[str, bytes],
         files: Sequence[str],
         homes: Mapping[str, str],
+        attributes: Mapping[str, Sequence[str]],
         folder: Path = Path(),
     ) -> None:
-        """`files` are the assignment's, present or not; `homes` gives each exercise's file."""
-        self.homes = homes
+        """`files` are the assignment's, present or not. The mappings are AssignmentSpec's."""
+        self.homes, self.attributes = homes, attributes
         self.used: set[str] = set()
         self.forbidden_use: Stop | None = None
         self._sources, self._files, self._folder = sources, files, folder
@@ -75,6 +76,7 @@ class Program:
             __file__=path,
             __builtins__={**vars(builtins), "__import__": self._import},
             __used__=self.used,
+            __exercises__=self.homes,
             __unfinished__=(NotImplementedError, Unavailable),
         )
         for name in exercises:
@@ -114,6 +116,7 @@ class Program:
             def __call__(cls, *args: object, **kwargs: object) -> NoReturn:
                 if stop.kind == "not_allowed":
                     program.forbidden_use = locate(sys._getframe(), "import", stop.text)
+                    program.forbidden_use.inside = ""  # It stops the callers too.
                 raise Unavailable(stop)
 
         return Absent("Absent", (), {})
@@ -135,14 +138,15 @@ class Program:
             if is_student(frame):
                 stop.kind = "error"
                 _point_at(stop, frame, line)
-                stop.inside = self._exercise_of(frame) or stop.inside
+                stop.inside = _exercise_of(frame) or stop.inside
         if isinstance(error, NotImplementedError) and "NotImplementedError" in stop.source:
             stop.kind = "not_started"
         return stop
 
-    def _exercise_of(self, frame: FrameType) -> str:
-        names = (frame.f_code.co_name, type(frame.f_locals.get("self")).__name__)
-        return next((name for name in names if name in self.homes), "")
+
+def _exercise_of(frame: FrameType) -> str:
+    names = (frame.f_code.co_name, type(frame.f_locals.get("self")).__name__)
+    return next((name for name in names if name in frame.f_globals["__exercises__"]), "")
 
 
 def is_student(frame: FrameType) -> bool:
@@ -154,8 +158,9 @@ def locate(start: FrameType, error: str, text: str) -> Stop:
     stop = Stop("not_allowed", error, text)
     for frame, line in traceback.walk_stack(start):
         if is_student(frame):
-            _point_at(stop, frame, line)
-            break
+            if not stop.file:
+                _point_at(stop, frame, line)
+            stop.inside = stop.inside or _exercise_of(frame)
     return stop
 
 

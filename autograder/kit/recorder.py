@@ -80,6 +80,8 @@ class Recorder:
     ) -> None:
         """Each result, and its gradients, must equal the reference's."""
         __tracebackhide__ = True
+        if any(isinstance(o, Tensor) and o.dtype != torch.bool for o in (relative, axes, padded)):
+            raise TypeError("relative, axes and padded are options. Give the result another name.")
         leaves = list(_leaves(results))
         floats = [v for _, v in leaves if isinstance(v, Tensor) and v.is_floating_point()]
         half = any(tensor.dtype in HALF for tensor in floats)

@@ -55,6 +55,8 @@ class AssignmentSpec:
     due: str = ""
     language: str = "en"
     catalogue: dict[str, str] = field(default_factory=dict)
+    # By class: the names that the reference sets on `self`, its layers among them.
+    attributes: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def homes(self) -> dict[str, str]:

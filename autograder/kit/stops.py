@@ -10,7 +10,8 @@ def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
         "exercise": exercise,
         "inside": stop.inside or exercise,
         "file": stop.file,
-        "text": stop.text,
+        # Below its first line, a failed assert lists pytest's view of every object in it.
+        "text": stop.text.partition("\n")[0] if stop.kind == "assertion" else stop.text,
         "error": f"{stop.error}: {stop.text}" if stop.text else stop.error,
     }
     lines = [_headline(stop, exercise).format(**fields)]

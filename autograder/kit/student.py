@@ -42,7 +42,7 @@ class Student:
         copies = [self._copy(v, name, handed) for v, name in zip(originals, names, strict=True)]
         owner = getattr(function, "__self__", None)
         if isinstance(owner, torch.nn.Module):
-            recorder.differentiate_by(dict(sorted(owner.named_parameters(remove_duplicate=False))))
+            recorder.differentiate_by(self._parameters(owner))
         recorder.inside_call = True
         try:
             with self._watch:
@@ -56,10 +56,24 @@ class Student:
         changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
         recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
         if isinstance(function, type) and isinstance(result, torch.nn.Module):
-            layers = sorted(result.named_parameters(remove_duplicate=False))
+            layers = self._parameters(result).items()
             recorder.add(Entry("layers", json.dumps({n: list(p.shape) for n, p in layers})))
             result.forward = functools.partial(self._observe, f"{title}.forward", result.forward)
         return result
+
+    def _parameters(self, module: torch.nn.Module) -> dict[str, torch.Tensor]:
+        """By name, without second names, such as a list of the docstring's layers would give."""
+        named = dict(sorted(module.named_parameters(remove_duplicate=False)))
+        documented = self._program.attributes.get(type(module).__name__, ())
+        others = [name for name in named if name.partition(".")[0] not in documented]
+        known = {id(named[name]) for name in named.keys() - others}
+        for name in others:
+            if id(named[name]) in known:
+                del named[name]
+                # torch lists a shared parameter under its first name, and tests fill it by that.
+                if (layer := name.partition(".")[0]) in module._modules:
+                    module._modules[layer] = module._modules.pop(layer)
+        return dict(named)
 
     def _copy(self, value: Any, name: str, handed: dict[int, Any]) -> Any:
         """A copy that the student may change without an error, so that the change can be named."""
@@ -125,6 +139,8 @@ def _describe(value: Any) -> str:
         return f"<{value.shape}>"
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(_describe, value[:6]))}{', ...' * (len(value) > 6)}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_describe(item)}' for key, item in value.items())}}}"
     if isinstance(value, float):
         return f"{value:.4g}"
     plain = value is None or isinstance(value, (int, str, torch.device))

@@ -37,7 +37,9 @@ class Workbench:
         # Whether Ctrl-C, or leaving the debugger, inside the student's code ends the run.
         self.is_interactive = True
         sources = read_sources(folder, self.spec.files) if sources is None else sources
-        self.program = Program(sources, self.spec.files, self.spec.homes, folder)
+        self.program = Program(
+            sources, self.spec.files, self.spec.homes, self.spec.attributes, folder
+        )
         self._given_up: dict[str, Record] = {}
         self._judge: Judge | None = None
 

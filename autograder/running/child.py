@@ -74,7 +74,7 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
     frames.send(channel, 0, b"")
     job: Job = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
     warnings.simplefilter("ignore")
-    program = Program(job.sources, setup.files, setup.homes)
+    program = Program(job.sources, setup.files, setup.homes, setup.attributes)
     for number, step in enumerate(job.steps, 1):
         drain = _Drain(setup.output_mb)
         sys.stdout = sys.stderr = io.TextIOWrapper(

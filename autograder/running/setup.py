@@ -14,6 +14,7 @@ class Setup:
     tests: dict[str, bytes]
     files: list[str]
     homes: dict[str, str]
+    attributes: dict[str, list[str]]
     bans: dict[str, tuple[str, ...]]
     seconds: float
     memory_mb: int

@@ -21,7 +21,7 @@ def warm_up(setup: Setup, cases: Iterable[Case]) -> None:
     for name in COMMON_IMPORTS:
         importlib.import_module(name)
     tempfile.gettempdir()  # Finding it means writing to it.
-    nothing = Program({}, setup.files, setup.homes)
+    nothing = Program({}, setup.files, setup.homes, setup.attributes)
     for case in cases:
         if not case.spec.gpu:
             # With no code to call, a test still builds its inputs, optimisers included.

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from autograder.batch import grading
 from autograder.course.model import load_course
 from autograder.errors import GraderFault
-from autograder.gradebook import grading
 from autograder.judging.results import ExerciseResult
 
 COURSE = """\

@@ -88,7 +88,7 @@ def test_what_is_wrong_is_said(judged, body, said):
 
 def test_the_call_that_gave_the_wrong_result_is_the_one_quoted(judged):
     verdicts = judged(replacing={"n_heads).transpose(1, 2)": "n_heads).transpose(1, 2).squeeze(0)"})
-    assert "n_heads=1) gives one_head the shape" in explain(verdicts["split_heads"])
+    assert "n_heads=1) gives heads_when_N_is_1 the shape" in explain(verdicts["split_heads"])
 
 
 def test_a_misnamed_layer_is_said(judged):
@@ -130,3 +130,62 @@ def test_a_ban_is_for_its_own_exercise_only(judged):
 def test_prints_warnings_and_unused_imports_cost_nothing(judged):
     chatty = "import matplotlib.pyplot as plt, warnings; print(x); warnings.warn('look')"
     assert failing(judged(replacing={"B, T, D = x.shape": f"{chatty}; B, T, D = x.shape"})) == {}
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        (
+            "self.out_proj =",
+            "self.all = nn.ModuleList([self.q_proj, self.k_proj]); self.out_proj =",
+        ),
+        ("self.q_proj =", "self.query = self.q_proj ="),
+    ],
+)
+def test_a_layer_may_have_a_second_name(judged, old, new):
+    assert failing(judged(replacing={old: new})) == {}
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("self.out_proj =", "self.spare = nn.Linear(2, 2); self.out_proj ="),
+        ("self.k_proj = nn.Linear(d_model, d_model)", "self.k_proj = self.q_proj"),
+    ],
+)
+def test_a_further_or_shared_layer_is_wrong(judged, old, new):
+    assert failing(judged(replacing={old: new})) == {"MultiHeadAttention": "failed"}
+
+
+def test_a_caller_in_another_style_keeps_its_points(judged):
+    own_style = {"masked_fill(mask & ~empty, -math.inf)": "masked_fill(mask, -math.inf)"}
+    own_style["weights = softmax(scores, dim=-1)"] = (
+        "weights = softmax(scores if mask is None else scores.masked_fill(empty, 0))"
+    )
+    assert failing(judged(NO_MAXIMUM, own_style)) == {"softmax": "failed"}
+
+
+BANNED_CALL = "nn.functional.scaled_dot_product_attention(q, k, v); "
+
+
+def test_a_broken_ban_costs_once(judged):
+    verdicts = judged(replacing={"scores = q @": f"{BANNED_CALL}scores = q @"})
+    assert failing(verdicts) == {"scaled_dot_product_attention": "not_allowed"}
+
+
+def test_a_ban_broken_in_what_it_calls_does_not_hide_a_callers_own(judged):
+    lines = ("scores = q @", "return self.out_proj")
+    verdicts = judged(replacing={line: BANNED_CALL + line for line in lines})
+    assert failing(verdicts) == dict.fromkeys(CALLERS, "not_allowed")
+
+
+def test_a_ban_broken_only_for_the_caller_is_the_callers(judged):
+    only_for_heads = "q is None or " + BANNED_CALL
+    verdicts = judged(
+        replacing={
+            "def merge_heads(x: Tensor)": "def merge_heads(x, q=None, k=None, v=None)",
+            "B, N, T, d = x.shape": f"{only_for_heads}B, N, T, d = x.shape",
+            "merge_heads(heads)": "merge_heads(heads, q, k, v)",
+        }
+    )
+    assert failing(verdicts) == {"MultiHeadAttention": "not_allowed"}

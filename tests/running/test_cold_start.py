@@ -34,6 +34,7 @@ def test_a_hang_is_ended_and_the_next_exercise_runs(tmp_path, monkeypatch):
         tests={"tests/test_work.py": TESTS},
         files=["work.py"],
         homes=homes,
+        attributes={},
         bans=dict.fromkeys(homes, ()),
         seconds=1,
         memory_mb=256,

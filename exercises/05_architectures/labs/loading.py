@@ -95,6 +95,7 @@ def load_strictly(model: nn.Module, weights: list[tuple[str, Tensor]]) -> None:
             sys.exit(message.format(name=name))
         parameters[name].detach().copy_(weight)
         filled.add(name)
-    if unfilled := sorted(parameters.keys() - filled):
+    loaded = {id(parameters[name]) for name in filled}  # A layer may have a second name.
+    if unfilled := sorted(name for name in parameters if id(parameters[name]) not in loaded):
         message = _("Your model has {name}, which would stay random. Restore the constructor.")
         sys.exit(message.format(name=unfilled[0]))

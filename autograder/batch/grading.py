@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.batch.ledger import Ledger
 from autograder.course.bundle import build_bundle
 from autograder.course.model import Assignment, load_course
 from autograder.course.translations import use_language
 from autograder.errors import GraderFault, UserError
-from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.model import Received, StudentResult, digest
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.store import Store, as_path, as_text, locked
