@@ -70,9 +70,9 @@ def train_step(
     max_norm, every gradient is scaled by max_norm / norm before the optimizer takes its step.
     torch.nn.utils.clip_grad_norm_ is allowed.
 
-    The model may arrive in eval mode, and must run in training mode. Its parameters may arrive
-    with old gradients, which must not count. Some may be frozen, and get no gradient. About 8
-    lines.
+    Any of the model's layers may arrive in eval mode, and all must run in training mode. Some
+    parameters may be frozen or unused, and get no gradient. Any parameter, even one of those, may
+    arrive with an old gradient, which must not count. norm may be 0. About 8 lines.
 
     >>> model = nn.Embedding.from_pretrained(torch.zeros(2, 2), freeze=False)
     >>> optimizer = torch.optim.SGD(model.parameters(), lr=1.0)

@@ -19,6 +19,8 @@ grouped_query_attention:
   - {"q @ keys.transpose(-2, -1)": "torch.einsum('bgrtd,bgsd->bgrts', q.unflatten(1, (k.shape[1], -1)), k).flatten(1, 2)"}
   - {"-math.inf": "torch.finfo(q.dtype).min"}
   - {"masked_fill(mask, -math.inf)": "float().masked_fill(mask, -1e9)", "dim=-1) @": "dim=-1).to(q.dtype) @"}
+  - {"scores.masked_fill(mask, -math.inf)": "scores + mask.to(q.dtype) * torch.finfo(torch.float16).min"}
+  - {"q @ keys.transpose(-2, -1) / math.sqrt(q.shape[-1])": "(q.float() * q.shape[-1] ** -0.25) @ (keys.float() * q.shape[-1] ** -0.25).mT", "torch.softmax(scores, dim=-1)": "(scores - scores.logsumexp(-1, keepdim=True)).exp().to(q.dtype)"}
 cached_attention:
   - {"values, future)": "values, future if T > 1 else None)"}
   - {"output, (keys, values)": "output, [keys.clone(), values.clone()]"}

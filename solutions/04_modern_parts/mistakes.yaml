@@ -176,6 +176,11 @@ swiglu:
     explanation: The hidden layer is returned as it is. W_down takes it back to the model width.
     edits:
       - {"hidden @ W_down": "hidden"}
+  - id: swiglu-overflows
+    credit: 0.8
+    explanation: The sigmoid is written so that a large input gives inf / inf. torch.sigmoid and F.silu are safe for any input.
+    edits:
+      - {"F.silu(x @ W_gate)": "(z := x @ W_gate) * z.exp() / (1 + z.exp())"}
   - id: swiglu-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
@@ -223,6 +228,12 @@ route_top_k:
       - {"softmax(best, dim=-1)": "softmax(best, dim=-2)"}
       - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(1, keepdim=True)"}
       - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(-2, keepdim=True)"}
+  - id: route-no-maximum
+    credit: 0.7
+    explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
+    edits:
+      - {"torch.softmax(best, dim=-1)": "(e := best.exp()) / e.sum(-1, keepdim=True)"}
+      - {"torch.softmax(best, dim=-1)": "(e := (best - best.max()).exp()) / e.sum(-1, keepdim=True)"}
   - id: route-picks-lowest
     credit: 0.3
     explanation: The experts with the lowest logits are chosen. Sorting puts the smallest first unless you say otherwise.
@@ -304,6 +315,11 @@ mixture_of_experts:
     edits:
       - {"weights * (chosen == e)": "weights.softmax(-1) * (chosen == e)"}
       - {"route_top_k(x @ W_router, k)": "route_top_k((x @ W_router).softmax(-1), k)"}
+  - id: mixture-no-maximum
+    credit: 0.7
+    explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
+    edits:
+      - {"output = torch.zeros_like(x)": "powers = (x @ W_router).gather(-1, chosen).exp()\n    weights = powers / powers.sum(-1, keepdim=True)\n    output = torch.zeros_like(x)"}
   - id: mixture-best-expert-only
     credit: 0.4
     explanation: Only each token's best expert contributes. All k of them should.
@@ -424,6 +440,29 @@ grouped_query_attention:
       - {"math.sqrt(q.shape[-1])": "math.sqrt(q.shape[-1] * q.shape[1])"}
       - {"math.sqrt(q.shape[-1])": "math.sqrt(k.shape[-2])"}
       - {"/ math.sqrt(q.shape[-1])": "* math.sqrt(q.shape[-1])"}
+  - id: groups-scale-after-softmax
+    credit: 0.5
+    explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
+    edits:
+      - {" / math.sqrt(q.shape[-1])": "", "@ values": "@ values / math.sqrt(q.shape[-1])"}
+  - id: groups-keys-reversed
+    credit: 0.5
+    explanation: All four axes of the keys are reversed, which is what .T does. Only the last two should be exchanged.
+    edits:
+      - {"keys.transpose(-2, -1)": "keys.permute(3, 2, 1, 0)"}
+  - id: groups-einsum-unpaired
+    credit: 0.5
+    explanation: Two axes that should be paired are each summed on their own. In einsum, the axis that two tensors share needs the same letter in both.
+    edits:
+      - {"q @ keys.transpose(-2, -1)": "torch.einsum('bntd,bnse->bnts', q, keys)"}
+      - {"torch.softmax(scores, dim=-1) @ values": "torch.einsum('bnts,bnkd->bntd', scores.softmax(-1), values)"}
+  - id: groups-no-maximum
+    credit: 0.7
+    explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
+    edits:
+      - {"torch.softmax(scores, dim=-1)": "((e := scores.exp()) / e.sum(-1, keepdim=True))"}
+      - {"torch.softmax(scores, dim=-1)": "((e := (scores - scores.max()).exp()) / e.sum(-1, keepdim=True))"}
+      - {"torch.softmax(scores, dim=-1)": "((e := (scores - scores.amax(-1, keepdim=True).clamp(min=0)).exp()) / e.sum(-1, keepdim=True))"}
   - id: groups-softmax-wrong-axis
     credit: 0.4
     explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
@@ -453,6 +492,18 @@ grouped_query_attention:
     explanation: With a mask, even the weights of open keys are NaN. Look at how infinity enters the scores; 0 times infinity is NaN, and so is a softmax over +inf.
     edits:
       - {"scores.masked_fill(mask, -math.inf)": "scores + mask.to(q.dtype) * -math.inf"}
+      - {"scores.masked_fill(mask, -math.inf)": "scores + mask * -math.inf"}
+  - id: groups-fill-too-high
+    credit: 0.8
+    explanation: The number that marks a blocked score is not low enough. When the open keys score lower still, the blocked ones get the weight. Which value is below every score?
+    edits:
+      - {"-math.inf": "-1e4"}
+      - {"scores.masked_fill(mask, -math.inf)": "scores - 1e4 * mask.to(q.dtype)"}
+  - id: groups-maximum-includes-blocked
+    credit: 0.8
+    explanation: A blocked key with a very high score pushes the weights of the open keys down to 0, which gives 0 / 0. Block the scores before the maximum or the softmax sees them.
+    edits:
+      - {"scores = scores.masked_fill(mask, -math.inf)": "kept = scores.softmax(-1).masked_fill(mask, 0.0)\n        return kept / kept.sum(-1, keepdim=True) @ values"}
   - id: groups-fill-overflows-float16
     credit: 0.8
     explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has.
@@ -575,6 +626,43 @@ cached_attention:
       - {"attention(q, keys": "attention(q * math.sqrt(q.shape[-1]), keys"}
       - {"attention(q, keys": "attention(q / math.sqrt(q.shape[-1]), keys"}
       - {"attention(q, keys": "attention(q * math.sqrt(q.shape[-1] / total), keys"}
+  - id: cache-scale-after-softmax
+    credit: 0.5
+    explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q * math.sqrt(q.shape[-1]), keys, values, future) / math.sqrt(q.shape[-1])"}
+  - id: cache-keys-reversed
+    credit: 0.5
+    explanation: All four axes of the keys are reversed, which is what .T does. Only the last two should be exchanged.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.permute(3, 2, 1, 0) / math.sqrt(q.shape[-1])).masked_fill(future, -math.inf).softmax(-1) @ values"}
+  - id: cache-einsum-unpaired
+    credit: 0.5
+    explanation: Two axes that should be paired are each summed on their own. In einsum, the axis that two tensors share needs the same letter in both.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(torch.einsum('bntd,bnse->bnts', q, keys) / math.sqrt(q.shape[-1])).masked_fill(future, -math.inf).softmax(-1) @ values"}
+  - id: cache-no-maximum
+    credit: 0.7
+    explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "((e := (q @ keys.mT / math.sqrt(q.shape[-1])).masked_fill(future, -math.inf).exp()) / e.sum(-1, keepdim=True)) @ values"}
+  - id: cache-mask-makes-nan
+    credit: 0.4
+    explanation: With a mask, even the weights of open keys are NaN. Look at how infinity enters the scores; 0 times infinity is NaN, and so is a softmax over +inf.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).add(future * -math.inf).softmax(-1) @ values"}
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).add(future.to(q.dtype) * -math.inf).softmax(-1) @ values"}
+  - id: cache-fill-too-high
+    credit: 0.8
+    explanation: The number that marks a blocked score is not low enough. When the open keys score lower still, the blocked ones get the weight. Which value is below every score?
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).masked_fill(future, -1e4).softmax(-1) @ values"}
+      - {"grouped_query_attention(q, keys, values, future)": "(q @ keys.mT / math.sqrt(q.shape[-1])).sub(1e4 * future.to(q.dtype)).softmax(-1) @ values"}
+  - id: cache-maximum-includes-blocked
+    credit: 0.8
+    explanation: A blocked key with a very high score pushes the weights of the open keys down to 0, which gives 0 / 0. Block the scores before the maximum or the softmax sees them.
+    edits:
+      - {"grouped_query_attention(q, keys, values, future)": "(kept := (q @ keys.mT / math.sqrt(q.shape[-1])).softmax(-1).masked_fill(future, 0.0)) / kept.sum(-1, keepdim=True) @ values"}
   - id: cache-detached
     credit: 0.8
     explanation: The values are right, but no gradient flows through the cache. Chunks should equal one full pass in their gradients too.
@@ -663,6 +751,28 @@ tiled_attention:
     explanation: The running maximum never falls below 0, so a query whose scores are all near -1000 gets 0 / 0. What is the maximum of no scores at all?
     edits:
       - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), 0.0"}
+  - id: tiles-maximum-starts-too-high
+    credit: 0.8
+    explanation: The running maximum starts at a fixed negative number, so a query whose scores are all far below it gets 0 / 0. What is the maximum of no scores at all?
+    edits:
+      - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), -1e4"}
+      - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), -1e4", "S - T, -math.inf": "S - T, -1e4"}
+  - id: tiles-one-maximum
+    credit: 0.7
+    explanation: Several queries share one maximum, so a query whose scores are far below another's gets 0 / 0. Each query needs a running maximum of its own.
+    edits:
+      - {"scores.amax(dim=-1, keepdim=True)": "scores.max()"}
+  - id: tiles-maximum-drops-axis
+    credit: 0.5
+    explanation: A maximum or a sum over the keys drops its axis, so broadcasting lines it up with the wrong queries. Print its shape beside the shape of the scores.
+    edits:
+      - {"scores.amax(dim=-1, keepdim=True)": "scores.amax(dim=-1)"}
+      - {"powers.sum(dim=-1, keepdim=True)": "powers.sum(dim=-1)"}
+  - id: tiles-maximum-includes-blocked
+    credit: 0.8
+    explanation: A blocked key with a very high score pushes the weights of the open keys down to 0, which gives 0 / 0. Block the scores before the maximum or the softmax sees them.
+    edits:
+      - {"scores = scores.masked_fill(j > i + S - T, -math.inf)": "blocked = j > i + S - T", "powers = (scores - new_best).exp()": "powers = (scores - new_best).exp()\n        if causal:\n            powers = powers.masked_fill(blocked, 0.0)"}
   - id: tiles-maximum-of-tile
     credit: 0.6
     explanation: The shift follows the current tile alone. After a tile of high scores, a tile of very low or blocked ones makes the correction overflow. The running maximum should never fall.
@@ -683,6 +793,21 @@ tiled_attention:
     explanation: The scores are not divided by sqrt(d).
     edits:
       - {" / math.sqrt(d)": ""}
+  - id: tiles-scale-after-softmax
+    credit: 0.5
+    explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
+    edits:
+      - {" / math.sqrt(d)": "", "weighted / total": "weighted / total / math.sqrt(d)"}
+  - id: tiles-keys-reversed
+    credit: 0.5
+    explanation: All four axes of the keys are reversed, which is what .T does. Only the last two should be exchanged.
+    edits:
+      - {".transpose(-2, -1)": ".permute(3, 2, 1, 0)"}
+  - id: tiles-einsum-unpaired
+    credit: 0.5
+    explanation: Two axes that should be paired are each summed on their own. In einsum, the axis that two tensors share needs the same letter in both.
+    edits:
+      - {"q @ k[:, :, start:stop].transpose(-2, -1)": "torch.einsum('bntd,bnse->bnts', q, k[:, :, start:stop])"}
   - id: tiles-not-causal
     credit: 0.6
     explanation: causal has no effect, so queries see later keys.
@@ -703,6 +828,23 @@ tiled_attention:
     explanation: The causal mask blocks each query's own position. A token may always look at itself.
     edits:
       - {"j > i + S - T": "j >= i + S - T"}
+  - id: tiles-mask-makes-nan
+    credit: 0.5
+    explanation: With a mask, even the weights of open keys are NaN. Look at how infinity enters the scores; 0 times infinity is NaN, and so is a softmax over +inf.
+    edits:
+      - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores + (j > i + S - T) * -math.inf"}
+      - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores + (j > i + S - T).to(q.dtype) * -math.inf"}
+  - id: tiles-fill-too-high
+    credit: 0.8
+    explanation: The number that marks a blocked score is not low enough. When the open keys score lower still, the blocked ones get the weight. Which value is below every score?
+    edits:
+      - {"S - T, -math.inf": "S - T, -1e4"}
+      - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores - 1e4 * (j > i + S - T).to(q.dtype)"}
+  - id: tiles-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"weighted / total": "(weighted / total).squeeze()"}
   - id: tiles-changes-dtype
     credit: 0.8
     explanation: The numbers are right, but the result has the dtype of the running sums. It should have the dtype of q.

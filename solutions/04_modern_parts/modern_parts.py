@@ -2,8 +2,9 @@
 
 Axes: B batch, T queries, S keys, D model width, H hidden width, E experts, N heads, G groups,
 d head width. Any size may be 1. Weights are (in, out), are used as x @ W and share the input's
-dtype. Leave the arguments unmodified. Results follow the input's device and dtype (float16,
-float32 or float64), and floating results are differentiable in every floating argument.
+dtype. Inputs need not be contiguous in memory. Leave the arguments unmodified. Results follow the
+input's device and dtype (float16, float32 or float64), and floating results are differentiable in
+every floating argument.
 
 Not allowed in this file: the library's RMSNorm and attention. torch.softmax and F.silu are fine.
 """
@@ -43,6 +44,7 @@ def swiglu(x: Tensor, W_gate: Tensor, W_up: Tensor, W_down: Tensor) -> Tensor:
 
     x is (..., D), W_gate and W_up are (D, H), and W_down is (H, D). The result (..., D) is
     (silu(x @ W_gate) * (x @ W_up)) @ W_down, where silu(z) = z * sigmoid(z). There are no biases.
+    The values stay right when x @ W_gate is near +1000 or -1000.
 
     About 3 lines.
 
@@ -62,7 +64,8 @@ def route_top_k(logits: Tensor, k: int) -> tuple[Tensor, Tensor]:
 
     logits is (..., E), with no ties along the last axis, and 1 <= k <= E. Both results are
     (..., k), with the highest logit first. experts holds the indices of the chosen experts, as
-    int64. weights is the softmax over the k chosen logits alone, so it sums to 1.
+    int64. weights is the softmax over the k chosen logits alone, so it sums to 1, also for
+    logits near +1000 and near -1000.
 
     About 2 lines.
 
@@ -82,8 +85,8 @@ def mixture_of_experts(
     """Send each token to k experts, and return the weighted sum of what they make of it.
 
     x is (B, T, D) and W_router is (D, E). Each token's experts and their weights come from
-    route_top_k(x @ W_router, k). The result is (B, T, D), and gradients reach x, W_router and
-    the weights inside the experts.
+    route_top_k(x @ W_router, k), also for logits near +1000 and near -1000. The result is
+    (B, T, D), and gradients reach x, W_router and the weights inside the experts.
 
     experts is a list of E callables, each from (..., D) to (..., D). An expert treats every token
     on its own, so you may call it on any tokens: one, those that chose it, or all. Some experts
@@ -113,7 +116,8 @@ def grouped_query_attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None
     values of group n // (N // G). Scores are scaled by 1 / sqrt(d). The result is the output
     (B, N, T, d) alone, without the weights.
 
-    mask is boolean, of shape (T, S); True means blocked. No row of it is fully blocked.
+    mask is boolean, of shape (T, S); True means blocked. No row of it is fully blocked. Scores,
+    blocked or not, may be as high as about +20000 and as low as about -20000.
 
     Not allowed: the library's attention. About 7 lines.
 
@@ -141,7 +145,8 @@ def cached_attention(
     q, k and v are (B, N, T, d) and belong to the new tokens; T may be 1 or more. cache is
     (keys, values) of the S earlier tokens, each (B, N, S, d) with the oldest first, or None when
     there are none. A new token sees every earlier token, the new ones before it, and itself.
-    Scores are scaled by 1 / sqrt(d).
+    Scores are scaled by 1 / sqrt(d). Blocked or not, they may be as high as about +20000 and as
+    low as about -20000.
 
     output is (B, N, T, d). The returned cache is (keys, values) of all S + T tokens, oldest first
     and not detached. Feeding a sequence in chunks of any sizes therefore gives the same outputs
@@ -173,9 +178,9 @@ def tiled_attention(
     """Compute attention one tile of keys at a time, with a running softmax.
 
     q is (B, N, T, d), and k and v are (B, N, S, d). The result (B, N, T, d) is that of ordinary
-    attention with the scale 1 / sqrt(d), also for scores near +1000 and near -1000. With causal,
-    S >= T and the queries are the last T positions: key j is blocked for query i when
-    j > i + S - T.
+    attention with the scale 1 / sqrt(d). With causal, S >= T and the queries are the last T
+    positions: key j is blocked for query i when j > i + S - T. Scores, blocked or not, may be as
+    high as about +20000 and as low as about -20000.
 
     A tile is tile_size neighbouring keys. The last may be shorter, and tile_size may exceed S.
     Exponentiate the scores of at most one tile at a time. When there are several tiles, make no

@@ -128,8 +128,8 @@ class Llama(nn.Module):
         the mask are LlamaAttention's work. A block takes the states and its own cache, and
         returns both.
 
-        caches has one cache for each block, in order; None starts a new text. Return a new list,
-        and leave the one that you were given as it is. About 6 lines.
+        caches has one cache for each block, in order; None starts a new text. Return a new list
+        or tuple, and leave the one that you were given as it is. About 6 lines.
 
         >>> model = Llama(Config(vocab_size=11, n_layers=2))
         >>> logits, caches = model(torch.tensor([[5, 3, 7]]))

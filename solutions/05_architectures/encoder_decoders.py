@@ -81,7 +81,7 @@ def relative_buckets(
 ) -> Tensor:
     """Return the bucket of each offset, as int64 with the shape and device of offsets.
 
-    offsets is an int64 tensor of any shape: the key's position minus the query's. If
+    offsets is an int64 tensor with one or more axes: the key's position minus the query's. If
     bidirectional, each side has m = n_buckets / 2 buckets, the distance n is the offset's absolute
     value, and a positive offset has m added to its bucket. Otherwise m = n_buckets, n is minus the
     offset, and a positive offset counts as n = 0.

@@ -136,6 +136,37 @@ Bert:
     edits:
       - {"return x": "return x if padding is None else x.masked_fill(padding[..., None], 0)"}
       - {"padding[:, None, None, :]": "padding[:, None, None, :] | padding[:, None, :, None]"}
+  - id: bert-squeeze
+    credit: 0.8
+    explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
+    edits:
+      - {"return x": "return x.squeeze(-1)"}
+      - {"return x": "return x.squeeze()"}
+  - id: bert-fill-not-low-enough
+    credit: 0.8
+    explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e6)"}
+  - id: bert-fill-overflows-float16
+    credit: 0.8
+    explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
+    error: 'Half without overflow'
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else x.new_zeros(mask.shape).masked_fill(mask, -1e9))"}
+  - id: bert-float32-mixed-in
+    credit: 0.8
+    explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
+    error: 'Half.*[Ff]loat|[Ff]loat.*Half'
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask * -1e9)"}
+  - id: bert-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
+      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1], self.embedding_norm.eps).to(self.tokens.weight)("}
+      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1])("}
 
 BertClassifier:
   - id: classifier-last-token
@@ -190,10 +221,11 @@ BertClassifier:
       - {"torch.tanh(self.pooler(states[:, 0]))": "states[:, 0]"}
   - id: classifier-squeeze
     credit: 0.8
-    explanation: An axis of size 1 has disappeared from the result. A bare squeeze() removes every such axis, the batch of one included.
+    explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
     edits:
       - {"states[:, 0]": "states[:, :1].squeeze()"}
       - {"states[:, 0])))": "states[:, 0]))).squeeze()"}
+      - {"states[:, 0])))": "states[:, 0]))).squeeze(-1)"}
 
 patchify:
   - id: patchify-reshape-only
@@ -305,9 +337,18 @@ ViT:
       - {"x = block(x)": "x = x + block(x)"}
   - id: vit-squeeze
     credit: 0.8
-    explanation: An axis of size 1 has disappeared from the result. A bare squeeze() removes every such axis, the batch of one included.
+    explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
     edits:
       - {"x[:, 0]": "x[:, :1].squeeze()"}
+      - {"x[:, 0]))": "x[:, 0])).squeeze(-1)"}
+      - {"x[:, 0]))": "x[:, 0])).squeeze()"}
+  - id: vit-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1]).to(x)("}
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)("}
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1])("}
 
 GPT:
   - id: gpt-sees-the-future
@@ -429,6 +470,42 @@ GPT:
     explanation: Only the first block runs. Check where the loop over the blocks ends.
     edits:
       - {"        return self.final_norm": "            return self.final_norm"}
+  - id: gpt-squeeze
+    credit: 0.8
+    explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
+    edits:
+      - {"self.final_norm(x) @ self.tokens.weight.T": "(self.final_norm(x) @ self.tokens.weight.T).squeeze(-1)"}
+      - {"self.final_norm(x) @ self.tokens.weight.T": "(self.final_norm(x) @ self.tokens.weight.T).squeeze()"}
+  - id: gpt-fill-not-low-enough
+    credit: 0.8
+    explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
+    edits:
+      - {"block(x, mask)": "block(x, bias=mask.to(x.dtype) * -1e4)"}
+      - {"block(x, mask)": "block(x, bias=mask.to(x.dtype) * -1e6)"}
+  - id: gpt-fill-overflows-float16
+    credit: 0.8
+    explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
+    error: 'Half without overflow'
+    edits:
+      - {"block(x, mask)": "block(x, bias=x.new_zeros(mask.shape).masked_fill(mask, -1e9))"}
+  - id: gpt-float32-mixed-in
+    credit: 0.8
+    explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
+    error: 'Half.*[Ff]loat|[Ff]loat.*Half'
+    edits:
+      - {"block(x, mask)": "block(x, bias=mask * -1e9)"}
+  - id: gpt-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1]).to(x)("}
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)("}
+      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1])("}
+  - id: gpt-padding-from-ids
+    credit: 0.6
+    explanation: Token 0 is treated as padding. This model has no padding; any id may be a real word.
+    edits:
+      - {"block(x, mask)": "block(x, mask | (ids == 0)[:, None, None])"}
 
 LlamaAttention:
   - id: llama-positions-restart
@@ -616,6 +693,35 @@ LlamaAttention:
     error: Half.*[Ff]loat|[Ff]loat.*Half
     edits:
       - {"        if cache is not None:": "        cache = cache or [torch.zeros(len(x), G, 0, k.shape[-1], device=x.device)] * 2\n        if cache is not None:"}
+  - id: llama-fill-not-low-enough
+    credit: 0.8
+    explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
+    edits:
+      - {"causal_mask(T, S + T, x.device)": "bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e4"}
+      - {"causal_mask(T, S + T, x.device)": "bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e6"}
+  - id: llama-rotates-backwards
+    credit: 0.7
+    explanation: The queries and keys are turned the opposite way, as if their positions were negative. The positions count up from S.
+    edits:
+      - {"N), p, self": "N), -p, self", "G), p, self": "G), -p, self"}
+  - id: llama-head-as-position
+    credit: 0.5
+    explanation: Each head is turned by its own index, the same for every token. apply_rope takes (B, N, T, d), with the tokens on the axis before the last.
+    edits:
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "apply_rope(split_heads(self.q_proj(x), N).transpose(1, 2), torch.arange(N, device=x.device), self.rope_base).transpose(1, 2)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "apply_rope(split_heads(self.k_proj(x), G).transpose(1, 2), torch.arange(G, device=x.device), self.rope_base).transpose(1, 2)"}
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "apply_rope(split_heads(self.q_proj(x), N).transpose(1, 2), torch.arange(S, S + N, device=x.device), self.rope_base).transpose(1, 2)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "apply_rope(split_heads(self.k_proj(x), G).transpose(1, 2), torch.arange(S, S + G, device=x.device), self.rope_base).transpose(1, 2)"}
+  - id: llama-heads-by-stride
+    credit: 0.6
+    explanation: The features are dealt to the heads in turn, like cards. Each head owns d neighbouring features, as in split_heads and merge_heads.
+    edits:
+      - {"split_heads(self.q_proj(x), N)": "self.q_proj(x).unflatten(-1, (-1, N)).permute(0, 3, 1, 2)", "split_heads(self.k_proj(x), G)": "self.k_proj(x).unflatten(-1, (-1, G)).permute(0, 3, 1, 2)", "split_heads(self.v_proj(x), G)": "self.v_proj(x).unflatten(-1, (-1, G)).permute(0, 3, 1, 2)"}
+      - {"split_heads(self.q_proj(x), N)": "self.q_proj(x).unflatten(-1, (-1, N)).permute(0, 3, 1, 2)", "split_heads(self.k_proj(x), G)": "self.k_proj(x).unflatten(-1, (-1, G)).permute(0, 3, 1, 2)", "split_heads(self.v_proj(x), G)": "self.v_proj(x).unflatten(-1, (-1, G)).permute(0, 3, 1, 2)", "merge_heads(heads)": "heads.permute(0, 2, 3, 1).flatten(2)"}
+      - {"merge_heads(heads)": "heads.permute(0, 2, 3, 1).flatten(2)"}
+  - id: llama-positions-in-float16
+    credit: 0.8
+    explanation: The positions are held in the dtype of x, and float16 cannot hold every whole number past 2,048. Keep them as integers.
+    edits:
+      - {"torch.arange(S, S + T, device=x.device)": "torch.arange(S, S + T, device=x.device).to(x.dtype)"}
 
 Llama:
   - id: llama-caches-ignored
@@ -682,6 +788,11 @@ Llama:
     edits:
       - {"self.head(self.final_norm(x))": "self.head(self.final_norm(x)).softmax(-1)"}
       - {"self.head(self.final_norm(x))": "self.head(self.final_norm(x)).log_softmax(-1)"}
+  - id: llama-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"self.final_norm(x)": "RMSNorm(Config(d_model=x.shape[-1])).to(x)(x)"}
 
 Bart:
   - id: bart-no-position-offset
@@ -766,12 +877,17 @@ Bart:
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
       - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]"}
   - id: bart-padding-from-ids
     credit: 0.6
     explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
     edits:
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 1 if padding is None else padding)[:, None, None, :]"}
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
+      - {"block(y, causal,": "block(y, causal | (target == 0)[:, None, None],"}
+      - {"block(y, causal,": "block(y, causal | (target == 1)[:, None, None],"}
   - id: bart-mask-first-block-only
     credit: 0.6
     explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
@@ -808,6 +924,8 @@ Bart:
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but BART does not.
     edits:
       - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5", "self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
+      - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5"}
+      - {"self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
   - id: bart-no-positions
     credit: 0.4
     explanation: A stack's position embeddings are never added. Attention alone cannot tell the order of its tokens.
@@ -815,6 +933,33 @@ Bart:
       - {" + self.encoder_positions(rows)": "", " + self.decoder_positions(rows)": ""}
       - {" + self.encoder_positions(rows)": ""}
       - {" + self.decoder_positions(rows)": ""}
+  - id: bart-fill-not-low-enough
+    credit: 0.8
+    explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)", "block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)"}
+      - {"block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e6)", "block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e6,"}
+  - id: bart-fill-overflows-float16
+    credit: 0.8
+    explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
+    error: 'Half without overflow'
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal,": "block(y, bias=y.new_zeros(causal.shape).masked_fill(causal, -1e9),"}
+  - id: bart-float32-mixed-in
+    credit: 0.8
+    explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
+    error: 'Half.*[Ff]loat|[Ff]loat.*Half'
+    edits:
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask * -1e9)", "block(y, causal,": "block(y, bias=causal * -1e9,"}
+  - id: bart-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"x = self.encoder_embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(", "y = self.decoder_embedding_norm(": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
+      - {"x = self.encoder_embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
+      - {"y = self.decoder_embedding_norm(": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
 
 relative_buckets:
   - id: buckets-sides-exchanged
@@ -895,11 +1040,15 @@ T5:
     explanation: The bias has the right shape but its numbers are scrambled. The lookup puts the heads last, and reshaping does not move an axis.
     edits:
       - {"self.encoder_bias(buckets).permute(2, 0, 1)": "self.encoder_bias(buckets).reshape(-1, len(s), len(s))", "self.decoder_bias(buckets).permute(2, 0, 1)": "self.decoder_bias(buckets).reshape(-1, len(t), len(t))"}
+      - {"self.encoder_bias(buckets).permute(2, 0, 1)": "self.encoder_bias(buckets).reshape(-1, len(s), len(s))"}
+      - {"self.decoder_bias(buckets).permute(2, 0, 1)": "self.decoder_bias(buckets).reshape(-1, len(t), len(t))"}
   - id: t5-bias-first-block-only
     credit: 0.6
     explanation: Only the first block of a stack gets the bias. Unlike a position embedding, it does not travel with the states; every block needs it.
     edits:
       - {"x = block(x, mask, bias)": "x, bias = block(x, mask, bias), None", "y = block(y, causal, bias, memory, blocked)": "y, bias = block(y, causal, bias, memory, blocked), None"}
+      - {"x = block(x, mask, bias)": "x, bias = block(x, mask, bias), None"}
+      - {"y = block(y, causal, bias, memory, blocked)": "y, bias = block(y, causal, bias, memory, blocked), None"}
   - id: t5-no-bias
     credit: 0.4
     explanation: The bias does not reach the blocks of a stack. T5 has no other way of knowing where a token is.
@@ -924,6 +1073,8 @@ T5:
     edits:
       - {"True, self.n_buckets, self.max_distance": "True, self.n_buckets", "False, self.n_buckets, self.max_distance": "False, self.n_buckets"}
       - {"True, self.n_buckets, self.max_distance": "True", "False, self.n_buckets, self.max_distance": "False"}
+      - {"True, self.n_buckets, self.max_distance": "True, self.n_buckets"}
+      - {"False, self.n_buckets, self.max_distance": "False, self.n_buckets"}
   - id: t5-logits-scale
     credit: 0.7
     explanation: The logits are off by a factor of sqrt(D) or its square. Check the step between the final norm and the tied head.
@@ -973,11 +1124,16 @@ T5:
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
       - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]"}
   - id: t5-padding-from-ids
     credit: 0.6
     explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
     edits:
       - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
+      - {"block(y, causal,": "block(y, causal | (target == 0)[:, None, None],"}
+      - {"block(y, causal,": "block(y, causal | (target == 1)[:, None, None],"}
   - id: t5-mask-first-block-only
     credit: 0.6
     explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
@@ -1014,6 +1170,8 @@ T5:
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but T5 does not.
     edits:
       - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5", "self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
+      - {"self.tokens(source)": "self.tokens(source) * self.tokens.embedding_dim**0.5"}
+      - {"self.tokens(target)": "self.tokens(target) * self.tokens.embedding_dim**0.5"}
   - id: t5-masks-exchanged
     credit: 0.4
     explanation: A mask is on the wrong attention. The causal mask is about the target and the padding is about the source; which does each attention look at?
@@ -1044,6 +1202,33 @@ T5:
     edits:
       - {"t - t[:, None]": "t[:, None] - t"}
       - {"causal, bias, memory": "causal, None, memory"}
+  - id: t5-fill-not-low-enough
+    credit: 0.8
+    explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
+    edits:
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e4)", "block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e4)"}
+      - {"block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e6)", "block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e6,"}
+  - id: t5-fill-overflows-float16
+    credit: 0.8
+    explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
+    error: 'Half without overflow'
+    edits:
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal, bias,": "block(y, None, bias + y.new_zeros(causal.shape).masked_fill(causal, -1e9),"}
+  - id: t5-float32-mixed-in
+    credit: 0.8
+    explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
+    error: 'Half.*[Ff]loat|[Ff]loat.*Half'
+    edits:
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask * -1e9)", "block(y, causal, bias,": "block(y, None, bias + causal * -1e9,"}
+  - id: t5-new-norm
+    credit: 0.6
+    explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
+    edits:
+      - {"self.encoder_final_norm(x)": "RMSNorm(Config(d_model=x.shape[-1])).to(x)(x)", "self.decoder_final_norm(y)": "RMSNorm(Config(d_model=y.shape[-1])).to(y)(y)"}
+      - {"self.encoder_final_norm(x)": "RMSNorm(Config(d_model=x.shape[-1])).to(x)(x)"}
+      - {"self.decoder_final_norm(y)": "RMSNorm(Config(d_model=y.shape[-1])).to(y)(y)"}
 
 read_card:
   - id: card-vit-is-post-norm
@@ -1083,6 +1268,17 @@ read_card:
     edits:
       - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
       - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
+  - id: card-any-model-shares
+    credit: 0.8
+    explanation: num_key_value_heads is read for every model. Only LLaMA's constructor can share heads, so model_type decides first.
+    edits:
+      - {"if card[\"model_type\"] == \"llama\":": "if \"num_attention_heads\" in card:"}
+  - id: card-key-not-there
+    credit: 0.7
+    explanation: A key is read that the card need not have. Only model_type is always there, and num_attention_heads for LLaMA.
+    error: 'KeyError: .(num_attention_heads|n_head|num_heads|encoder_attention_heads|hidden_size)'
+    edits:
+      - {"if card[\"model_type\"] == \"llama\":": "if True:"}
 
 count_parameters:
   - id: count-no-biases
@@ -1199,3 +1395,9 @@ cache_bytes:
       - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
       - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
       - {"card.get(\"head_dim\") or": "card[\"head_dim\"] or"}
+  - id: cache-tokens-capped
+    credit: 0.8
+    explanation: n_tokens is cut to the model's number of positions. The size is that of the text that was asked about.
+    edits:
+      - {"* n_tokens": "* min(n_tokens, card.get(\"n_positions\", n_tokens))"}
+      - {"* n_tokens": "* min(n_tokens, card.get(\"n_positions\") or card[\"max_position_embeddings\"])"}

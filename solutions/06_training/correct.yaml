@@ -30,6 +30,7 @@ train_step:
           if norm > max_norm:
               for grad in grads:
                   grad.mul_(max_norm / norm)
+  - "model.train()": "for layer in model.modules():\n        layer.training = True"
 
 learning_rate:
   - "if step < warmup_steps:": "if 0 < warmup_steps >= step:"

@@ -19,13 +19,14 @@ def greedy_decode(
 ) -> Tensor:
     """Extend each row of prompt by n_new tokens, always taking the likeliest.
 
-    model maps ids (B, T) to logits (B, T, V), where step t scores the token after t. It may arrive
-    in training mode, and must run in eval mode. prompt (B, T) holds int64 ids, and n_new >= 0. The
-    result is always int64 (B, T + n_new): the whole prompt, then the new tokens.
+    model maps ids (B, T) to logits (B, T, V), where step t scores the token after t. Any of its
+    layers may arrive in training mode, and all must run in eval mode. prompt (B, T) holds int64
+    ids, and n_new >= 0. The result is always int64 (B, T + n_new): the whole prompt, then the new
+    tokens.
 
     For each new token the model reads all tokens so far or, with max_context, only the last
-    max_context of them. Once a row has written end_token, the rest of that row is end_token too.
-    An end_token inside the prompt ends nothing. About 11 lines.
+    max_context (1 or more) of them. Once a row has written end_token, the rest of that row is
+    end_token too. An end_token inside the prompt ends nothing. About 11 lines.
 
     >>> counter = nn.Embedding.from_pretrained(torch.eye(5).roll(1, dims=1))  # 0, 1, 2, 3, 4, 0
     >>> greedy_decode(counter, torch.tensor([[0], [3]]), 3, end_token=2).tolist()

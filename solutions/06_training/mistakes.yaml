@@ -85,6 +85,11 @@ shift_labels:
     edits:
       - {"        targets = targets.masked_fill": "        inputs = inputs.masked_fill(positions > lengths[:, None], IGNORE)\n        targets = targets.masked_fill"}
       - {"        targets = targets.masked_fill": "        inputs = inputs.masked_fill(positions >= lengths[:, None], IGNORE)\n        targets = targets.masked_fill"}
+  - id: shift-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"return inputs, targets": "return inputs.squeeze(), targets.squeeze()"}
   - id: shift-positions-on-cpu
     credit: 0.8
     explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
@@ -246,6 +251,11 @@ train_step:
     explanation: Your own steps leave no gradient behind, but one that the model arrives with still counts. When is the safe moment to clear them?
     edits:
       - {"    optimizer.zero_grad()\n": "", "optimizer.step()": "optimizer.step()\n    optimizer.zero_grad()"}
+  - id: step-keeps-frozen-gradient
+    credit: 0.8
+    explanation: A frozen parameter keeps the gradient that it arrived with, and that gradient still counts. Clear the gradients of all parameters.
+    edits:
+      - {"optimizer.zero_grad()": "for p in model.parameters():\n        if p.requires_grad:\n            p.grad = None"}
   - id: step-no-update
     credit: 0.3
     explanation: The gradients are computed, but the parameters never change. Is the optimizer asked to step, and are the gradients still there when it does?
@@ -294,6 +304,15 @@ train_step:
     explanation: A small gradient is scaled up to max_norm. Clipping is a limit, and leaves a gradient below it alone.
     edits:
       - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= max_norm / norm"}
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= max_norm / (norm + 1e-6)"}
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= max_norm / norm.item()"}
+  - id: step-divides-by-zero-norm
+    credit: 0.8
+    explanation: When every gradient is 0, max_norm is divided by a norm of 0. Divide only when the gradients have to be scaled.
+    error: ZeroDivisionError
+    edits:
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= min(1, max_norm / norm.item())"}
+      - {"parameters(), max_norm)": "parameters(), math.inf)\n    for p in model.parameters():\n        if p.grad is not None:\n            p.grad *= norm.clamp(max=max_norm) / norm"}
   - id: step-fixed-limit
     credit: 0.6
     explanation: The gradients are clipped at a norm of 1, whatever max_norm says.
@@ -314,6 +333,12 @@ train_step:
     explanation: A model that arrives in eval mode is run in it, so after the first validation its dropout would stay off for good. Who switches the mode back?
     edits:
       - {"    model.train()\n": ""}
+  - id: step-mode-of-root-only
+    credit: 0.8
+    explanation: Only the outermost module's mode is set or looked at, so a layer inside it runs in the wrong mode. Every layer has a flag of its own; which method sets them all?
+    edits:
+      - {"model.train()": "model.training = True"}
+      - {"model.train()": "if not model.training:\n        model.train()"}
   - id: step-runs-in-eval
     credit: 0.6
     explanation: The model is always run in eval mode, so its dropout is off while it trains.
@@ -359,12 +384,19 @@ train_step:
       - {"loss.item(), norm.item()": "loss, norm"}
       - {"norm.item()": "norm"}
       - {"loss.item()": "loss"}
+  - id: step-unused-parameter
+    credit: 0.8
+    explanation: A parameter that the model did not use has a grad of None, even though it requires a gradient. Which parameters have a gradient to measure and scale?
+    error: "'NoneType' object has no attribute '(norm|data|detach|pow|square|flatten|mul_|view|reshape)'|for (\\*\\* or pow\\(\\)|\\*=?): 'NoneType'"
+    edits:
+      - {"    norm = nn": "    [p.grad.norm() for p in model.parameters() if p.requires_grad]\n    norm = nn"}
   - id: step-frozen-parameter
     credit: 0.8
     explanation: A frozen parameter's grad is None, and your code treats it as a tensor. Which parameters have a gradient to measure and scale?
     error: "'NoneType' object has no attribute '(norm|data|detach|pow|square|flatten|mul_|view|reshape)'|for (\\*\\* or pow\\(\\)|\\*=?): 'NoneType'"
     edits:
       - {"    norm = nn": "    [p.grad.norm() for p in model.parameters()]\n    norm = nn"}
+      - {"    norm = nn": "    max_norm / sum(p.grad.norm().item() for p in model.parameters())\n    norm = nn"}
 
 learning_rate:
   - id: rate-counts-from-one
@@ -473,6 +505,12 @@ greedy_decode:
     explanation: A model that arrives in training mode is run in it, so its dropout would garble the text. no_grad stops gradients, but does not change the mode.
     edits:
       - {"    model.eval()\n": ""}
+  - id: greedy-mode-of-root-only
+    credit: 0.8
+    explanation: Only the outermost module's mode is set or looked at, so a layer inside it runs in the wrong mode. Every layer has a flag of its own; which method sets them all?
+    edits:
+      - {"model.eval()": "model.training = False"}
+      - {"model.eval()": "if model.training:\n        model.eval()"}
   - id: greedy-context-not-cropped
     credit: 0.7
     explanation: The model reads every token, whatever max_context says. A real model has no position beyond its limit, and would crash there.
@@ -542,6 +580,13 @@ greedy_decode:
     explanation: A row that has ended is filled with 0, not with end_token.
     edits:
       - {"masked_fill(ended, end_token)": "masked_fill(ended, 0)", "ended = new ==": "ended |= new =="}
+  - id: greedy-squeezes
+    credit: 0.7
+    explanation: A batch of one row loses its batch axis. squeeze() with no argument removes every axis of size 1.
+    error: "too many indices for tensor of dimension 0|Dimension out of range|same number of dimensions|zero-dimensional tensor"
+    edits:
+      - {"[:, -1].argmax": "[:, -1:].squeeze().argmax"}
+      - {"return tokens": "return tokens.squeeze()"}
   - id: greedy-flags-on-cpu
     credit: 0.8
     explanation: A tensor is made on the CPU and then meets one on the GPU. A new tensor does not follow your inputs unless you say where it belongs.
@@ -611,6 +656,11 @@ softmax_with_temperature:
     explanation: The probabilities are right, but the caller's logits are changed. /= writes into the tensor that you were given.
     edits:
       - {"return (logits / temperature)": "logits /= temperature\n    return logits"}
+  - id: temperature-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {".softmax(dim=-1)": ".softmax(dim=-1).squeeze()"}
   - id: temperature-stays-float32
     credit: 0.8
     explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
@@ -690,6 +740,11 @@ top_k:
     explanation: The zeros are written into the caller's probs. Work on a new tensor.
     edits:
       - {"torch.zeros_like(probs).scatter(-1, ids, best)": "probs.masked_fill_(probs < best[:, -1:], 0.0)"}
+  - id: top-k-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "(kept / kept.sum(dim=-1, keepdim=True)).squeeze()"}
   - id: top-k-stays-float32
     credit: 0.8
     explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
@@ -791,6 +846,11 @@ top_p:
       - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.softmax(dim=-1)"}
       - {"kept / kept.sum(dim=-1, keepdim=True)": "kept.masked_fill(kept == 0, -torch.inf).softmax(dim=-1)"}
       - {"probs.sort(": "probs.softmax(dim=-1).sort("}
+  - id: top-p-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"kept / kept.sum(dim=-1, keepdim=True)": "(kept / kept.sum(dim=-1, keepdim=True)).squeeze()"}
   - id: top-p-stays-float32
     credit: 0.8
     explanation: The values are right, but the result is float32 whatever comes in. Working in float32 is fine if the result goes back to the input's dtype.
@@ -836,6 +896,11 @@ next_token_probs:
     explanation: At temperature 0 the logits are divided by 0, which gives NaN. You have already written a function that handles that case.
     edits:
       - {"softmax_with_temperature(logits, temperature)": "(logits / temperature).softmax(dim=-1)"}
+  - id: probs-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"return probs": "return probs.squeeze()"}
   - id: probs-filter-discarded
     credit: 0.4
     explanation: A filter has no effect. top_k and top_p return new tensors, and leave their argument as it was.
@@ -877,6 +942,12 @@ sample:
     explanation: All rows use the same random numbers, so equal rows always get equal tokens. Every draw needs a random number of its own.
     edits:
       - {"torch.multinomial(probs, n_samples, replacement=True)": "(torch.rand(n_samples, 1, device=probs.device) >= probs.cumsum(-1)[:, None, :-1]).sum(-1)"}
+  - id: sample-squeezes
+    credit: 0.7
+    explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
+    edits:
+      - {"replacement=True)": "replacement=True).squeeze()"}
+      - {"replacement=True)": "replacement=True).squeeze(-1)"}
   - id: sample-fixed-seed
     credit: 0.6
     explanation: Every call gives the same draws, so the model would write the same text each time. Seeding is for the caller to do, once.

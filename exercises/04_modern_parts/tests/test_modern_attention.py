@@ -4,11 +4,21 @@ import pytest
 import torch
 from tensor_watch import TensorWatch
 
+FAR = 20000.0
+FAR_CHECK = {"tolerance": 1e-2, "gradients": False}  # At FAR, float32 rounds to 0.002.
+
 
 def draw_qkv(rng, B, N, G, T, S, d, **options):
     """Queries, keys and values as they come out of a split into heads: not contiguous."""
     sizes = [(T, N), (S, G), (S, G)]
     return [rng.tensor(B, *size, d, **options).transpose(1, 2) for size in sizes]
+
+
+def draw_far_qkv(rng, signs, levels, N=1):
+    """The score of query t and key s is near signs[t] * levels[s]."""
+    q, k, v = draw_qkv(rng, 1, N, 1, len(signs), len(levels), 4)
+    q[..., 0], k[..., 0] = 200 * torch.tensor(signs), torch.tensor(levels) / 100
+    return q, k, v
 
 
 def draw_cache(rng, B, N, S, d, **options):
@@ -31,7 +41,9 @@ class TestGroupedQueryAttention:
         output = student.grouped_query_attention(q, k, v)
         assert output.flatten().tolist() == pytest.approx([10, 10, 20, 20])
 
-    @pytest.mark.parametrize("B, N, G, T, S, d", [(2, 4, 2, 2, 2, 2), (1, 6, 2, 4, 5, 3)])
+    @pytest.mark.parametrize(
+        "B, N, G, T, S, d", [(2, 4, 2, 2, 2, 2), (1, 6, 2, 4, 5, 3), (2, 2, 2, 2, 2, 2)]
+    )
     def test_groups(self, student, rng, reference, B, N, G, T, S, d):
         """Neighbouring query heads share a group of keys and values."""
         output = student.grouped_query_attention(*draw_qkv(rng, B, N, G, T, S, d))
@@ -40,9 +52,11 @@ class TestGroupedQueryAttention:
     def test_one_group_or_one_each(self, student, rng, reference):
         """All the heads may share one group, or each may have its own."""
         reference.assert_match(
-            one_each=student.grouped_query_attention(*draw_qkv(rng, 1, 3, 3, 3, 3, 2)),
-            one_group=student.grouped_query_attention(*draw_qkv(rng, 1, 3, 1, 1, 3, 1)),
-            one_key=student.grouped_query_attention(*draw_qkv(rng, 2, 1, 1, 2, 1, 2)),
+            output_for_one_group_each=student.grouped_query_attention(
+                *draw_qkv(rng, 1, 3, 3, 3, 3, 2)
+            ),
+            output_for_one_group=student.grouped_query_attention(*draw_qkv(rng, 1, 3, 1, 1, 3, 1)),
+            output_for_one_key=student.grouped_query_attention(*draw_qkv(rng, 2, 1, 1, 2, 1, 2)),
         )
 
     @pytest.mark.parametrize("B, T, S", [(1, 3, 3), (2, 2, 5), (1, 1, 4)])
@@ -52,14 +66,23 @@ class TestGroupedQueryAttention:
         output = student.grouped_query_attention(q=q, k=k, v=v, mask=uneven_mask(T, S))
         reference.assert_match(output=output)
 
+    def test_large_scores(self, student, rng, reference):
+        """Scores near +20000 and near -20000 work, and a blocked key has no effect even then."""
+        qkv = draw_far_qkv(rng, [1, -1], [FAR] * 3, N=2)
+        reference.assert_match(output=student.grouped_query_attention(*qkv), **FAR_CHECK)
+        qkv = draw_far_qkv(rng, [1, 1, 1], [-FAR, -FAR, -FAR, FAR], N=2)
+        mask = torch.tensor([[0, 0, 1, 1], [1, 0, 0, 1], [0, 1, 0, 0]], dtype=torch.bool)
+        output = student.grouped_query_attention(*qkv, mask)
+        reference.assert_match(output_with_mask=output, **FAR_CHECK)
+
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype, with a mask and without one."""
         qkv, mask = draw_qkv(rng, 1, 2, 2, 3, 3, 2, dtype=torch.float32), uneven_mask(3, 3)
-        reference.assert_match(float32=student.grouped_query_attention(*qkv, mask))
+        reference.assert_match(float32_output=student.grouped_query_attention(*qkv, mask))
         qkv = draw_qkv(rng, 1, 4, 2, 3, 3, 2, dtype=torch.float16)
         reference.assert_form(
-            float16=student.grouped_query_attention(*qkv),
-            float16_with_mask=student.grouped_query_attention(*qkv, mask),
+            float16_output=student.grouped_query_attention(*qkv),
+            float16_output_with_mask=student.grouped_query_attention(*qkv, mask),
         )
 
     def test_device(self, student, rng, reference, device):
@@ -67,7 +90,7 @@ class TestGroupedQueryAttention:
         qkv = draw_qkv(rng, 1, 4, 2, 3, 3, 2, device=device)
         reference.assert_match(
             output=student.grouped_query_attention(*qkv),
-            with_mask=student.grouped_query_attention(*qkv, uneven_mask(3, 3, device)),
+            output_with_mask=student.grouped_query_attention(*qkv, uneven_mask(3, 3, device)),
         )
 
 
@@ -83,12 +106,14 @@ class TestCachedAttention:
 
     def test_no_cache(self, student, rng, reference):
         """Without a cache it is causal attention, and nothing is left over from an earlier call."""
-        for _ in range(2):
-            output, (keys, values) = student.cached_attention(*draw_qkv(rng, 1, 2, 2, 3, 3, 2))
+        for options in ({"cache": draw_cache(rng, 1, 2, 1, 2)}, {}, {}):
+            qkv = draw_qkv(rng, 1, 2, 2, 3, 3, 2)
+            output, (keys, values) = student.cached_attention(*qkv, **options)
             reference.assert_match(output=output, keys=keys, values=values, axes="BNTd")
 
     @pytest.mark.parametrize(
-        "B, N, T, S, d", [(2, 2, 2, 2, 2), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4), (1, 1, 2, 65, 1)]
+        "B, N, T, S, d",
+        [(2, 2, 2, 2, 2), (3, 3, 2, 1, 3), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4), (1, 1, 2, 65, 1)],
     )
     def test_with_cache(self, student, rng, reference, B, N, T, S, d):
         """New tokens see the whole cache, and each other causally."""
@@ -104,6 +129,14 @@ class TestCachedAttention:
             output, cache = student.cached_attention(q=q, k=k, v=v, cache=cache)
             outputs.append(output)
         reference.assert_match(outputs=outputs, cache=cache)
+
+    def test_large_scores(self, student, rng, reference):
+        """Scores near +20000 and near -20000 work, and a blocked key has no effect even then."""
+        for signs, levels in [([1, -1, 1], [FAR] * 5), ([1, 1, 1], [-FAR] * 4 + [FAR])]:
+            q, k, v = draw_far_qkv(rng, signs, levels)
+            cache = k[:, :, :2].clone(), v[:, :, :2].clone()
+            output, _ = student.cached_attention(q, k[:, :, 2:], v[:, :, 2:], cache)
+            reference.assert_match(output=output, **FAR_CHECK)
 
     def test_dtypes(self, student, rng, reference):
         """The output and the cache have the input's dtype."""
@@ -147,7 +180,7 @@ class TestTiledAttention:
         output = student.tiled_attention(q, k, v, tile_size=2)
         assert output.tolist() == [[[pytest.approx([25.752], abs=1e-3)]]]
 
-    @pytest.mark.parametrize("B, N, T, d, tile_size", [(2, 2, 2, 2, 2), (1, 2, 5, 3, 4)])
+    @pytest.mark.parametrize("B, N, T, d, tile_size", [(2, 2, 2, 2, 2), (2, 3, 5, 4, 4)])
     def test_values(self, student, rng, reference, B, N, T, d, tile_size):
         """The result is that of ordinary attention, wherever the best key is."""
         q, k, v = draw_qkv(rng, B, N, N, T, 7, d)
@@ -157,24 +190,26 @@ class TestTiledAttention:
 
     def test_causal(self, student, rng, reference):
         """With causal, the queries are the last T positions and see no later key."""
-        q, k, v = draw_qkv(rng, 1, 2, 2, 5, 7, 2)
+        q, k, v = draw_qkv(rng, 3, 2, 2, 5, 7, 2)
         check_tiles(student, reference, q, k, v, 3, causal=True)
 
     def test_one_query_and_tiles_of_one(self, student, rng, reference):
         """A tile may be a single key, and a single causal query sees every key."""
         q, k, v = draw_qkv(rng, 1, 1, 1, 1, 7, 2)
         with torch.no_grad():
-            reference.assert_match(tiles_of_one=student.tiled_attention(q, k, v, 1))
+            reference.assert_match(output_for_tiles_of_one=student.tiled_attention(q, k, v, 1))
         check_tiles(student, reference, q, k, v, 2, causal=True)
 
     @pytest.mark.no_points
     def test_whole_tiles(self, student, rng, reference):
         """The tiles may fit exactly, or one tile may hold all the keys."""
+        output = student.tiled_attention(*draw_qkv(rng, 2, 2, 2, 2, 4, 2), 2)
+        reference.assert_match(output=output)
         q, k, v = draw_qkv(rng, 1, 1, 1, 4, 4, 2)
         reference.assert_match(
-            two_tiles=student.tiled_attention(q=q, k=k, v=v, tile_size=2, causal=True),
-            one_tile=student.tiled_attention(q, k, v, 6),
-            one_key=student.tiled_attention(*draw_qkv(rng, 1, 1, 1, 3, 1, 1), 2),
+            output_for_two_tiles=student.tiled_attention(q=q, k=k, v=v, tile_size=2, causal=True),
+            output_for_one_tile=student.tiled_attention(q, k, v, 6),
+            output_for_one_key=student.tiled_attention(*draw_qkv(rng, 1, 1, 1, 3, 1, 1), 2),
         )
 
     def test_large_scores(self, student, rng, reference):
@@ -184,6 +219,16 @@ class TestTiledAttention:
         q[..., :2] = torch.tensor([[40.0, 0.0], [-40.0, 0.0], [0.0, 40.0], [0.0, -40.0]])
         k[..., 0], k[..., 1] = 50.0, torch.tensor([50.0] * 3 + [-50.0] * 4)
         check_tiles(student, reference, q, k, v, 3, tolerance=1e-3, gradients=False)
+
+    def test_only_low_scores(self, student, rng, reference):
+        """Every score may be near -1000, or near -20000."""
+        for level in (-1000.0, -FAR):
+            check_tiles(student, reference, *draw_far_qkv(rng, [1, 1], [level] * 7), 3, **FAR_CHECK)
+
+    def test_causal_large_scores(self, student, rng, reference):
+        """A blocked key has no effect, even when it scores +20000 and the open ones -20000."""
+        q, k, v = draw_far_qkv(rng, [1] * 5, [-FAR] * 5 + [FAR] * 2)
+        check_tiles(student, reference, q, k, v, 3, causal=True, **FAR_CHECK)
 
     @pytest.mark.parametrize("causal", [False, True])
     def test_no_full_table(self, student, rng, reference, causal):
@@ -208,8 +253,8 @@ class TestTiledAttention:
         check_tiles(student, reference, q, k, v, 4)
         half = [tensor.half() for tensor in (q, k, v)]
         reference.assert_form(
-            float16=student.tiled_attention(*half, 4),
-            float16_causal=student.tiled_attention(*half, 4, True),
+            float16_output=student.tiled_attention(*half, 4),
+            float16_causal_output=student.tiled_attention(*half, 4, True),
         )
 
     def test_device(self, student, rng, reference, device):

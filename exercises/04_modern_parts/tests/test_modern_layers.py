@@ -52,11 +52,15 @@ class TestRmsNorm:
     def test_given_eps(self, student, rng, reference):
         """The eps that is given goes inside the root, for a vector and for one feature too."""
         reference.assert_match(
-            vector=student.rms_norm(rng.tensor(5), rng.tensor(5, shift=1), 0.5),
-            one_feature=student.rms_norm(x=rng.tensor(1, 2, 1), weight=rng.tensor(1), eps=0.2),
+            normed_vector=student.rms_norm(rng.tensor(5), rng.tensor(5, shift=1), 0.5),
+            normed_single_feature=student.rms_norm(
+                x=rng.tensor(1, 2, 1), weight=rng.tensor(1), eps=0.2
+            ),
         )
         reference.assert_match(
-            eps_of_zero=student.rms_norm(rng.tensor(4, scale=1e-3), rng.tensor(4, shift=1), 0.0)
+            normed_with_eps_of_zero=student.rms_norm(
+                rng.tensor(4, scale=1e-3), rng.tensor(4, shift=1), 0.0
+            )
         )
 
     def test_float32(self, student, rng, reference):
@@ -95,16 +99,25 @@ class TestSwiglu:
     def test_any_rank(self, student, rng, reference):
         """A single vector works, and axes of size 1 are kept."""
         reference.assert_match(
-            vector=student.swiglu(rng.tensor(3), *draw_swiglu_weights(rng, 3, 3)),
-            sizes_of_one=student.swiglu(rng.tensor(1, 2, 1, 1), *draw_swiglu_weights(rng, 1, 1)),
+            output_for_a_vector=student.swiglu(rng.tensor(3), *draw_swiglu_weights(rng, 3, 3)),
+            output_for_sizes_of_one=student.swiglu(
+                rng.tensor(1, 2, 1, 1), *draw_swiglu_weights(rng, 1, 1)
+            ),
         )
+
+    def test_large_gate(self, student, rng, reference):
+        """The gate's input may be near +1000 or near -1000."""
+        x, (W_gate, W_up, W_down) = rng.tensor(3, 3), draw_swiglu_weights(rng, 3, 3)
+        x[:, 0], W_gate[0] = torch.tensor([1.0, -1.0, 1.0]), torch.tensor([1000.0, -1000.0, 1000.0])
+        output = student.swiglu(x, W_gate, W_up, W_down)
+        reference.assert_match(output=output, tolerance=1e-3, gradients=False)
 
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         x = rng.tensor(2, 3, dtype=torch.float32)
         weights = draw_swiglu_weights(rng, 3, 3, dtype=torch.float32)
-        reference.assert_match(float32=student.swiglu(x, *weights))
-        reference.assert_form(float16=student.swiglu(x.half(), *(W.half() for W in weights)))
+        reference.assert_match(float32_output=student.swiglu(x, *weights))
+        reference.assert_form(float16_output=student.swiglu(x.half(), *(W.half() for W in weights)))
 
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
@@ -139,6 +152,12 @@ class TestRouteTopK:
         for E, k in [(20, 6), (1, 1)]:
             weights, experts = student.route_top_k(spaced_logits(rng, E) / 4 - 3, k)
             reference.assert_match(weights=weights, experts=experts)
+
+    def test_large_logits(self, student, rng, reference):
+        """One token's logits may be near +1000 and another's near -1000."""
+        logits = spaced_logits(rng, 2, 4) + torch.tensor([[1000.0], [-1000.0]])
+        weights, experts = student.route_top_k(logits, 2)
+        reference.assert_match(weights=weights, experts=experts, tolerance=1e-3, gradients=False)
 
     def test_dtypes(self, student, rng, reference):
         """The weights have the dtype of the logits, and the experts are int64."""
@@ -175,8 +194,10 @@ class TestMixtureOfExperts:
         """With k = 1 a token gets its best expert's result whole, and with k = E it gets all."""
         x, W_router, experts, inside = draw_mixture(rng, 1, 3, 3, 3)
         reference.assert_match(
-            one=student.mixture_of_experts(x, W_router, experts, 1),
-            all=student.mixture_of_experts(x=x, W_router=W_router, experts=experts, k=3),
+            output_for_one_expert=student.mixture_of_experts(x, W_router, experts, 1),
+            output_for_all_experts=student.mixture_of_experts(
+                x=x, W_router=W_router, experts=experts, k=3
+            ),
             wrt=inside,
         )
 
@@ -195,12 +216,19 @@ class TestMixtureOfExperts:
             output = student.mixture_of_experts(similar_tokens, W_router, experts, k)
             reference.assert_match(output=output, wrt=inside)
 
+    def test_large_logits(self, student, rng, reference):
+        """One token's logits may be near +1000 and another's near -1000."""
+        x, W_router, experts, _ = draw_mixture(rng, 1, 2, 4, 3)
+        x[..., -1], W_router[-1] = torch.tensor([1.0, -1.0]), 1000.0
+        output = student.mixture_of_experts(x, W_router, experts, 2)
+        reference.assert_match(output=output, tolerance=1e-3, gradients=False)
+
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, dtype=torch.float32)
-        reference.assert_match(float32=student.mixture_of_experts(x, W_router, experts, 2))
+        reference.assert_match(float32_output=student.mixture_of_experts(x, W_router, experts, 2))
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, dtype=torch.float16)
-        reference.assert_form(float16=student.mixture_of_experts(x, W_router, experts, 2))
+        reference.assert_form(float16_output=student.mixture_of_experts(x, W_router, experts, 2))
 
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, fill, token_ids
+from tiny_models import NARROWEST, TOLERANCE, Config, fill, token_ids, with_huge_scores
 
 
 def random_cache(rng, *shape, **options):
@@ -31,14 +31,33 @@ class TestGPT:
         model = fill(rng, student.GPT(Config()), dtype=torch.float32).eval()
         first, single, longer = (model(token_ids(rng, B, T)) for B, T in [(2, 3), (1, 1), (1, 6)])
         reference.assert_match(
-            first=first, single=single, longer=longer, tolerance=TOLERANCE, gradients=False
+            first_logits=first,
+            second_logits=single,
+            third_logits=longer,
+            tolerance=TOLERANCE,
+            gradients=False,
         )
 
     def test_head_follows_the_table(self, student, rng, reference):
         """After the weights change, the head uses the new token table."""
         model, ids = fill(rng, student.GPT(Config(n_layers=1))), token_ids(rng, 2, 3)
-        reference.assert_form(before=model(ids))
-        reference.assert_match(after=fill(rng, model)(ids), tolerance=TOLERANCE, gradients=False)
+        reference.assert_form(logits=model(ids))
+        reference.assert_match(
+            new_logits=fill(rng, model)(ids), tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_huge_scores(self, student, rng, reference):
+        """The first token sees only itself, however high the scores of the later ones are."""
+        model = with_huge_scores(fill(rng, student.GPT(Config(n_layers=1, n_heads=4))))
+        logits = model(token_ids(rng, 4, 6))
+        reference.assert_match(
+            first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_width_of_one(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.GPT(Config(**NARROWEST)))
+        reference.assert_form(logits=model(torch.zeros(2, 3, dtype=torch.long)))
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
@@ -90,15 +109,32 @@ class TestLlamaAttention:
         third, cache = attn(x[:, 3:], cache=cache)
         afresh, cache = attn(x)
         reference.assert_match(
-            first=first, second=second, third=third, afresh=afresh, gradients=False
+            first_output=first,
+            second_output=second,
+            third_output=third,
+            fresh_output=afresh,
+            gradients=False,
         )
+
+    def test_huge_scores(self, student, rng, reference):
+        """The first token sees only itself, however high the scores of the later ones are."""
+        attn = with_huge_scores(rng.fill(student.LlamaAttention(Config())))
+        output, cache = attn(rng.tensor(8, 6, 8))
+        reference.assert_match(first_token_output=output[:, :1], gradients=False)
+
+    def test_late_positions(self, student, rng, reference):
+        """A float16 layer rotates by the exact position, also past 2,048."""
+        attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
+        cache = random_cache(rng, 2, 1, 2049, 4, dtype=torch.float16)
+        output, (keys, values) = attn(rng.tensor(2, 3, 8, dtype=torch.float16), cache)
+        reference.assert_match(new_keys=keys[..., -3:, :])
 
     def test_float16(self, student, rng, reference):
         """A float16 layer gives a float16 output and cache."""
         attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
         first, cache = attn(rng.tensor(2, 3, 8, dtype=torch.float16))
         second, (keys, values) = attn(rng.tensor(2, 2, 8, dtype=torch.float16), cache)
-        reference.assert_form(first=first, second=second, keys=keys, values=values)
+        reference.assert_form(first_output=first, second_output=second, keys=keys, values=values)
 
     def test_device(self, student, rng, reference, device):
         """The positions, the mask and the cache are on the input's device."""
@@ -106,7 +142,7 @@ class TestLlamaAttention:
         first, cache = attn(rng.tensor(2, 3, 8, device=device))
         second, (keys, values) = attn(rng.tensor(2, 2, 8, device=device), cache)
         reference.assert_match(
-            first=first, second=second, keys=keys, values=values, gradients=False
+            first_output=first, second_output=second, keys=keys, values=values, gradients=False
         )
 
 
@@ -138,6 +174,16 @@ class TestLlama:
         keys, values = [k for k, v in caches], [v for k, v in caches]
         reference.assert_match(logits=logits, keys=keys, values=values, tolerance=TOLERANCE)
 
+    def test_unshared_heads(self, student, rng, reference):
+        """With a key and value head for each query head, a second call goes on from the first."""
+        model = fill(rng, student.Llama(Config(n_kv_heads=2, eps=0.05)))
+        first, caches = model(token_ids(rng, 2, 3))
+        second, caches = model(token_ids(rng, 2, 2), caches)
+        keys = [k for k, v in caches]
+        reference.assert_match(
+            first_logits=first, second_logits=second, keys=keys, tolerance=TOLERANCE
+        )
+
     def test_several_calls(self, student, rng, reference):
         """In eval mode and float32, it goes on token by token, and None starts afresh."""
         model = fill(rng, student.Llama(Config()), dtype=torch.float32).eval()
@@ -147,20 +193,26 @@ class TestLlama:
         fourth, caches = model(ids[:, 3:], caches=caches)
         afresh, caches = model(ids)
         reference.assert_match(
-            prompt=prompt,
-            third=third,
-            fourth=fourth,
-            afresh=afresh,
+            first_logits=prompt,
+            second_logits=third,
+            third_logits=fourth,
+            fresh_logits=afresh,
             tolerance=TOLERANCE,
             gradients=False,
         )
+
+    def test_one_word(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.Llama(Config(vocab_size=1, n_layers=1)))
+        logits, caches = model(torch.zeros(2, 3, dtype=torch.long))
+        reference.assert_form(logits=logits)
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits and caches."""
         model = fill(rng, student.Llama(Config(n_layers=1)), dtype=torch.float16)
         first, caches = model(token_ids(rng, 2, 3))
         second, caches = model(token_ids(rng, 2, 1), caches)
-        reference.assert_form(first=first, second=second, caches=caches)
+        reference.assert_form(first_logits=first, second_logits=second, caches=caches)
 
     def test_device(self, student, rng, reference, device):
         """The logits and the caches are on the input's device."""
@@ -169,5 +221,9 @@ class TestLlama:
         second, caches = model(token_ids(rng, 2, 1, device), caches)
         keys = [k for k, v in caches]
         reference.assert_match(
-            first=first, second=second, keys=keys, tolerance=TOLERANCE, gradients=False
+            first_logits=first,
+            second_logits=second,
+            keys=keys,
+            tolerance=TOLERANCE,
+            gradients=False,
         )

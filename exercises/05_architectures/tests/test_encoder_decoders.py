@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, fill, flags, token_ids
+from tiny_models import NARROWEST, TOLERANCE, Config, fill, flags, token_ids, with_huge_scores
 
 NARROW = {"d_model": 4, "d_ff": 6, "eps": 0.05}
 SHALLOW = {"n_layers": 1, "n_decoder_layers": 1}
@@ -22,7 +22,9 @@ class TestBart:
         source = token_ids(rng, 3, 5)
         plain = student.call(model.encode, source)
         masked = student.call(model.encode, source, padding=flags("...## #..#. ....."))
-        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            memory=plain, memory_with_padding=masked, tolerance=TOLERANCE, gradients=False
+        )
 
     @pytest.mark.parametrize("T, picture", [(4, "...## #..#. ....."), (3, "..# #.# ...")])
     def test_decode(self, student, rng, reference, T, picture):
@@ -46,22 +48,43 @@ class TestBart:
         second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
         single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
         reference.assert_match(
-            first=first, second=second, single=single, tolerance=TOLERANCE, gradients=False
+            first_logits=first,
+            second_logits=second,
+            third_logits=single,
+            tolerance=TOLERANCE,
+            gradients=False,
         )
+
+    def test_huge_scores(self, student, rng, reference):
+        """The padding and the future stay blocked however high their scores are."""
+        model = with_huge_scores(fill(rng, student.Bart(Config(n_heads=4, **SHALLOW))))
+        memory = student.call(model.encode, token_ids(rng, 3, 4), flags(".### #.## ###."))
+        logits = student.call(model.decode, token_ids(rng, 4, 6), rng.tensor(4, 2, 8))
+        reference.assert_match(
+            memory=memory, first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_width_of_one(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.Bart(Config(**NARROWEST)))
+        ids = torch.zeros(2, 3, dtype=torch.long)
+        reference.assert_form(memory=student.call(model.encode, ids), logits=model(ids, ids))
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.Bart(Config(**SHALLOW)), dtype=torch.float16)
         source, target = token_ids(rng, 2, 3), token_ids(rng, 2, 3)
         plain, masked = model(source, target), model(source, target, flags("..# ..."))
-        reference.assert_form(plain=plain, masked=masked)
+        reference.assert_form(logits=plain, logits_with_padding=masked)
 
     def test_device(self, student, rng, reference, device):
         """The positions and the masks are on the input's device."""
         model = fill(rng, student.Bart(Config(**SHALLOW)), device=device)
         source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
         plain, masked = model(source, target), model(source, target, flags("..# ...", device))
-        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
+        )
 
 
 @pytest.mark.exercise("relative_buckets")
@@ -100,8 +123,8 @@ class TestRelativeBuckets:
         """The buckets are on the input's device."""
         offsets = torch.tensor([-rng.integer(9, 15), -2, 0, 3, rng.integer(33, 60)], device=device)
         reference.assert_match(
-            both_ways=student.relative_buckets(offsets, True),
-            one_way=student.relative_buckets(offsets, False),
+            two_way_buckets=student.relative_buckets(offsets, True),
+            one_way_buckets=student.relative_buckets(offsets, False),
         )
 
 
@@ -119,7 +142,9 @@ class TestT5:
         source = token_ids(rng, 3, 6)
         plain = student.call(model.encode, source)
         masked = student.call(model.encode, source, padding=flags("....## #..#.. ......"))
-        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            memory=plain, memory_with_padding=masked, tolerance=TOLERANCE, gradients=False
+        )
 
     @pytest.mark.parametrize("T, picture", [(6, "...## #..#. ....."), (3, "..# #.# ...")])
     def test_decode(self, student, rng, reference, T, picture):
@@ -143,19 +168,40 @@ class TestT5:
         second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
         single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
         reference.assert_match(
-            first=first, second=second, single=single, tolerance=TOLERANCE, gradients=False
+            first_logits=first,
+            second_logits=second,
+            third_logits=single,
+            tolerance=TOLERANCE,
+            gradients=False,
         )
+
+    def test_huge_scores(self, student, rng, reference):
+        """The padding and the future stay blocked however high their scores are."""
+        model = with_huge_scores(fill(rng, student.T5(Config(n_heads=4, **SHALLOW))))
+        memory = student.call(model.encode, token_ids(rng, 3, 4), flags(".### #.## ###."))
+        logits = student.call(model.decode, token_ids(rng, 4, 6), rng.tensor(4, 2, 8))
+        reference.assert_match(
+            memory=memory, first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_width_of_one(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.T5(Config(**NARROWEST)))
+        ids = torch.zeros(2, 3, dtype=torch.long)
+        reference.assert_form(memory=student.call(model.encode, ids), logits=model(ids, ids))
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.T5(Config(**SHALLOW)), dtype=torch.float16)
         source, target = token_ids(rng, 2, 3), token_ids(rng, 2, 3)
         plain, masked = model(source, target), model(source, target, flags("..# ..."))
-        reference.assert_form(plain=plain, masked=masked)
+        reference.assert_form(logits=plain, logits_with_padding=masked)
 
     def test_device(self, student, rng, reference, device):
         """The offsets and the masks are on the input's device."""
         model = fill(rng, student.T5(Config(**SHALLOW)), device=device)
         source, target = token_ids(rng, 2, 3, device), token_ids(rng, 2, 3, device)
         plain, masked = model(source, target), model(source, target, flags("..# ...", device))
-        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
+        )

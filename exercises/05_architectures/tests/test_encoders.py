@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny_models import TOLERANCE, Config, fill, flags, token_ids
+from tiny_models import NARROWEST, TOLERANCE, Config, fill, flags, token_ids, with_huge_scores
 
 
 @pytest.mark.exercise("Bert")
@@ -39,21 +39,38 @@ class TestBert:
         first = model(token_ids(rng, 2, 3), padding, flags(".## ..#").long())
         second, single = model(token_ids(rng, 2, 3)), model(token_ids(rng, 1, 1))
         reference.assert_match(
-            first=first, second=second, single=single, tolerance=TOLERANCE, gradients=False
+            first_states=first,
+            second_states=second,
+            third_states=single,
+            tolerance=TOLERANCE,
+            gradients=False,
         )
+
+    def test_huge_scores(self, student, rng, reference):
+        """Padding stays blocked however high its scores are."""
+        model = with_huge_scores(fill(rng, student.Bert(Config(n_layers=1, n_heads=4))))
+        states = model(token_ids(rng, 3, 4), flags(".### #.## ###."))
+        reference.assert_match(states=states, tolerance=TOLERANCE, gradients=False)
+
+    def test_width_of_one(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.Bert(Config(**NARROWEST)))
+        reference.assert_form(states=model(torch.zeros(2, 3, dtype=torch.long)))
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 states."""
         model = fill(rng, student.Bert(Config(n_layers=1)), dtype=torch.float16)
         ids = token_ids(rng, 2, 3)
-        reference.assert_form(plain=model(ids), masked=model(ids, flags("..# ...")))
+        reference.assert_form(states=model(ids), states_with_padding=model(ids, flags("..# ...")))
 
     def test_device(self, student, rng, reference, device):
         """Positions, default segments and the mask are on the input's device."""
         model = fill(rng, student.Bert(Config(n_layers=1)), device=device)
         ids, padding = token_ids(rng, 2, 3, device), flags("..# ...", device)
         plain, full = model(ids), model(ids, padding, flags(".## ..#", device).long())
-        reference.assert_match(plain=plain, full=full, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            states=plain, states_with_segments=full, tolerance=TOLERANCE, gradients=False
+        )
 
 
 @pytest.mark.exercise("BertClassifier")
@@ -75,9 +92,9 @@ class TestBertClassifier:
         ids, padding = token_ids(rng, 3, 5), flags("..### #...# .....")
         segments = flags(".#### ##### ...##").long()
         reference.assert_match(
-            both=model(ids, padding, segments),
-            masked=model(ids, padding=padding),
-            paired=model(ids, segments=segments),
+            logits_with_both=model(ids, padding, segments),
+            logits_with_padding=model(ids, padding=padding),
+            logits_with_segments=model(ids, segments=segments),
             tolerance=TOLERANCE,
             gradients=False,
         )
@@ -98,7 +115,9 @@ class TestBertClassifier:
         model = fill(rng, student.BertClassifier(Config(n_layers=1)), device=device)
         ids = token_ids(rng, 2, 3, device)
         plain, masked = model(ids), model(ids, flags("..# ...", device))
-        reference.assert_match(plain=plain, masked=masked, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
+        )
 
 
 @pytest.mark.exercise("patchify")
@@ -110,7 +129,8 @@ class TestPatchify:
         assert patches.tolist() == [[[0.0, 1.0, 4.0, 5.0], [2.0, 3.0, 6.0, 7.0]]]
 
     @pytest.mark.parametrize(
-        "B, C, H, W, P", [(2, 3, 4, 6, 2), (2, 2, 4, 4, 2), (1, 1, 6, 9, 3), (2, 3, 3, 2, 1)]
+        "B, C, H, W, P",
+        [(2, 3, 4, 6, 2), (2, 2, 4, 4, 2), (1, 1, 6, 9, 3), (2, 3, 3, 2, 1), (2, 1, 2, 3, 1)],
     )
     def test_values(self, student, rng, reference, B, C, H, W, P):
         """Patches are in reading order, and their numbers by channel, row and column."""
@@ -157,7 +177,14 @@ class TestViT:
         model = fill(rng, student.ViT(c), dtype=torch.float32).eval()
         first = model(rng.tensor(2, 3, 4, 4, dtype=torch.float32))
         second = model(rng.tensor(5, 3, 2, 8, dtype=torch.float32))
-        reference.assert_match(first=first, second=second, tolerance=TOLERANCE, gradients=False)
+        reference.assert_match(
+            first_logits=first, second_logits=second, tolerance=TOLERANCE, gradients=False
+        )
+
+    def test_one_class(self, student, rng, reference):
+        """The result keeps its last axis when that has size 1."""
+        model = fill(rng, student.ViT(Config(n_layers=1, n_classes=1)))
+        reference.assert_form(logits=model(rng.tensor(2, 3, 4, 4)))
 
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""

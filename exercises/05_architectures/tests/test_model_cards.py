@@ -51,6 +51,21 @@ class TestReadCard:
         answers = [ask(reference, student.read_card, card) for card in [*cards, LLAMA_7B]]
         reference.assert_match(attention=[answer[4] for answer in answers])
 
+    @pytest.mark.no_points
+    def test_only_llama_shares(self, student, reference):
+        """Only LLaMA shares heads, whatever keys another model's card has."""
+        cards = [BERT_BASE | {"num_key_value_heads": 1}, VIT_BASE | {"num_key_value_heads": 4}]
+        answers = [ask(reference, student.read_card, card) for card in cards]
+        reference.assert_match(attention=[answer[4] for answer in answers])
+
+    @pytest.mark.no_points
+    def test_fewest_keys(self, student, reference):
+        """A card may have nothing but model_type and, for LLaMA, num_attention_heads."""
+        cards = [{"model_type": name} for name in ["bert", "vit", "gpt2", "bart", "t5"]]
+        cards.append({"model_type": "llama", "num_attention_heads": 4})
+        answers = [ask(reference, student.read_card, card) for card in cards]
+        reference.assert_match(attention=[answer[4] for answer in answers])
+
 
 @pytest.mark.exercise("count_parameters")
 class TestCountParameters:
@@ -62,31 +77,31 @@ class TestCountParameters:
     def test_bert(self, student, rng, reference):
         """BERT has three tables, a norm after them, and its blocks."""
         reference.assert_match(
-            bert_base=student.count_parameters(dict(BERT_BASE)),
-            resized=student.count_parameters(resized(rng, BERT_BASE)),
+            bert_base_count=student.count_parameters(dict(BERT_BASE)),
+            resized_count=student.count_parameters(resized(rng, BERT_BASE)),
         )
 
     def test_gpt(self, student, rng, reference):
         """GPT has two tables, its blocks and a final norm, and n_inner may be missing or None."""
         reference.assert_match(
-            gpt3=student.count_parameters(dict(GPT3)),
-            resized=student.count_parameters(resized(rng, GPT2)),
-            with_n_inner=student.count_parameters(resized(rng, GPT2, n_inner=37)),
+            gpt3_count=student.count_parameters(dict(GPT3)),
+            resized_count=student.count_parameters(resized(rng, GPT2)),
+            count_with_n_inner=student.count_parameters(resized(rng, GPT2, n_inner=37)),
         )
 
     def test_llama(self, student, rng, reference):
         """LLaMA has no biases, three matrices in SwiGLU, and by default a head of its own."""
         reference.assert_match(
-            llama_7b=student.count_parameters(dict(LLAMA_7B)),
-            with_none=student.count_parameters(resized(rng, LLAMA_7B, **NOT_SET)),
+            llama_7b_count=student.count_parameters(dict(LLAMA_7B)),
+            count_with_defaults=student.count_parameters(resized(rng, LLAMA_7B, **NOT_SET)),
         )
 
     def test_llama_options(self, student, rng, reference):
         """Shared heads, head_dim and a tied head each change the count."""
         card = resized(rng, SMOLLM2_135M, head_dim=22, tie_word_embeddings=False)
         reference.assert_match(
-            smollm2=student.count_parameters(dict(SMOLLM2_135M)),
-            with_head_dim=student.count_parameters(card),
+            smollm2_count=student.count_parameters(dict(SMOLLM2_135M)),
+            count_with_head_dim=student.count_parameters(card),
         )
 
     def test_int_and_card(self, student, reference):
@@ -106,23 +121,31 @@ class TestCacheBytes:
     def test_gpt(self, student, rng, reference):
         """In GPT every head has keys and values of its own."""
         reference.assert_match(
-            gpt3=student.cache_bytes(dict(GPT3), 2048),
-            resized=student.cache_bytes(resized(rng, GPT2), rng.integer(100, 999), 3, 4),
+            gpt3_bytes=student.cache_bytes(dict(GPT3), 2048),
+            resized_bytes=student.cache_bytes(resized(rng, GPT2), rng.integer(5, 9), 3, 4),
         )
 
     def test_llama(self, student, rng, reference):
         """Optional keys that are missing or None take their defaults."""
         reference.assert_match(
-            llama_7b=student.cache_bytes(dict(LLAMA_7B), rng.integer(100, 999), batch_size=5),
-            with_none=student.cache_bytes(resized(rng, LLAMA_7B, **NOT_SET), 1),
+            llama_7b_bytes=student.cache_bytes(dict(LLAMA_7B), rng.integer(100, 999), batch_size=5),
+            bytes_with_defaults=student.cache_bytes(resized(rng, LLAMA_7B, **NOT_SET), 1),
         )
 
     def test_llama_options(self, student, rng, reference):
         """Only the key and value heads count, at the width that head_dim gives."""
         card = resized(rng, SMOLLM2_135M, head_dim=22)
         reference.assert_match(
-            smollm2=student.cache_bytes(dict(SMOLLM2_135M), rng.integer(100, 999)),
-            with_head_dim=student.cache_bytes(card, n_tokens=7, bytes_per_number=1),
+            smollm2_bytes=student.cache_bytes(dict(SMOLLM2_135M), rng.integer(100, 999)),
+            bytes_with_head_dim=student.cache_bytes(card, n_tokens=7, bytes_per_number=1),
+        )
+
+    def test_long_text(self, student, rng, reference):
+        """Every token counts, also past the card's number of positions."""
+        n_tokens = rng.integer(3000, 9000)
+        reference.assert_match(
+            gpt2_bytes=student.cache_bytes(dict(GPT2), n_tokens),
+            llama_7b_bytes=student.cache_bytes(dict(LLAMA_7B), n_tokens),
         )
 
     def test_int_and_card(self, student, reference):

@@ -7,6 +7,7 @@ import torch
 # Rounding adds up through a stack of blocks, so whole models get more room than single layers.
 TOLERANCE = 1e-4
 VOCAB_SIZE = 11
+NARROWEST = {"vocab_size": 1, "d_model": 1, "n_heads": 1, "n_layers": 1, "n_decoder_layers": 1}
 
 
 @dataclass
@@ -40,6 +41,14 @@ def fill(rng, model, dtype=torch.float64, device=None):
         if name.endswith("norm.weight"):
             parameter.detach().add_(1)
     return model if device is None else model.to(device)
+
+
+def with_huge_scores(model):
+    """Self-attention scores in the millions. Check only queries that have a single open key."""
+    for name, parameter in model.named_parameters():
+        if "q_proj" in name and "cross_attn" not in name:
+            parameter.detach().mul_(1e6)
+    return model
 
 
 def token_ids(rng, B, T, device=None):

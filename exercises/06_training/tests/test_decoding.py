@@ -42,7 +42,7 @@ def frequencies(ids, V):
 
 
 class Scrambler(nn.Module):
-    """A language model whose guess depends on every token that it reads, and on its mode."""
+    """A language model whose guess depends on every token that it reads, and on each mode flag."""
 
     def __init__(self):
         super().__init__()
@@ -50,7 +50,8 @@ class Scrambler(nn.Module):
 
     def forward(self, ids):
         places = torch.arange(1, ids.shape[1] + 1, device=ids.device)
-        return self.table((((ids + 1) * places + 7).cumsum(dim=1) + self.training) % 31) - 5
+        modes = self.training + 2 * self.table.training
+        return self.table((((ids + 1) * places + 7).cumsum(dim=1) + modes) % 31) - 5
 
 
 def counter(V, device=None):
@@ -80,11 +81,13 @@ class TestGreedyDecode:
         )
 
     def test_after_training(self, student, rng, reference):
-        """A model that arrives in training mode is run in eval mode."""
+        """A model that arrives in training mode, wholly or in part, is run in eval mode."""
         model, prompt = rng.fill(Scrambler(), dtype=torch.float32), rng.integers(0, 30, 4, 4)
         reference.assert_match(tokens=student.greedy_decode(model.train(), prompt, 3), axes="BT")
+        model.eval().table.train()
+        reference.assert_match(tokens=student.greedy_decode(model, prompt, 3), axes="BT")
 
-    @pytest.mark.parametrize("T, max_context", [(2, 4), (5, 3)])
+    @pytest.mark.parametrize("T, max_context", [(2, 4), (5, 3), (3, 1)])
     def test_max_context(self, student, rng, reference, T, max_context):
         """The model reads only the last max_context tokens, and the result keeps them all."""
         model, prompt = rng.fill(Scrambler()).eval(), rng.integers(0, 30, 5, T)
@@ -110,8 +113,10 @@ class TestGreedyDecode:
         model, end = counter(20, device), rng.integer(5, 15)
         prompt = torch.tensor([[1, end - 2], [2, end + 1]], device=device)
         reference.assert_match(
-            plain=student.greedy_decode(model, prompt, 1),
-            with_options=student.greedy_decode(model, prompt, 3, max_context=2, end_token=end),
+            tokens=student.greedy_decode(model, prompt, 1),
+            tokens_with_options=student.greedy_decode(
+                model, prompt, 3, max_context=2, end_token=end
+            ),
         )
 
 
@@ -144,8 +149,8 @@ class TestSoftmaxWithTemperature:
         """At temperature 0 each row's likeliest token gets everything, however narrow its lead."""
         logits = shuffled(rng, [[-2.0, -2.5, -3.0], [3.0, 1.0, 0.5], [3e-7, 2.5e-7, 1e-7]])
         reference.assert_match(
-            at_int_zero=student.softmax_with_temperature(logits[:1], 0),
-            at_float_zero=student.softmax_with_temperature(logits, 0.0),
+            probs_at_int_zero=student.softmax_with_temperature(logits[:1], 0),
+            probs_at_float_zero=student.softmax_with_temperature(logits, 0.0),
         )
 
     @torch.no_grad()
@@ -162,9 +167,9 @@ class TestSoftmaxWithTemperature:
         logits = draw_logits(rng, FLAT, PEAKED)
         for temperature in (0.7, 0.0):
             probs = student.softmax_with_temperature(logits.float(), temperature)
-            reference.assert_match(float32=probs)
+            reference.assert_match(float32_probs=probs)
             reference.assert_form(
-                float16=student.softmax_with_temperature(logits.half(), temperature)
+                float16_probs=student.softmax_with_temperature(logits.half(), temperature)
             )
 
     @torch.no_grad()
@@ -204,18 +209,18 @@ class TestTopK:
         """A k of V or more keeps every token, and a token of probability 0 stays at 0."""
         probs = draw_probs(rng, FLAT, PEAKED)
         reference.assert_match(
-            k_is_V=student.top_k(probs, 5),
-            with_zeros=student.top_k(draw_probs(rng, [0.7, 0.3, 0.0, 0.0, 0.0]), 3),
-            k_above_V=student.top_k(probs, 8),
-            one_token=student.top_k(draw_probs(rng, [1.0], [1.0]), 1),
+            probs_for_k_of_V=student.top_k(probs, 5),
+            probs_with_zeros=student.top_k(draw_probs(rng, [0.7, 0.3, 0.0, 0.0, 0.0]), 3),
+            probs_for_k_above_V=student.top_k(probs, 8),
+            probs_for_one_token=student.top_k(draw_probs(rng, [1.0], [1.0]), 1),
         )
 
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
         probs = draw_probs(rng, FLAT, PEAKED)
-        reference.assert_match(float32=student.top_k(probs.float(), 3))
-        reference.assert_form(float16=student.top_k(probs.half(), 3))
+        reference.assert_match(float32_probs=student.top_k(probs.float(), 3))
+        reference.assert_form(float16_probs=student.top_k(probs.half(), 3))
 
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
@@ -263,17 +268,17 @@ class TestTopP:
         """At and just below p = 1 every token is kept, even if rounding leaves the row short."""
         probs = draw_probs(rng, FLAT, PEAKED)
         reference.assert_match(
-            just_below=student.top_p(probs, 0.999),
-            one_token=student.top_p(draw_probs(rng, [1.0], [1.0]), 0.5),
-            short_of_1=student.top_p(probs * (1 - 5e-7), 1.0),
+            probs_for_p_below_1=student.top_p(probs, 0.999),
+            probs_for_one_token=student.top_p(draw_probs(rng, [1.0], [1.0]), 0.5),
+            probs_for_a_short_row=student.top_p(probs * (1 - 5e-7), 1.0),
         )
 
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
         probs = draw_probs(rng, FLAT, PEAKED)
-        reference.assert_match(float32=student.top_p(probs.float(), 0.55))
-        reference.assert_form(float16=student.top_p(probs.half(), 0.55))
+        reference.assert_match(float32_probs=student.top_p(probs.float(), 0.55))
+        reference.assert_form(float16_probs=student.top_p(probs.half(), 0.55))
 
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
@@ -296,7 +301,7 @@ class TestNextTokenProbs:
         """By default nothing is filtered out."""
         reference.assert_match(
             probs=student.next_token_probs(draw_logits(rng, FLAT, [0.7, 0.2, 0.09, 0.009, 0.001])),
-            many_tokens=student.next_token_probs(draw_logits(rng, LONG)),
+            probs_for_many_tokens=student.next_token_probs(draw_logits(rng, LONG)),
         )
 
     @pytest.mark.parametrize("option", ["k", "p"])
@@ -313,17 +318,23 @@ class TestNextTokenProbs:
         """Top-p works on the probabilities that top-k leaves, scaled to sum to 1."""
         logits = draw_logits(rng, FLAT, PEAKED, temperature=0.5)
         reference.assert_match(
-            p_decides=student.next_token_probs(logits, 0.5, 3, 0.69),
-            k_decides=student.next_token_probs(logits[:1], 0.5, 2, 0.99),
+            probs_cut_by_p=student.next_token_probs(logits, 0.5, 3, 0.69),
+            probs_cut_by_k=student.next_token_probs(logits[:1], 0.5, 2, 0.99),
         )
+
+    @torch.no_grad()
+    def test_single_row(self, student, rng, reference):
+        """A batch of one row goes through the temperature and both filters."""
+        logits = draw_logits(rng, FLAT, temperature=2.0)
+        reference.assert_match(probs=student.next_token_probs(logits, 2.0, 3, 0.69))
 
     @torch.no_grad()
     def test_one_token_left(self, student, rng, reference):
         """Temperature 0 leaves only the likeliest token, and so does k = 1."""
         logits = draw_logits(rng, FLAT, PEAKED)
         reference.assert_match(
-            k_of_1=student.next_token_probs(logits, k=1),
-            at_zero=student.next_token_probs(logits, 0.0, 3, 0.9),
+            probs_for_k_of_1=student.next_token_probs(logits, k=1),
+            probs_at_zero=student.next_token_probs(logits, 0.0, 3, 0.9),
         )
 
     @torch.no_grad()
@@ -331,8 +342,8 @@ class TestNextTokenProbs:
         """The result has the dtype of the logits."""
         logits = draw_logits(rng, FLAT, PEAKED)
         probs = student.next_token_probs(logits.float(), k=3, p=0.69)
-        reference.assert_match(float32=probs)
-        reference.assert_form(float16=student.next_token_probs(logits.half(), k=3, p=0.69))
+        reference.assert_match(float32_probs=probs)
+        reference.assert_form(float16_probs=student.next_token_probs(logits.half(), k=3, p=0.69))
 
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
@@ -371,7 +382,7 @@ class TestSample:
         """A token of probability 0.01 comes up now and then, and one of probability 0 never."""
         probs = shuffled(rng, [[0.99, 0.01, 0.0, 0.0, 0.0]])
         drawn = frequencies(student.sample(probs, 2000), 5) > 0
-        reference.assert_match(drawn_at_least_once=drawn)
+        reference.assert_match(which_tokens_were_drawn=drawn)
 
     @torch.no_grad()
     def test_independence(self, student, rng, reference):
@@ -379,9 +390,9 @@ class TestSample:
         coins = draw_probs(rng, [0.5, 0.5]).repeat(2, 1)
         ids, again = student.sample(coins, 1000), student.sample(coins, 1000)
         reference.assert_match(
-            rows_agree=(ids[0] == ids[1]).double().mean(),
-            neighbours_agree=(ids[:, 1:] == ids[:, :-1]).double().mean(),
-            calls_agree=(ids == again).double().mean(),
+            agreement_of_rows=(ids[0] == ids[1]).double().mean(),
+            agreement_of_neighbours=(ids[:, 1:] == ids[:, :-1]).double().mean(),
+            agreement_of_calls=(ids == again).double().mean(),
             tolerance=0.09,
         )
 
@@ -390,8 +401,8 @@ class TestSample:
     def test_form(self, student, rng, reference):
         """The ids are int64 (B, n_samples), also for float16 and for sizes of 1."""
         reference.assert_form(
-            float16=student.sample(shuffled(rng, [EXACT] * 2, dtype=torch.float16), 3),
-            one_token=student.sample(draw_probs(rng, [1.0])),
+            ids_for_float16=student.sample(shuffled(rng, [EXACT] * 2, dtype=torch.float16), 3),
+            ids_for_one_token=student.sample(draw_probs(rng, [1.0])),
         )
 
     @torch.no_grad()

@@ -27,7 +27,7 @@ def past(lengths, T, device=None):
 
 
 class TinyModel(nn.Module):
-    """A language model of 5 tokens whose logits, like a real one's, depend on its mode."""
+    """A language model of 5 tokens whose logits, like a real one's, depend on its layers' modes."""
 
     def __init__(self):
         super().__init__()
@@ -36,7 +36,7 @@ class TinyModel(nn.Module):
 
     def forward(self, ids):
         x = self.embedding(ids).cumsum(dim=1).tanh()
-        return self.head(2 * x if self.training else x)
+        return self.head(x * (0.5 + self.training + self.head.training / 2))
 
 
 def check_step(student, reference, model, optimizer, *args, **kwargs):
@@ -101,8 +101,12 @@ class TestCrossEntropy:
     def test_sizes_of_one(self, student, rng, reference):
         """One step of one sentence works, and so does a vocabulary of one token."""
         reference.assert_match(
-            one_step=student.cross_entropy(rng.tensor(1, 1, 6), draw_targets(rng, 1, 1, 6)),
-            one_token=student.cross_entropy(rng.tensor(2, 3, 1), draw_targets(rng, 2, 3, 1)),
+            loss_for_one_step=student.cross_entropy(
+                rng.tensor(1, 1, 6), draw_targets(rng, 1, 1, 6)
+            ),
+            loss_for_one_token=student.cross_entropy(
+                rng.tensor(2, 3, 1), draw_targets(rng, 2, 3, 1)
+            ),
         )
 
     def test_padding(self, student, rng, reference):
@@ -143,8 +147,8 @@ class TestCrossEntropy:
     def test_dtypes(self, student, rng, reference):
         """The loss has the dtype of the logits."""
         logits, targets = rng.tensor(2, 3, 4), draw_targets(rng, 2, 3, 4)
-        reference.assert_match(float32=student.cross_entropy(logits.float(), targets))
-        reference.assert_form(float16=student.cross_entropy(logits.half(), targets))
+        reference.assert_match(float32_loss=student.cross_entropy(logits.float(), targets))
+        reference.assert_form(float16_loss=student.cross_entropy(logits.half(), targets))
 
     def test_device(self, student, rng, reference, device):
         """The loss is on the device of the logits."""
@@ -208,15 +212,32 @@ class TestTrainStep:
         check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
 
     def test_after_evaluation(self, student, rng, reference):
-        """A model that arrives in eval mode is run in training mode."""
-        model = rng.fill(TinyModel()).eval()
-        check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
+        """A model that arrives in eval mode, wholly or in part, is run in training mode."""
+        whole, partly = rng.fill(TinyModel()).eval(), rng.fill(TinyModel())
+        partly.head.eval()
+        for model in (whole, partly):
+            check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
 
     def test_frozen_layer(self, student, rng, reference):
-        """A frozen layer stays as it is while the rest of a float32 model learns."""
-        model = rng.fill(TinyModel(), dtype=torch.float32)
-        model.embedding.requires_grad_(False)
-        check_step(student, reference, model, sgd(model), draw_targets(rng, 1, 3, 5), 0.05)
+        """A frozen layer of a float32 model stays as it is, even if it has an old gradient."""
+        for old_gradient in (None, rng.tensor(5, 4, dtype=torch.float32)):
+            model = rng.fill(TinyModel(), dtype=torch.float32)
+            model.embedding.requires_grad_(False).weight.grad = old_gradient
+            check_step(student, reference, model, sgd(model), draw_targets(rng, 1, 3, 5), 0.05)
+
+    def test_unused_parameter(self, student, rng, reference):
+        """A parameter that the model does not use stays as it is, even with an old gradient."""
+        for old_gradient in (None, rng.tensor(3)):
+            model = rng.fill(TinyModel())
+            model.spare = nn.Parameter(rng.tensor(3))
+            model.spare.grad = old_gradient
+            check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
+
+    @pytest.mark.no_points
+    def test_zero_gradient(self, student, rng, reference):
+        """With a vocabulary of one token, the loss and the norm are 0 and nothing changes."""
+        model = rng.fill(nn.Embedding(1, 1))
+        check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 1), 0.05)
 
     def test_device(self, student, rng, reference, device):
         """A model is trained on its own device."""
@@ -265,8 +286,8 @@ class TestLearningRate:
         """Without warm-up the rate starts at peak, and one step of warm-up or decay is enough."""
         peak = rng.uniform(1.5, 3)
         reference.assert_match(
-            no_warm_up=[student.learning_rate(step, peak, 0, 3) for step in range(3)],
-            one_step_each=[student.learning_rate(step, peak, 1, 2) for step in range(3)],
+            rates_without_warm_up=[student.learning_rate(step, peak, 0, 3) for step in range(3)],
+            rates_for_one_step_each=[student.learning_rate(step, peak, 1, 2) for step in range(3)],
         )
 
     def test_real_sizes(self, student, rng, reference):

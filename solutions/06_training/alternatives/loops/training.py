@@ -35,7 +35,8 @@ def train_step(model, optimizer, tokens, max_norm, lengths=None):
     model.train(True)
     loss = cross_entropy(model(tokens)[:, :-1], shift_labels(tokens, lengths)[1])
     learning = [p for p in model.parameters() if p.requires_grad]
-    grads = torch.autograd.grad(loss, learning)
+    grads = torch.autograd.grad(loss, learning, materialize_grads=True)
+    model.zero_grad()
     norm = math.sqrt(sum((grad**2).sum().item() for grad in grads))
     for parameter, grad in zip(learning, grads, strict=True):
         parameter.grad = grad * (max_norm / max(norm, max_norm))
