@@ -10,7 +10,7 @@ def read_card(card: Card) -> tuple[str, str, str, str, str]:
         family = "encoder"
     elif kind in ("gpt2", "llama"):
         family = "decoder"
-    shared = card.get("num_key_value_heads")
+    shared = card.get("num_key_value_heads") if kind == "llama" else None
     if shared is None or shared == card["num_attention_heads"]:
         attention = "multi-head"
     else:
