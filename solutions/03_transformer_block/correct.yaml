@@ -21,7 +21,7 @@ gelu:
       "x * torch.distributions.Normal(0.0, 1.0).cdf(x)"
 
 feed_forward:
-  - {"x @ W1 + b1": "torch.addmm(b1, x.view(-1, len(W1)), W1).view(*x.shape[:-1], -1)"}
+  - {"x @ W1 + b1": "torch.addmm(b1, x.reshape(-1, len(W1)), W1).view(*x.shape[:-1], -1)"}
   - {"hidden @ W2 + b2": "torch.nn.functional.linear(hidden, W2.T, b2)"}
   - "hidden @ W2 + b2": "(hidden.float() @ W2.float() + b2).to(x.dtype)"
     "x @ W1": "x.float() @ W1.float()"

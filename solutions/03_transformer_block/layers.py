@@ -1,7 +1,7 @@
 """The small parts of a Transformer block, from plain tensor operations.
 
 Results have the input's device and dtype, and are differentiable in every floating tensor
-argument. Never modify an argument.
+argument. Never modify an argument. Inputs need not be contiguous in memory.
 
 Not allowed in this file: torch's own norm layers, GELU and dropout, as modules or as functions.
 """

@@ -206,6 +206,14 @@ layer_norm:
     edits:
       - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
           "((x - mean) / torch.sqrt(variance + eps) * weight + bias).squeeze()"
+  - id: norm-views-transposed
+    credit: 0.8
+    explanation: >-
+      view never copies, so it cannot join axes that are not next to each other in memory, as
+      happens after a transpose.
+    error: view size is not compatible
+    edits:
+      - {"x.mean(dim=-1, keepdim=True)": "x.view(-1, x.shape[-1]).mean(-1).view(*x.shape[:-1], 1)"}
 
 gelu:
   - id: gelu-tanh-approximation
@@ -317,6 +325,14 @@ gelu:
       - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
           "(0.5 * x * (1 + torch.erf(x / math.sqrt(2)))).float()"
       - {"math.sqrt(2)": "torch.tensor([2.0], device=x.device).sqrt()"}
+  - id: gelu-views-transposed
+    credit: 0.8
+    explanation: >-
+      view never copies, so it cannot join axes that are not next to each other in memory, as
+      happens after a transpose.
+    error: view size is not compatible
+    edits:
+      - {"torch.erf(x / math.sqrt(2))": "torch.erf(x.view(-1) / math.sqrt(2)).view(x.shape)"}
 
 feed_forward:
   - id: ffn-no-activation
@@ -393,6 +409,14 @@ feed_forward:
       happen at the end?
     edits:
       - {"hidden @ W2 + b2": "(hidden @ W2 + b2).float()"}
+  - id: ffn-views-transposed
+    credit: 0.8
+    explanation: >-
+      view never copies, so it cannot join axes that are not next to each other in memory, as
+      happens after a transpose.
+    error: view size is not compatible
+    edits:
+      - {"x @ W1 + b1": "(x.view(-1, x.shape[-1]) @ W1).view(*x.shape[:-1], -1) + b1"}
 
 dropout:
   - id: dropout-no-rescale

@@ -37,6 +37,11 @@ class TestLayerNorm:
         output = student.layer_norm(x=x, weight=weight, bias=bias, eps=eps)
         reference.assert_match(output=output, axes="BTD")
 
+    def test_not_contiguous(self, student, rng, reference):
+        """x need not be contiguous in memory."""
+        x = rng.tensor(6, 3, 2).transpose(0, 2)
+        reference.assert_match(output=student.layer_norm(x, *norm_parameters(rng, 6)), axes="BTD")
+
     def test_float32(self, student, rng, reference):
         """A float32 input gives the right values in float32."""
         x = rng.tensor(2, 3, 6, dtype=torch.float32)
@@ -72,7 +77,7 @@ class TestGelu:
 
     def test_any_shape(self, student, rng, reference):
         """Each entry is treated on its own, whatever the shape."""
-        x = rng.tensor(3, 1, 4, 2, scale=1.5)
+        x = rng.tensor(2, 1, 4, 3, scale=1.5).transpose(0, 3)  # Not contiguous in memory.
         reference.assert_match(output=student.gelu(x=x))
 
     def test_float32(self, student, rng, reference):
@@ -110,6 +115,11 @@ class TestFeedForward:
         """Each position goes through both layers on its own."""
         output = student.feed_forward(x=rng.tensor(*shape), **ffn_weights(rng, shape[-1], H))
         reference.assert_match(output=output, axes="BTD", tolerance=1e-5)
+
+    def test_not_contiguous(self, student, rng, reference):
+        """x need not be contiguous in memory."""
+        x = rng.tensor(4, 3, 2).transpose(0, 2)
+        reference.assert_match(output=student.feed_forward(x, **ffn_weights(rng, 4, 5)), axes="BTD")
 
     def test_float32(self, student, rng, reference):
         """A float32 input gives the right values in float32."""
@@ -193,7 +203,7 @@ class TestDropout:
     )
     def test_scale(self, student, rng, reference, low, high, dtype):
         """The entries that survive are divided by 1 - p."""
-        x = rng.tensor(10, 12, dtype=dtype)
+        x = rng.tensor(12, 10, dtype=dtype).T  # Not contiguous in memory.
         output = student.dropout(x=x, p=rng.uniform(low, high), training=True)
         reference.assert_form(output=output)
         reference.assert_match(kept_factors=kept_factors(x, output), gradients=False)

@@ -116,7 +116,7 @@ class TestRelativeBuckets:
 
     def test_one_offset(self, student, rng, reference):
         """A table of one offset keeps its shape, with as few as four buckets."""
-        offsets = rng.integers(1, 9, 1, 1)
+        offsets = rng.integers(4, 12, 1, 1)  # Above every bucket, so never its own.
         reference.assert_match(buckets=student.relative_buckets(offsets, True, 4, 3))
 
     def test_device(self, student, rng, reference, device):
