@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from autograder.errors import UserError
 
 T = TypeVar("T")
+ODD_SPACES = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a full-width space"}
 
 
 class Strict(BaseModel):
@@ -51,12 +52,24 @@ def read_yaml(path: Path, shape: type[T]) -> T:
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.YAMLError as error:
-        raise UserError(f"{path} is not valid YAML (saved as UTF-8):\n{error}") from None
+        raise UserError(
+            f"{path} is not valid YAML (saved as UTF-8):\n{error}{_odd_spaces(path)}"
+        ) from None
     try:
         return TypeAdapter(shape).validate_python(_without_blanks(data or {}, shape))
     except ValidationError as error:
         problems = (_explain(problem, shape) for problem in error.errors())
         raise UserError("\n".join(f"{path}: {problem}" for problem in problems)) from None
+
+
+def _odd_spaces(path: Path) -> str:
+    """They look like spaces in an editor, and the parser's message does not name them."""
+    lines = path.read_text("utf-8", errors="replace").split("\n")
+    for number, line in enumerate(lines, 1):
+        for character, name in ODD_SPACES.items():
+            if character in line:
+                return f"\nLine {number} has {name}. Type plain spaces there."
+    return ""
 
 
 def _without_blanks(data: Any, shape: Any) -> Any:

@@ -18,7 +18,9 @@ TEXT = (BUNDLED / "course.yaml").read_text(encoding="utf-8")
         ("[library_softmax]", "[library_sofmax]", "Did you mean 'library_softmax'?"),
         ("format: 1", "format: 2", "reads format 1"),
         ("folder: 02_attention", "folder: ../02_attention", "attention.folder"),
-        ("    folder: 02_attention", "\tfolder: 02_attention", "not valid YAML"),
+        ("    folder: 02_attention", "\tfolder: 02_attention", "has a tab"),
+        ("format: 1", "format:\xa01", "Line 2 has a no-break space"),
+        ("format: 1", "format: [1", "not valid YAML"),
     ],
 )
 def test_a_typo_gets_the_key_and_the_fix(tmp_path, old, new, said):
