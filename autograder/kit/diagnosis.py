@@ -27,8 +27,14 @@ def diagnose(yours: Values, expected: Values, notes: Notes) -> list[str]:
 
 
 def _how(yours: Values, expected: Values, notes: Notes) -> Iterator[str]:
+    def gap(a: Values, b: Values) -> float:
+        return float(np.nan_to_num(abs(a - b), posinf=0).max(initial=0))
+
     def equals(a: Values, b: Values) -> bool:
-        return a.shape == b.shape and not wrong_places(a, b, notes).any()
+        if a.shape != b.shape or wrong_places(a, b, notes).any():
+            return False
+        # Within a wide tolerance anything nearly fits, so a pattern must explain most of the error.
+        return gap(a, b) <= gap(yours, expected) / 10
 
     if yours.size < 2:
         if equals(yours, -expected):
@@ -60,7 +66,10 @@ def _how(yours: Values, expected: Values, notes: Notes) -> Iterator[str]:
         ):
             yield _("The values are shifted by one place along axis {axis}.").format(axis=axis)
     if equals(np.sort(yours, axis=None), np.sort(expected, axis=None)):
-        yield _("The values are right but in the wrong places. A reshape does not swap axes.")
+        yield _(
+            "The values are right but in the wrong places. Check any sort or reshape: "
+            "a reshape does not swap axes."
+        )
     sums = yours.sum(-1)
     target = expected.sum(-1)
     are_weights = expected.min() >= 0 and np.all((abs(target - 1) < 1e-3) | (target == 0))

@@ -35,6 +35,12 @@ def test_the_pattern_is_said(yours, expected, notes, said):
     assert said in " ".join(diagnose(yours, expected, Notes(tolerance=1e-5, **notes)))
 
 
+def test_a_wide_tolerance_does_not_make_a_pattern():
+    yours = np.array([0.79, 0.13, 0.05, 0.026, 0.004])
+    expected = np.array([0.66, 0.17, 0.09, 0.05, 0.03])
+    assert diagnose(yours, expected, Notes(tolerance=0.04)) == []
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_unrelated_values_get_no_diagnosis(seed):
     yours = np.random.RandomState(seed + 1).standard_normal(X.shape)
