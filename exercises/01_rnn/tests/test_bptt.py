@@ -32,6 +32,13 @@ class TestRnnBackward:
         )
         reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0)
 
+    def test_long_sequence(self, student, rng, reference):
+        """The gradient goes all the way back, through 70 steps."""
+        W_x, W_h = rng.array(1, 1, scale=0.1, shift=1), rng.array(1, 1, scale=0.003, shift=0.98)
+        xs, d_states = rng.array(70, 1, scale=0.02), rng.array(70, 1, scale=0.2, shift=1)
+        d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(xs, W_x, W_h, np.array([0.05]), d_states)
+        reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0, tolerance=1e-4)
+
 
 @pytest.mark.exercise("gradient_decay")
 class TestGradientDecay:
@@ -65,6 +72,11 @@ class TestGradientDecay:
         xs = numbers(rng, 6, 0.0, 0.02)
         slopes = student.gradient_decay(xs, rng.uniform(0.5, 0.9), rng.uniform(1.3, 1.6))
         reference.assert_match(slopes=slopes, axes="T")
+
+    @pytest.mark.no_points
+    def test_no_memory(self, student, rng, reference):
+        """With w_h = 0, no state depends on h0."""
+        reference.assert_match(slopes=student.gradient_decay(numbers(rng, 2), 0.5, 0.0, 0.3))
 
     @pytest.mark.no_points
     def test_no_input(self, student, reference):

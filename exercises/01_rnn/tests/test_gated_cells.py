@@ -44,7 +44,7 @@ class TestLstmStep:
     def test_float32(self, student, rng, reference):
         """float32 inputs give the right values in float32, for a large cell state too."""
         inputs = lstm_inputs(rng, 3, 4, 2, dtype=torch.float32)
-        levels = torch.tensor([[20, -20], [-20, 20], [4, -4]])
+        levels = torch.tensor([[200, -200], [-20, 20], [4, -4]])
         inputs["c"] = levels + rng.tensor(3, 2, dtype=torch.float32)
         h, c = student.lstm_step(**inputs)
         reference.assert_match(h=h, c=c, axes="BH")
@@ -112,6 +112,13 @@ class TestBatchedLstm:
         x[0, 2] = 0  # A real step may be all zeros.
         states, (h, c) = student.batched_lstm(x, **weights)
         reference.assert_match(states=states, h=h, c=c, axes=self.AXES)
+
+    def test_long_sequence(self, student, rng, reference):
+        """With the forget gate open, the gradient reaches back through 40 steps."""
+        W_x, W_h = rng.tensor(1, 4, scale=0.05, shift=0.3), rng.tensor(1, 4, scale=0.02)
+        b = torch.tensor([0.0, 4.0, 0.0, 0.0], dtype=torch.float64)
+        states, (h, c) = student.batched_lstm(rng.tensor(1, 40, 1), W_x, W_h, b)
+        reference.assert_match(states=states, h=h, c=c, axes=self.AXES, tolerance=1e-4)
 
     @pytest.mark.parametrize(
         "lengths, T, D, H",

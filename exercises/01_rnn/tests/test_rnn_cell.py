@@ -111,6 +111,13 @@ class TestRnnForward:
         states = student.rnn_forward(xs=rng.array(T, D), W_x=W_x, W_h=W_h, h0=rng.array(H))
         reference.assert_match(states=states, axes="TH")
 
+    def test_zeros_in_the_input(self, student, rng, reference):
+        """A step of xs may be all zeros, and so may a part of h0."""
+        xs, h0 = rng.array(3, 2), np.array([rng.uniform(0.5, 0.9), 0.0])
+        xs[1] = 0
+        W_x, W_h = rng.array(2, 2, scale=0.3), np.eye(2) + rng.array(2, 2, scale=0.1)
+        reference.assert_match(states=student.rnn_forward(xs, W_x, W_h, h0), axes="TH")
+
 
 def rnn_weights(rng, D, H, **options):
     return rng.tensor(D, H, scale=0.5, **options), rng.tensor(H, H, scale=0.5, **options)
@@ -142,8 +149,16 @@ class TestBatchedRnn:
     def test_from_h0(self, student, rng, reference):
         """Each row starts from its own row of h0."""
         W_x, W_h = rnn_weights(rng, 3, 3)
-        states, last = student.batched_rnn(rng.tensor(3, 3, 3), W_x, W_h, rng.tensor(3, 3))
+        h0 = rng.tensor(3, 3)
+        h0[0, 0] = 0
+        states, last = student.batched_rnn(rng.tensor(3, 3, 3), W_x, W_h, h0)
         reference.assert_match(states=states, last=last, axes=self.AXES)
+
+    def test_long_sequence(self, student, rng, reference):
+        """The gradient reaches back through 40 steps, and real inputs may be large."""
+        x, W_x = rng.tensor(1, 40, 1, scale=30), rng.tensor(1, 1, scale=1e-4, shift=1e-3)
+        states, last = student.batched_rnn(x, W_x, rng.tensor(1, 1, scale=0.003, shift=0.98))
+        reference.assert_match(states=states, last=last, axes=self.AXES, tolerance=1e-4)
 
     @pytest.mark.parametrize(
         "lengths, T, D, H",

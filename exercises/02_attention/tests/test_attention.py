@@ -197,6 +197,13 @@ class TestScaledDotProductAttention:
         output, weights = student.scaled_dot_product_attention(q=q, k=k, v=v, mask=mask)
         reference.assert_match(output=output, weights=weights)
 
+    def test_mask_with_fewer_axes(self, student, rng, reference):
+        """A mask with fewer axes lines up with the last ones, even when B, N and T are equal."""
+        q, k, v = draw_qkv(rng, 2, 2, T=2, S=3, d=2, d_v=2)
+        for mask in (uneven_mask(2, 3), uneven_mask(2, 2, 3)):
+            output, weights = student.scaled_dot_product_attention(q, k, v, mask)
+            reference.assert_match(output=output, weights=weights, gradients=False)
+
     def test_sizes_of_one(self, student, rng, reference):
         """Axes of size 1 are kept: one sample, one query, one feature or one key."""
         for leading, T, S, d, mask in [
@@ -376,6 +383,8 @@ class TestMultiHeadAttention:
         layer = rng.fill(student.MultiHeadAttention(4, 2)).eval()
         x, context = rng.tensor(3, 2, 4), rng.tensor(5, 3, 4).transpose(0, 1)
         reference.assert_match(output=layer(x, context, uneven_mask(3, 1, 1, 5)))
+        with torch.no_grad():
+            reference.assert_match(output_with_another_context=layer(x, rng.tensor(3, 5, 4)))
 
     def test_every_key_blocked(self, student, rng, reference):
         """A head whose keys are all blocked adds nothing to the bias of out_proj."""

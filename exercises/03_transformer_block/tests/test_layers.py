@@ -16,7 +16,7 @@ class TestLayerNorm:
         y = student.layer_norm(torch.tensor([1.0, 2.0, 6.0]), torch.ones(3), torch.zeros(3))
         assert y.tolist() == pytest.approx([-0.926, -0.463, 1.389], abs=1e-3)
 
-    @pytest.mark.parametrize("shape", [(2, 3, 6), (5, 5, 5), (6,), (2, 1, 3, 5)], ids=str)
+    @pytest.mark.parametrize("shape", [(2, 3, 6), (5, 5, 5), (6,), (1, 3, 1, 5)], ids=str)
     def test_values(self, student, rng, reference, shape):
         """Each vector along the last axis is normalised on its own, then scaled and shifted."""
         x = rng.tensor(*shape, scale=5, shift=3)
@@ -69,7 +69,7 @@ class TestGelu:
         y = student.gelu(torch.tensor([-1.0, 0.0, 2.0]))
         assert y.tolist() == pytest.approx([-0.1587, 0.0, 1.9545], abs=1e-4)
 
-    @pytest.mark.parametrize("reach", [3, 8])
+    @pytest.mark.parametrize("reach", [3, 8, 30])
     def test_grid(self, student, rng, reference, reach):
         """The values are those of the exact form, on both sides of 0 and at 0."""
         x = torch.arange(-8, 9, dtype=torch.float64) / 8 * reach * rng.uniform(0.9, 1.1)
@@ -77,7 +77,7 @@ class TestGelu:
 
     def test_any_shape(self, student, rng, reference):
         """Each entry is treated on its own, whatever the shape."""
-        x = rng.tensor(2, 1, 4, 3, scale=1.5).transpose(0, 3)  # Not contiguous in memory.
+        x = rng.tensor(1, 2, 1, 4, scale=1.5).transpose(1, 3)  # Not contiguous in memory.
         reference.assert_match(output=student.gelu(x=x))
 
     def test_float32(self, student, rng, reference):
@@ -109,7 +109,7 @@ class TestFeedForward:
         assert y.item() == pytest.approx(2.296, abs=1e-3)
 
     @pytest.mark.parametrize(
-        "shape, H", [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), ((2, 1, 3, 1), 1)], ids=str
+        "shape, H", [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), ((1, 2, 3, 1), 1)], ids=str
     )
     def test_values(self, student, rng, reference, shape, H):
         """Each position goes through both layers on its own."""

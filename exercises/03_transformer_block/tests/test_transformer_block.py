@@ -60,6 +60,12 @@ class SelfAttentionBlockTests:
                     output_back_in_training=block.train()(x, uneven_mask(rng, 3))
                 )
 
+    def test_no_dropout(self, student, rng, reference):
+        """With dropout = 0, nothing is dropped in training mode either."""
+        block = build(getattr(student, self.name), rng, dropout=0.0).train()
+        with predictable_dropout(), torch.no_grad():
+            reference.assert_match(output_in_training=block(rng.tensor(1, 3, 6)))
+
     def test_defaults(self, student, rng, reference):
         """n_heads is 8 and dropout is 0.1 by default."""
         block = rng.fill(getattr(student, self.name)(d_model=16, d_ff=4))
@@ -184,6 +190,13 @@ class TestDecoderBlock:
             with torch.no_grad():
                 output = block.train()(x, memory, uneven_padding(2, 4))
                 reference.assert_match(output_back_in_training=output)
+
+    def test_no_dropout(self, student, rng, reference):
+        """With dropout = 0, nothing is dropped in training mode either."""
+        block = build(student.DecoderBlock, rng, dropout=0.0).train()
+        x, memory = rng.tensor(1, 3, 6), rng.tensor(1, 2, 6)
+        with predictable_dropout(), torch.no_grad():
+            reference.assert_match(output_in_training=block(x, memory))
 
     def test_defaults(self, student, rng, reference):
         """n_heads is 8 and dropout is 0.1 by default."""

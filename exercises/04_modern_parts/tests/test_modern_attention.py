@@ -105,7 +105,7 @@ class TestCachedAttention:
         assert values.flatten().tolist() == [10, 20]
 
     def test_no_cache(self, student, rng, reference):
-        """Without a cache it is causal attention, and nothing is left over from an earlier call."""
+        """A call with a cache leaves nothing behind: the next one, without, is plain causal."""
         for options in ({"cache": draw_cache(rng, 1, 2, 1, 2)}, {}, {}):
             qkv = draw_qkv(rng, 1, 2, 2, 3, 3, 2)
             output, (keys, values) = student.cached_attention(*qkv, **options)

@@ -104,14 +104,16 @@ class TestLlamaAttention:
         """In eval mode and float32, it takes its own cache back, and None starts afresh."""
         attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float32).eval()
         x = rng.tensor(2, 5, 8, dtype=torch.float32)
-        first, cache = attn(x[:, :1])
-        second, cache = attn(x[:, 1:3], cache=cache)
+        first, first_cache = attn(x[:, :1])
+        second, cache = attn(x[:, 1:3], cache=first_cache)
         third, cache = attn(x[:, 3:], cache=cache)
+        again, cache = attn(x[:, 3:], cache=first_cache)
         afresh, cache = attn(x)
         reference.assert_match(
             first_output=first,
             second_output=second,
             third_output=third,
+            output_from_the_first_cache_again=again,
             fresh_output=afresh,
             gradients=False,
         )

@@ -114,6 +114,11 @@ class TestRelativeBuckets:
         )
         reference.assert_match(buckets=buckets)
 
+    def test_long_range(self, student, rng, reference):
+        """With a larger max_distance, the buckets still tell distances above 128 apart."""
+        offsets = -torch.tensor([rng.integer(1, 15), 137, 200, 271, rng.integer(301, 900)])
+        reference.assert_match(buckets=student.relative_buckets(offsets, False, max_distance=300))
+
     def test_one_offset(self, student, rng, reference):
         """A table of one offset keeps its shape, with as few as four buckets."""
         offsets = rng.integers(4, 12, 1, 1)  # Above every bucket, so never its own.
@@ -165,6 +170,7 @@ class TestT5:
         c = Config(n_layers=1, n_decoder_layers=3, n_heads=1, **NARROW)
         model = fill(rng, student.T5(c), dtype=torch.float32).eval()
         first = model(token_ids(rng, 2, 2), token_ids(rng, 2, 2), flags(".# .."))
+        fill(rng, model, dtype=torch.float32)  # New weights, as after a training step.
         second = model(token_ids(rng, 2, 2), token_ids(rng, 2, 5))
         single = model(token_ids(rng, 1, 1), token_ids(rng, 1, 1))
         reference.assert_match(

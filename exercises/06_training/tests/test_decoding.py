@@ -84,8 +84,9 @@ class TestGreedyDecode:
         """A model that arrives in training mode, wholly or in part, is run in eval mode."""
         model, prompt = rng.fill(Scrambler(), dtype=torch.float32), rng.integers(0, 30, 4, 4)
         reference.assert_match(tokens=student.greedy_decode(model.train(), prompt, 3), axes="BT")
-        model.eval().table.train()
-        reference.assert_match(tokens=student.greedy_decode(model, prompt, 3), axes="BT")
+        nested = nn.Sequential(model).eval()
+        model.table.train()
+        reference.assert_match(tokens=student.greedy_decode(nested, prompt, 3), axes="BT")
 
     @pytest.mark.parametrize("T, max_context", [(2, 4), (5, 3), (3, 1)])
     def test_max_context(self, student, rng, reference, T, max_context):
@@ -154,6 +155,12 @@ class TestSoftmaxWithTemperature:
         )
 
     @torch.no_grad()
+    def test_nearly_zero(self, student, rng, reference):
+        """A tiny temperature is used as it is."""
+        logits = shuffled(rng, [[0.0, -1e-4, -2e-4]]) * rng.uniform(0.8, 1.2)
+        reference.assert_match(probs=student.softmax_with_temperature(logits, 1e-4), tolerance=1e-3)
+
+    @torch.no_grad()
     def test_extreme_logits(self, student, rng, reference):
         """Rows near +1000 and -1000 after the division stay right, and -inf gets 0."""
         logits = rng.tensor(2, 4, scale=0.001) + torch.tensor([[1.0], [-1.0]])
@@ -212,6 +219,7 @@ class TestTopK:
             probs_for_k_of_V=student.top_k(probs, 5),
             probs_with_zeros=student.top_k(draw_probs(rng, [0.7, 0.3, 0.0, 0.0, 0.0]), 3),
             probs_for_k_above_V=student.top_k(probs, 8),
+            probs_for_many_rows=student.top_k(draw_probs(rng, *[[0.7, 0.3]] * 4), 3),
             probs_for_one_token=student.top_k(draw_probs(rng, [1.0], [1.0]), 1),
         )
 
@@ -258,9 +266,10 @@ class TestTopP:
 
     @torch.no_grad()
     def test_exactly_p(self, student, rng, reference):
-        """A total of exactly p is enough."""
+        """A total of exactly p is enough, and a little less is not."""
         probs = shuffled(rng, [EXACT] * 2)
         reference.assert_match(probs=student.top_p(probs, 0.75))
+        reference.assert_match(probs_for_a_higher_p=student.top_p(probs, 0.75005))
 
     @pytest.mark.no_points
     @torch.no_grad()

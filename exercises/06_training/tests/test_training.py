@@ -104,6 +104,9 @@ class TestCrossEntropy:
             loss_for_one_step=student.cross_entropy(
                 rng.tensor(1, 1, 6), draw_targets(rng, 1, 1, 6)
             ),
+            loss_for_one_step_in_each_row=student.cross_entropy(
+                rng.tensor(3, 1, 4), draw_targets(rng, 3, 1, 4)
+            ),
             loss_for_one_token=student.cross_entropy(
                 rng.tensor(2, 3, 1), draw_targets(rng, 2, 3, 1)
             ),
@@ -138,6 +141,12 @@ class TestCrossEntropy:
         """A target whose logit is 1000 below the best costs about 1000, and has a gradient."""
         logits = rng.tensor(1, 1, 3) - torch.tensor([0.0, 1000.0, 0.0])
         reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[1]])))
+
+    def test_certain_target(self, student, rng, reference):
+        """A step whose loss is 0 still counts in the mean."""
+        logits = rng.tensor(1, 2, 3)
+        logits[0, 0, 1], logits[0, 1, 2] = 60.0, -2.0
+        reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[1, 2]])))
 
     def test_impossible_tokens(self, student, rng, reference):
         """Tokens other than the target may have the logit -inf."""
@@ -192,6 +201,12 @@ class TestTrainStep:
         optimizer.add_param_group({"params": model.head.parameters()})
         check_step(student, reference, model, optimizer, draw_targets(rng, 2, 6, 5), 0.05)
 
+    def test_tied_weights(self, student, rng, reference):
+        """A parameter that two layers share counts once in the norm."""
+        model = rng.fill(TinyModel())
+        model.head.weight = model.embedding.weight
+        check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 0.05)
+
     def test_padding(self, student, rng, reference):
         """The model is not trained to guess padding."""
         model, tokens = rng.fill(TinyModel()), draw_targets(rng, 3, 4, 5)
@@ -215,7 +230,8 @@ class TestTrainStep:
         """A model that arrives in eval mode, wholly or in part, is run in training mode."""
         whole, partly = rng.fill(TinyModel()).eval(), rng.fill(TinyModel())
         partly.head.eval()
-        for model in (whole, partly):
+        nested = nn.Sequential(rng.fill(TinyModel())).eval()
+        for model in (whole, partly, nested):
             check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
 
     def test_frozen_layer(self, student, rng, reference):
@@ -235,9 +251,12 @@ class TestTrainStep:
 
     @pytest.mark.no_points
     def test_zero_gradient(self, student, rng, reference):
-        """With a vocabulary of one token, the loss and the norm are 0 and nothing changes."""
-        model = rng.fill(nn.Embedding(1, 1))
-        check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 1), 0.05)
+        """With one token to choose from, loss and norm are 0, and the optimizer still steps."""
+        model, steps = rng.fill(nn.Embedding(1, 1)), []
+        optimizer = sgd(model)
+        optimizer.register_step_post_hook(lambda *_: steps.append(1))
+        check_step(student, reference, model, optimizer, draw_targets(rng, 2, 3, 1), 0.05)
+        reference.assert_true(bool(steps), "The optimizer takes no step when the norm is 0.")
 
     def test_device(self, student, rng, reference, device):
         """A model is trained on its own device."""
