@@ -25,11 +25,12 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     from autograder.course.model import load_course
     from autograder.course.translations import LOCALE
     from autograder.judging.pool import cores
+    from autograder.running.lifetime import end_with_parent
 
     assignments = load_course(course_path, "en").one_or_all(name)
     faults = 0
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(cores(), len(assignments)), context) as pool:
+    with ProcessPoolExecutor(min(cores(), len(assignments)), context, end_with_parent) as pool:
         run = pool.map if len(assignments) > 1 else map
         for report in run(verify, assignments, itertools.repeat(seeds)):
             _show(report)

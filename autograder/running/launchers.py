@@ -8,7 +8,6 @@ import socket
 import struct
 import sys
 import tempfile
-import threading
 from collections.abc import Mapping, Sequence
 from typing import NoReturn, Protocol
 
@@ -19,6 +18,7 @@ from autograder.errors import GraderFault
 from autograder.kit.cases import Case
 from autograder.running import child, frames
 from autograder.running.collecting import collect_cases
+from autograder.running.lifetime import end_with_parent
 from autograder.running.setup import Setup
 from autograder.running.warm_up import warm_up
 
@@ -177,15 +177,8 @@ def _end_orphans() -> None:
                 _kill_descendants(os.getpid())
 
 
-def _end_with_the_judge() -> None:
-    judge = multiprocessing.parent_process()
-    assert judge
-    judge.join()
-    os._exit(0)
-
-
 def _cold_child(channel: socket.socket, setup: Setup, folder: str) -> None:
-    threading.Thread(target=_end_with_the_judge, daemon=True).start()
+    end_with_parent()
     child.silence()
     cases = collect_cases(setup.tests)
     warm_up(setup, cases)

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+import psutil
+
 from autograder.course.stubs import without_markers
+from tests.running.grading_site import eventually, has_ended
 
 
 def test_help_imports_nothing_heavy():
@@ -10,6 +13,18 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in imported and "grade" in run.stdout
     assert not imported & {"torch", "numpy", "nbgrader", "pytest", "pydantic"}
+
+
+def test_a_killed_verify_leaves_no_process_behind():
+    with psutil.Popen([sys.executable, "-m", "autograder", "verify"]) as verify:
+
+        def workers():
+            return [each for each in verify.children() if "spawn_main" in " ".join(each.cmdline())]
+
+        assert eventually(lambda: any(each.cpu_times().user > 1 for each in workers()))
+        started = workers()
+        verify.kill()
+    assert eventually(lambda: all(map(has_ended, started)))
 
 
 def test_init_copies_a_course_that_releases_and_never_overwrites(tmp_path, autograder):

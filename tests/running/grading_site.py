@@ -62,6 +62,13 @@ def eventually(condition, seconds=120):
     return value
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Site:
     """While it is open, orphans become children of this process, so that none can hide."""
 

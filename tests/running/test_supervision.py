@@ -22,6 +22,7 @@ from tests.running.grading_site import (
     as_bytes,
     at_import,
     eventually,
+    has_ended,
     in_function,
 )
 
@@ -159,10 +160,3 @@ def test_a_process_killed_from_outside_costs_the_student_nothing(warm, victim):
         processes[victim].kill()
     assert graded.result() == {}
     assert eventually(lambda: all(map(has_ended, processes[2 if victim == 2 else 0 :])))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True

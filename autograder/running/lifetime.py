@@ -1,0 +1,17 @@
+"""Keeps a spawned process from outliving the one that started it."""
+
+import multiprocessing
+import os
+import threading
+
+
+def end_with_parent() -> None:
+    """However the parent ends: a killed one cannot stop its children."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def wait() -> None:
+        parent.join()
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()
