@@ -16,7 +16,9 @@ class TestLayerNorm:
         y = student.layer_norm(torch.tensor([1.0, 2.0, 6.0]), torch.ones(3), torch.zeros(3))
         assert y.tolist() == pytest.approx([-0.926, -0.463, 1.389], abs=1e-3)
 
-    @pytest.mark.parametrize("shape", [(2, 3, 6), (5, 5, 5), (6,), (1, 3, 1, 5)], ids=str)
+    @pytest.mark.parametrize(
+        "shape", [(2, 3, 6), (5, 5, 5), (6,), (2, 1, 3, 5), (1, 3, 1, 5)], ids=str
+    )
     def test_values(self, student, rng, reference, shape):
         """Each vector along the last axis is normalised on its own, then scaled and shifted."""
         x = rng.tensor(*shape, scale=5, shift=3)
@@ -77,6 +79,7 @@ class TestGelu:
 
     def test_any_shape(self, student, rng, reference):
         """Each entry is treated on its own, whatever the shape."""
+        reference.assert_match(output=student.gelu(x=rng.tensor(3, 1, 4, 2, scale=1.5)))
         x = rng.tensor(1, 2, 1, 4, scale=1.5).transpose(1, 3)  # Not contiguous in memory.
         reference.assert_match(output=student.gelu(x=x))
 
@@ -109,7 +112,9 @@ class TestFeedForward:
         assert y.item() == pytest.approx(2.296, abs=1e-3)
 
     @pytest.mark.parametrize(
-        "shape, H", [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), ((1, 2, 3, 1), 1)], ids=str
+        "shape, H",
+        [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), ((2, 1, 3, 1), 1), ((1, 2, 3, 1), 1)],
+        ids=str,
     )
     def test_values(self, student, rng, reference, shape, H):
         """Each position goes through both layers on its own."""
