@@ -135,12 +135,8 @@ class Site:
 
     def processes(self):
         """Those that were started since the site opened, and still run."""
-        running = []
-        for process in set(psutil.Process().children(recursive=True)) - self._earlier:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                if process.status() != psutil.STATUS_ZOMBIE:
-                    running.append(process)
-        return running
+        started = set(psutil.Process().children(recursive=True)) - self._earlier
+        return [process for process in started if not has_ended(process)]
 
     def leftovers(self):
         eventually(lambda: not self.processes(), seconds=60)
