@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 
 from autograder.authoring.bench import Bench
-from autograder.authoring.release import build_release
 from autograder.authoring.sample_class import GeneratedStudent, Kind, generate_class, write_student
 from autograder.course.bundle import build_bundle
 from autograder.course.model import BUNDLED, Assignment, load_course
-from autograder.judging.oracle import program_of
-from autograder.judging.pool import cores
-from autograder.kit.cases import run_case
+from autograder.grading.cores import cores
+from autograder.grading.trusted import program_of
+from autograder.kit.recording.cases import run_case
+from autograder.releases.contents import build_release
 from benchmarks import peers
 from benchmarks.measuring import BIN, Cost, measured, peak_memory_mb, run
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
-from autograder.authoring.release import write_folder
 from autograder.authoring.sample_class import GeneratedStudent, write_student
-from autograder.judging.pool import cores
+from autograder.grading.cores import cores
+from autograder.releases.folder import write_folder
 from benchmarks.measuring import BIN, Cost, measured, run
 
 Release = Mapping[str, bytes]

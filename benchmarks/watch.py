@@ -18,8 +18,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.authoring.release import build_release, write_folder
 from autograder.course.model import BUNDLED, Assignment, load_course
+from autograder.releases.contents import build_release
+from autograder.releases.folder import write_folder
 
 SAVES = 10
 LAST_LINE = re.compile(r"\d\d:\d\d:\d\d ")

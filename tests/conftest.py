@@ -7,9 +7,23 @@ from types import ModuleType
 import pytest
 
 from autograder.course.model import BUNDLED, load_course
+from tests.tiny_course import OwnCourse
+from tests.warm import with_torch
 
 # The same inputs on every run, and no secret file left in the checkout.
 os.environ["AUTOGRADER_SECRET"] = "the project's own tests"
+# The tests run side by side, one on each core.
+os.environ["OMP_NUM_THREADS"] = "1"
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that no core is left with one at the end."""
+    items.sort(key=lambda item: not item.parent.get_closest_marker("slow"))
+
+
+@pytest.fixture
+def own_course(tmp_path):
+    return OwnCourse(tmp_path / "course")
 
 
 @pytest.fixture(scope="session")
@@ -39,8 +53,7 @@ def autograder():
     """autograder("grade", ..., cwd=...) runs the real command line."""
 
     def run(*arguments, **options) -> subprocess.CompletedProcess:
-        command = [sys.executable, "-m", "autograder", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        return with_torch("-m", "autograder", *arguments, **options)
 
     return run
 
@@ -48,8 +61,8 @@ def autograder():
 @pytest.fixture(scope="session")
 def release_files():
     """release_files("attention", "ko") is a folder release, by path. Built once for all tests."""
-    from autograder.authoring.release import build_release
     from autograder.kit import i18n
+    from autograder.releases.contents import build_release
 
     built = {}
 

@@ -1,1 +1,1 @@
-"""For the people who write a course: generating, releasing, translating and verifying it."""
+"""For the people who write a course: generating, translating and verifying it."""

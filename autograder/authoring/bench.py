@@ -1,20 +1,23 @@
 """Runs trusted implementations in this process: the reference, its edits and the stubs."""
 
-import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import torch
 
+from autograder.authoring.digests import public_code_digest
 from autograder.course.bundle import Bundle
 from autograder.course.stubs import stub_of
-from autograder.judging.oracle import LiveOracle, cases_that_count, program_of
-from autograder.kit.cases import Case, run_case
-from autograder.kit.judge import Judge, Verdict
-from autograder.kit.messages import explain
-from autograder.kit.program import Program
+from autograder.grading.oracle import LiveOracle, cases_that_count
+from autograder.grading.trusted import TrustedRun, program_of
+from autograder.kit.explaining.messages import explain
+from autograder.kit.judging.judge import Judge
+from autograder.kit.judging.verdict import Verdict
+from autograder.kit.recording.cases import Case
+from autograder.kit.recording.program import Program
 from autograder.kit.records import Record
-from autograder.kit.spec import PUBLIC_SEEDS
-from autograder.running.collecting import collect_cases
+from autograder.kit.statuses import Status
+from autograder.sandbox.collecting import collect_cases
 
 
 class Bench:
@@ -22,29 +25,36 @@ class Bench:
         torch.set_num_threads(1)  # The tensors are tiny.
         self.bundle, self.spec = bundle, bundle.spec
         collected = collect_cases(bundle.tests)
-        self.public_cases = [case for case in collected if not case.spec.hidden]
+        self.public_tests = [case.spec for case in collected if not case.spec.hidden]
         self.cases = [case for case in cases_that_count(bundle, collected) if not case.spec.gpu]
         self.tests = [case.spec for case in self.cases]
         self.stubs = {file: stub_of(text, file) for file, text in bundle.solutions.items()}
         self._oracles: dict[str, LiveOracle] = {}
 
+    @cached_property
+    def public_code_digest(self) -> str:
+        return public_code_digest(self.bundle)
+
     def oracle(self, seed: str) -> LiveOracle:
         if seed not in self._oracles:
-            self._oracles = {s: o for s, o in self._oracles.items() if s in PUBLIC_SEEDS}
             self._oracles[seed] = LiveOracle(self.bundle, self.cases, seed)
         return self._oracles[seed]
+
+    def forget_mistakes(self) -> None:
+        """Frees the records of the mistakes that have been run, which are many."""
+        for oracle in self._oracles.values():
+            oracle.forget_mistakes()
 
     def run(self, program: Program, seed: str, exercises: Iterable[str]) -> dict[str, Record]:
         wanted = set(exercises)
         return self.run_cases(program, seed, [c for c in self.cases if c.spec.exercise in wanted])
 
     def run_cases(self, program: Program, seed: str, cases: Iterable[Case]) -> dict[str, Record]:
-        exercises = self.spec.exercises
-        with warnings.catch_warnings(action="ignore"):
-            return {
-                case.spec.name: run_case(case, program, seed, exercises[case.spec.exercise].banned)
-                for case in cases
-            }
+        trusted, exercises = (
+            TrustedRun(program, seed, self.bundle.limits.seconds),
+            self.spec.exercises,
+        )
+        return {c.spec.name: trusted.record(c, exercises[c.spec.exercise].banned) for c in cases}
 
     def judge(self, records: Mapping[str, Record], seed: str) -> Judge:
         return Judge(self.spec, self.tests, self.oracle(seed), records)
@@ -58,24 +68,25 @@ class Bench:
 
     def callers(self, exercise: str, seed: str) -> list[str]:
         """The other exercises whose reference solutions call this one."""
+        oracle = self.oracle(seed)
         return [
             name
             for name in self.spec.exercises
             if name != exercise
-            if any(exercise in r.used for r in (self.oracle(seed).records(name) or {}).values())
+            if any(exercise in record.used for record in (oracle.records(name) or {}).values())
         ]
 
-    def basic_faults(self, seed: str) -> list[str]:
-        """Unless the reference earns full marks and the stubs nothing, no grade means anything."""
+    def basic_faults(self, seed: str, exercises: Sequence[str] = ()) -> list[str]:
+        """Where the reference does not earn full marks, or a stub earns any."""
         faults = [
             f"The reference does not earn full marks on {verdict.exercise}:\n"
             + (explain(verdict) or "It has no test that earns points: one with assert_match.")
-            for verdict in self.verdicts(self.bundle.solutions, seed)
+            for verdict in self.verdicts(self.bundle.solutions, seed, exercises)
             if verdict.score != self.spec.exercises[verdict.exercise].points
         ]
         return faults + [
             f"The stub of {verdict.exercise} is '{verdict.status}' with {verdict.score:g} points, "
             "and should be not started. Put its solution between the ### markers."
-            for verdict in self.verdicts(self.stubs, seed)
-            if verdict.score or verdict.status != "not_started"
+            for verdict in self.verdicts(self.stubs, seed, exercises)
+            if verdict.score or verdict.status != Status.NOT_STARTED
         ]

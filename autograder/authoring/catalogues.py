@@ -1,92 +1,37 @@
-"""Finds the texts that students read, and keeps the PO files in step with them."""
+"""Keeps the PO files in step with the texts that students read."""
 
-import ast
 import io
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
-from babel.messages.extract import extract
+from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import write_po
 
-from autograder.authoring.prose import docstring_text, translate_docstring, translate_markdown
-from autograder.course.bundle import Bundle, files_under
-from autograder.course.edits import docstrings
-from autograder.course.model import BUNDLED, PACKAGE, Assignment
-from autograder.course.stubs import stub_of
-from autograder.course.translations import read_catalogue, translations_in
-from autograder.errors import UserError
+from autograder.authoring.texts import Texts, assignment_texts
+from autograder.course.bundle import Bundle
+from autograder.course.model import Assignment
+from autograder.course.translations import REWORDED, read_catalogue, translations_in
 from autograder.kit.spec import TestSpec
 
-# Each English text, with the exercise or the file that it belongs to.
-Texts = dict[str, str]
-# Functions that take a text for students, and which argument it is.
-KEYWORDS = {"_": 0, "marked": 0, "assert_true": 1}
+# Two texts with this share of their words in common are one text, reworded.
+ALIKE = 0.5
 PLACEHOLDER = re.compile(r"\{[a-z_]+(?::[^{}]*)?\}|%\(\w+\)s")
-
-
-def package_texts() -> Texts:
-    files = {p: d for p, d in files_under(PACKAGE).items() if not p.startswith("bundled/")}
-    return dict(_marked_texts(files | files_under(BUNDLED / "exercises" / "shared")))
-
-
-def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpec]) -> Texts:
-    texts: Texts = {}
-
-    def note(owner: str, text: str) -> str:
-        return texts.setdefault(text, owner) if text else ""
-
-    files = files_under(assignment.exercises_dir) | bundle.tests
-    for path in (path for path in files if path.endswith(".md")):
-        markdown = files[path].decode("utf-8-sig").replace("\r\n", "\n")
-        translate_markdown(markdown, lambda text, path=path: note(path, text))  # type: ignore[misc]
-    for file, solution in bundle.solutions.items():
-        tree = ast.parse(stub_of(solution, file))
-        for node in docstrings(tree):
-            top = next(t for t in tree.body if (t.end_lineno or 0) >= node.lineno)
-            owner = getattr(top, "name", file)
-            translate_docstring(docstring_text(node), lambda text, o=owner: note(o, text))  # type: ignore[misc]
-    for exercise in bundle.spec.exercises.values():
-        purposes = [test.purpose for test in tests if test.exercise == exercise.name]
-        for text in [*exercise.hints, *purposes, *(m.explanation for m in exercise.mistakes)]:
-            note(exercise.name, text)
-    for text, path in _marked_texts(files):
-        note(path, text)
-    return texts
-
-
-def _marked_texts(files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
-    for path, data in files.items():
-        if path.endswith(".py"):
-            yield from ((text, path) for text in _python_texts(data, path))
-        elif path.endswith(".html"):
-            for _line, text, *_rest in extract("jinja2.ext:babel_extract", io.BytesIO(data)):
-                yield str(text), path
-
-
-def _python_texts(source: bytes, path: str) -> Iterator[str]:
-    """Babel's own extractor misses a call inside an f-string."""
-    try:
-        calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
-    except SyntaxError as error:
-        raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-        place = KEYWORDS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
-        if place is not None and len(call.args) > place:
-            text = call.args[place]
-            if isinstance(text, ast.Constant) and isinstance(text.value, str):
-                yield text.value
 
 
 def update_catalogue(path: Path, language: str, texts: Texts) -> int:
     """Add new texts and retire old ones. Returns how many are left to translate."""
     old, new = read_catalogue(path), Catalog(locale=language, fuzzy=False, header_comment="#")
+    reworded = _rewordings(old, texts)
     for text, owner in texts.items():
-        earlier = old.get(text) or old.obsolete.get(text)
+        earlier = reworded.get(text) or old.get(text) or old.obsolete.get(text)
         message = new.add(text, earlier.string if earlier else "", auto_comments=[owner])
-        message.flags = {"fuzzy"} if earlier and earlier.fuzzy else set()
-    # Kept as comments: the translation of a reworded text is a start for the new one.
+        # Babel would add python-format to any text with a % in it.
+        message.flags = set()
+        if earlier and (earlier.fuzzy or text in reworded):
+            _mark_for_review(message, earlier)
+    # Kept as comments, in case the text comes back.
     retired = (m for m in [*old.obsolete.values(), *old] if m.id and m.id not in texts)
     new.obsolete.update({str(message.id): message for message in retired if message.string})
     file = io.BytesIO()
@@ -98,8 +43,68 @@ def update_catalogue(path: Path, language: str, texts: Texts) -> int:
     return len(texts.keys() - translations_in(path).keys())
 
 
+def follow_rewording(
+    assignment: Assignment, bundle: Bundle, tests: list[TestSpec]
+) -> Iterator[Path]:
+    """Updates the assignment's catalogues for texts reworded, or changed back. Yields them."""
+    for path in sorted(assignment.solutions_dir.glob("*.po")):
+        texts = assignment_texts(assignment, bundle, tests)
+        old = read_catalogue(path)
+        if _rewordings(old, texts) or old.obsolete.keys() & texts.keys():
+            update_catalogue(path, path.stem, texts)
+            yield path
+
+
+def _rewordings(old: Catalog, texts: Texts) -> dict[str, Message]:
+    """For each new text that has replaced one of the same owner: the message of that one."""
+    order = [str(message.id) for message in old if message.id]
+    gone = {str(m.id): m for m in old if m.id and m.string and m.id not in texts}
+    added = [text for text in texts if text not in old and text not in old.obsolete]
+    in_its_place = set()
+    for _, a, a_end, b, b_end in SequenceMatcher(None, order, list(texts), False).get_opcodes():
+        if a_end - a == b_end - b:
+            in_its_place |= set(zip(order[a:a_end], list(texts)[b:b_end], strict=True))
+    pairs = [
+        (_likeness(was, text), was, text)
+        for text in added
+        for was, message in gone.items()
+        if message.auto_comments in ([], [texts[text]])
+    ]
+    found: dict[str, Message] = {}
+    for likeness, was, text in sorted(pairs, reverse=True):
+        if was in gone and text not in found and (likeness >= ALIKE or (was, text) in in_its_place):
+            found[text] = gone.pop(was)
+    return found
+
+
+def _likeness(a: str, b: str) -> float:
+    """The share of their words that two texts have in common, in order."""
+    first, second = (re.findall(r"\w+", text.lower()) for text in (a, b))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()
+
+
+def _mark_for_review(message: Message, earlier: Message) -> None:
+    """Marks a kept translation fuzzy. Students still see it if the English has changed little."""
+    was, now = str(earlier.id), str(message.id)
+    is_close = _likeness(was, now) >= ALIKE and _placeholders(was) == _placeholders(now)
+    was_shown = not earlier.fuzzy or REWORDED in earlier.flags
+    message.flags = {"fuzzy", REWORDED} if is_close and was_shown else {"fuzzy"}
+    message.user_comments = earlier.user_comments if earlier.fuzzy else [f"Translated from: {was}"]
+
+
+def _placeholders(text: str) -> set[str]:
+    return set(PLACEHOLDER.findall(text))
+
+
+def review_notes(path: Path) -> list[str]:
+    """Says how many translations in a PO file wait for review, if any do."""
+    waiting = [str(m.id) for m in read_catalogue(path) if m.id and m.fuzzy and REWORDED in m.flags]
+    text = f"{path}: {len(waiting)} translation(s) of reworded texts are marked fuzzy for review"
+    return [f"{text}, such as {waiting[0][:60]!r}."] if waiting else []
+
+
 def translation_faults(path: Path, texts: Texts, may_be_absent: set[str]) -> list[str]:
-    """`may_be_absent` are owners whose texts need no translation."""
+    """What is wrong with a PO file. `may_be_absent` are owners whose texts need no translation."""
     done = translations_in(path)
     kinds = {
         "missing": [
@@ -110,7 +115,7 @@ def translation_faults(path: Path, texts: Texts, may_be_absent: set[str]) -> lis
             text
             for text, translation in done.items()
             if texts.get(text, "").endswith((".py", ".html"))
-            if set(PLACEHOLDER.findall(text)) != set(PLACEHOLDER.findall(translation))
+            if _placeholders(text) != _placeholders(translation)
         ],
     }
     return [

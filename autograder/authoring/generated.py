@@ -1,108 +1,145 @@
-"""The files that are made from the solutions: stubs and recorded outputs."""
+"""The files that are made from the solutions: stubs, recorded outputs and the assignment's spec."""
 
 import hashlib
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.bench import Bench
-from autograder.kit.compare import first_difference
-from autograder.kit.matching import Records
-from autograder.kit.records import Record, Stop
-from autograder.kit.release import Recordings, Release, pack
-from autograder.kit.spec import PUBLIC_SEEDS, RECORDS_FILE, AssignmentSpec
+from autograder.course.syntax import Code
+from autograder.kit.judging.compare import first_difference, same_entry
+from autograder.kit.judging.matching import behaves_like
+from autograder.kit.records import Notes, Record, Records, Stop
+from autograder.kit.release import Release, pack_records, pack_spec
+from autograder.kit.spec import PUBLIC_SEEDS, AssignmentSpec
+from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
 
-RECORDS_PATH = f"tests/{RECORDS_FILE}"
-
-
-def record_outputs(
-    bench: Bench, spec: AssignmentSpec, folder: Path, seeds: Sequence[str] = PUBLIC_SEEDS
-) -> bytes:
-    """Running every mistake is slow, so the records in `folder` are used while they hold."""
-    stored = current_records(bench, folder) if seeds == PUBLIC_SEEDS else None
-    if stored:
-        recordings = {(s, name): stored.recorded(s, name) for s in seeds for name in spec.exercises}
-    else:
-        recordings = dict(_recordings(bench, seeds))
-    return pack(spec, [case.spec for case in bench.public_cases], recordings, _stamp(bench))
+# Records are stored as float32.
+AS_STORED = Notes(tolerance=1e-6, relative=True)
 
 
-def _recordings(bench: Bench, seeds: Sequence[str]) -> Recordings:
-    recordings: dict[tuple[str, str], dict[str, Records]] = {}
-    public = {case.spec.name for case in bench.public_cases}
-    for seed in seeds:
-        oracle = bench.oracle(seed)
-        for name in bench.spec.exercises:
-            records = (oracle.records(name) or {}).items()
-            recordings[seed, name] = {"": {test: r for test, r in records if test in public}}
-        for variant, edit in bench.bundle.mistakes.items():
-            for name in [edit.exercise, *bench.callers(edit.exercise, seed)]:
-                expected, got = recordings[seed, name][""], oracle.records(name, (variant,)) or {}
-                failed = [test for test in expected if got[test] is not expected[test]]
-                if failed:
-                    recordings[seed, name][variant] = {t: _without_source(got[t]) for t in failed}
-    return recordings
+def generate(bench: Bench, folder: Path) -> Iterator[Path]:
+    """Writes the generated files in `folder` that have changed, and yields them."""
+    records = recorded_outputs(bench, folder)
+    files = {file: stub.encode() for file, stub in bench.stubs.items()}
+    files[RECORDS_PATH] = records
+    files[SPEC_PATH] = pack_spec(_undated(bench.spec), bench.public_tests, _stamp(bench, records))
+    for name, data in files.items():
+        path = folder / name
+        if not path.exists() or path.read_bytes() not in (data, data.replace(b"\n", b"\r\n")):
+            path.write_bytes(data)
+            yield path
+
+
+def recorded_outputs(bench: Bench, folder: Path, seeds: Sequence[str] = PUBLIC_SEEDS) -> bytes:
+    """The contents of expected.npz: the one in `folder` for as long as its values hold."""
+    stored, names = stored_release(folder) if seeds == PUBLIC_SEEDS else None, bench.spec.exercises
+    if stored and all(records_hold(bench, stored, name) for name in names):
+        return stored.records_file
+    return pack_records({(s, name): _recording(bench, s, name) for s in seeds for name in names})
+
+
+def stored_release(folder: Path) -> Release | None:
+    try:
+        return Release(folder)
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None
+
+
+def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
+    """Whether an exercise's stored records are what the course gives now, within tolerance.
+
+    The reference is always run again, since torch may have changed. Running every mistake is slow,
+    so that is done only when the code is not that which the records were last checked against.
+    """
+    if stored.seeds != list(PUBLIC_SEEDS) or not stored.has_records(exercise):
+        return False
+    same_code = stored.stamp == _stamp(bench, stored.records_file)
+    for seed in PUBLIC_SEEDS:
+        old = stored.recorded(seed, exercise)
+        if not _same_reference(old[""], _reference(bench, seed, exercise)):
+            return False
+        if not same_code and not _same_mistakes(old, _recording(bench, seed, exercise)):
+            return False
+    return True
+
+
+def stale_words(bench: Bench, folder: Path) -> Iterator[str]:
+    """The generated files in `folder`, the records aside, that are missing or have drifted."""
+    for file, stub in bench.stubs.items():
+        if not _is_stub(folder / file, stub):
+            yield file
+    stored = stored_release(folder)
+    if stored and (stored.spec, stored.tests) != (_undated(bench.spec), bench.public_tests):
+        yield SPEC_PATH
+
+
+def _is_stub(path: Path, stub: str) -> bool:
+    try:
+        found = Code(path.read_text(encoding="utf-8"))
+    except (OSError, ValueError, SyntaxError):
+        return False
+    return found.with_numbered_locals() == Code(stub).with_numbered_locals()
+
+
+def _reference(bench: Bench, seed: str, exercise: str) -> Records:
+    public = {test.name for test in bench.public_tests}
+    records = bench.oracle(seed).records(exercise) or {}
+    return {test: record for test, record in records.items() if test in public}
+
+
+def _recording(bench: Bench, seed: str, exercise: str) -> dict[str, Records]:
+    """By variant: the tests that fail with a mistake in this exercise, or in one that it calls."""
+    expected = _reference(bench, seed, exercise)
+    recording = {"": expected}
+    for variant, edit in bench.bundle.mistakes.items():
+        if exercise in (edit.exercise, *bench.callers(edit.exercise, seed)):
+            got = bench.oracle(seed).records(exercise, (variant,)) or {}
+            if failed := [test for test in expected if got[test] is not expected[test]]:
+                recording[variant] = {test: _without_source(got[test]) for test in failed}
+    return recording
 
 
 def _without_source(record: Record) -> Record:
-    """A traceback would quote a line of the solution."""
+    """The record without error texts, which could quote a line of the solution."""
     stop = Stop(record.stop.kind, inside=record.stop.inside) if record.stop else None
     return Record([replace(entry, detail="") for entry in record.entries], stop)
 
 
-def _stamp(bench: Bench) -> str:
-    """Changes with anything in the course that the records are made from."""
-    bundle = bench.bundle
-    tests = {
-        p: d.replace(b"\r\n", b"\n") for p, d in bundle.tests.items() if p.startswith("tests/")
-    }
-    made_from = (sorted(tests.items()), bundle.solutions, bundle.mistakes, bundle.spec.homes)
-    return hashlib.sha256(repr(made_from).encode()).hexdigest()
+def _same_reference(old: Records, new: Records) -> bool:
+    def notes(record: Record) -> list[object]:
+        return [entry.notes for entry in record.entries]
+
+    return old.keys() == new.keys() and all(
+        first_difference(old[test], new[test]) is None and notes(old[test]) == notes(new[test])
+        for test in new
+    )
 
 
-def current_records(bench: Bench, folder: Path) -> Release | None:
-    """The records in `folder`, unless the course, or what the reference gives, has changed."""
-    try:
-        stored = Release((folder / RECORDS_PATH).read_bytes())
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return None
-    tests = [case.spec for case in bench.public_cases]
-    if (stored.stamp, stored.tests, stored.seeds) != (_stamp(bench), tests, list(PUBLIC_SEEDS)):
-        return None
-    for seed in PUBLIC_SEEDS:
-        for name in bench.spec.exercises:
-            fresh = bench.oracle(seed).records(name) or {}
-            for test, record in stored.recorded(seed, name)[""].items():
-                # Within tolerance, since the last digits depend on the processor and on torch.
-                if first_difference(record, fresh[test]) or _notes(record) != _notes(fresh[test]):
-                    return None
-    return stored
+def _same_mistakes(old: Mapping[str, Records], new: Mapping[str, Records]) -> bool:
+    def failed(recording: Mapping[str, Records]) -> set[tuple[str, str]]:
+        return {(variant, test) for variant in recording if variant for test in recording[variant]}
+
+    return failed(old) == failed(new) and all(
+        _same_mistaken(old[variant][test], new[variant][test], new[""][test])
+        for variant, test in failed(new)
+    )
 
 
-def _notes(record: Record) -> list[object]:
-    return [entry.notes for entry in record.entries]
+def _same_mistaken(old: Record, new: Record, expected: Record) -> bool:
+    if old.stop != new.stop or len(old.entries) != len(new.entries):
+        return False
+    # Where whole numbers are expected there is no tolerance, but a mistake's fractions are rounded.
+    pairs = zip(old.entries, new.entries, strict=True)
+    return behaves_like(old, new, expected) or all(same_entry(*pair, AS_STORED) for pair in pairs)
 
 
-def stale_files(bench: Bench, folder: Path) -> Iterator[str]:
-    """The generated files in `folder` that are missing or have drifted."""
-    for file, stub in bench.stubs.items():
-        if not (folder / file).exists() or (folder / file).read_text(encoding="utf-8") != stub:
-            yield file
-    stored = current_records(bench, folder)
-    if stored is None or stored.spec != _lasting(bench.spec):
-        yield RECORDS_PATH
+def _stamp(bench: Bench, records_file: bytes) -> str:
+    """A hash of the records and of the code that they were checked against."""
+    return hashlib.sha256(bench.public_code_digest.encode() + records_file).hexdigest()
 
 
-def generate(bench: Bench, folder: Path) -> Iterator[Path]:
-    for file in list(stale_files(bench, folder)):
-        if file == RECORDS_PATH:
-            (folder / file).write_bytes(record_outputs(bench, _lasting(bench.spec), folder))
-        else:
-            (folder / file).write_bytes(bench.stubs[file].encode())
-        yield folder / file
-
-
-def _lasting(spec: AssignmentSpec) -> AssignmentSpec:
-    """Due dates change from term to term, and only a release needs them."""
+def _undated(spec: AssignmentSpec) -> AssignmentSpec:
+    """The spec without its due date, which changes each term and only a release needs."""
     return replace(spec, due="")

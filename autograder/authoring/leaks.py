@@ -9,11 +9,13 @@ from collections.abc import Iterator, Mapping
 
 from autograder.course.bundle import Bundle
 from autograder.course.stubs import hidden_code
+from autograder.kit.startup import RECORDS_PATH
 
 # A longer solution counts as leaked when this many of its lines stand together.
 RUN_OF_LINES = 3
 # Shorter code than this, such as `return x`, turns up by chance.
 SHORTEST = 14
+VALUES = (".numbers.npy", ".exact.npy")
 UNREADABLE = (".pyc", ".pyo", ".pyd", ".so", ".pkl", ".pickle", ".gz", ".tgz", ".bz2", ".xz", ".7z")
 
 
@@ -47,7 +49,7 @@ def _passages(code: str) -> Iterator[str]:
 
 
 def _squeezed(text: str) -> str:
-    """Without layout and trailing comments. Code that is commented out still counts."""
+    """The text without layout and trailing comments. Code that is commented out still counts."""
     return re.sub(r"(?<=\S)  # .*|[\s#]", "", text)
 
 
@@ -62,6 +64,10 @@ def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
     for path, data in files.items():
         if data.startswith(b"PK\x03\x04"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                yield from _unpacked({f"{path}/{n}": archive.read(n) for n in archive.namelist()})
+                # The recorded values are megabytes of floats, and slow to search.
+                names = [
+                    n for n in archive.namelist() if path != RECORDS_PATH or not n.endswith(VALUES)
+                ]
+                yield from _unpacked({f"{path}/{name}": archive.read(name) for name in names})
         else:
             yield path, data

@@ -12,13 +12,12 @@ from mutmut.mutation.mutators import mutation_operators
 from autograder.authoring.bench import Bench
 from autograder.course.bundle import build_bundle
 from autograder.course.model import Assignment
+from autograder.course.solution_files import read_equivalents
 from autograder.course.stubs import REGION
-from autograder.course.yaml_files import read_yaml
-from autograder.judging.oracle import program_of
-from autograder.kit.cases import Case
-from autograder.kit.compare import first_difference
+from autograder.grading.trusted import program_of
+from autograder.kit.judging.compare import first_difference
+from autograder.kit.recording.cases import Case
 
-EQUIVALENTS = "equivalent.yaml"
 SURVIVED = 86  # An exit code that neither Python nor a crash gives.
 
 
@@ -44,16 +43,7 @@ class MutationReport:
 
 def mutate(assignment: Assignment) -> MutationReport:
     bench, report = Bench(build_bundle(assignment)), MutationReport()
-    path = assignment.solutions_dir / EQUIVALENTS
-    # By definition, then by the reason why no correct test could tell them from the reference.
-    listing = read_yaml(path, dict[str, dict[str, list[str]]]) if path.exists() else {}
-    listed = {
-        (definition, change)
-        for definition, reasons in listing.items()
-        for changes in reasons.values()
-        for change in changes
-    }
-    confirmed = set()
+    listed, confirmed = read_equivalents(assignment), set()
     for file in assignment.student_files:
         for mutant in mutants_of(file, bench.bundle.solutions[file]):
             if not _survives(bench, mutant):
@@ -68,7 +58,7 @@ def mutate(assignment: Assignment) -> MutationReport:
 
 
 def mutants_of(file: str, source: str) -> Iterator[Mutant]:
-    """Only of the code that students write: what lies between the solution markers."""
+    """The mutants of the code that students write: what lies between the solution markers."""
     regions = [
         range(source.count("\n", 0, region.start()) + 1, source.count("\n", 0, region.end()) + 1)
         for region in REGION.finditer(source)
@@ -101,11 +91,11 @@ def _nodes(
         return
     if isinstance(node, libcst.Expr) and isinstance(node.value, libcst.BaseString):
         return
-    telling = (libcst.Call, libcst.Subscript, libcst.BinaryOperation, libcst.Comparison)
+    long_enough = (libcst.Call, libcst.Subscript, libcst.BinaryOperation, libcst.Comparison)
     whole_block = isinstance(context, libcst.BaseCompoundStatement)
-    if isinstance(node, (*telling, libcst.BaseSmallStatement, libcst.BaseCompoundStatement)) or (
-        whole_block and isinstance(node, libcst.BaseExpression)
-    ):
+    if isinstance(
+        node, (*long_enough, libcst.BaseSmallStatement, libcst.BaseCompoundStatement)
+    ) or (whole_block and isinstance(node, libcst.BaseExpression)):
         context = node
     yield node, context
     for child in node.children:
@@ -113,7 +103,7 @@ def _nodes(
 
 
 def _survives(bench: Bench, mutant: Mutant) -> bool:
-    """In a fork, since a mutant may never end, or crash the interpreter."""
+    """Whether the mutant passes. It runs in a fork, since it may never end or crash Python."""
     name, seed = mutant.definition, bench.bundle.seed
     # An exercise's own tests must notice a change in it; any test may notice one in a helper.
     cases = [case for case in bench.cases if case.spec.exercise == name] or bench.cases

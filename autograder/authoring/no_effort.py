@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from autograder.course.bundle import Bundle
-from autograder.kit.program import Program
-from autograder.kit.recorder import kind_of
+from autograder.kit.recording.program import Program
+from autograder.kit.recording.recorder import kind_of
 
 KINDS = ("zeros", "the input", "the docstring's numbers")
 

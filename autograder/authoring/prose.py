@@ -6,8 +6,8 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from autograder.course.edits import docstrings
-from autograder.kit.layout import width
+from autograder.course.syntax import docstrings
+from autograder.kit.text import width
 
 Translate = Callable[[str], str]
 FENCED_OR_PARAGRAPH = re.compile(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autograder.course.bundle import build_bundle, read_text
+from autograder.course.bundle import build_bundle, read_alternatives
 from autograder.course.edits import Edit, edited
 from autograder.course.model import Assignment
 from autograder.course.stubs import stub_of, without_markers
@@ -53,10 +53,7 @@ class _Writer:
         self.dice, self._exercises, self._solutions = dice, assignment.exercises, bundle.solutions
         self._mistakes = list(bundle.mistakes.values())
         self._common = dice.sample(self._mistakes, min(COMMON_MISTAKES, len(self._mistakes)))
-        self._other_styles = [
-            {file: read_text(folder / file) for file in self._solutions if (folder / file).exists()}
-            for folder in sorted(assignment.solutions_dir.glob("alternatives/*/"))
-        ]
+        self._other_styles = list(read_alternatives(assignment).values())
 
     def right(self) -> dict[str, str]:
         if self._other_styles and self.dice.random() < 0.1:

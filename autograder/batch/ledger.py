@@ -8,12 +8,14 @@ from pathlib import Path
 
 from autograder.course.model import Assignment
 from autograder.errors import UserError
-from autograder.gradebook import attention
+from autograder.gradebook import notices
+from autograder.gradebook.building import blank_result, result_of
 from autograder.gradebook.changes import compare, points_of
 from autograder.gradebook.model import Gradebook, StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.policy import Terms, address, apply_policy, read_policy
 from autograder.gradebook.store import Store, as_path, as_text, write
+from autograder.grading.results import Answer
 from autograder.reports.feedback import feedback_page
 from autograder.reports.instructor import report_page
 from autograder.reports.pages import design_version
@@ -61,22 +63,26 @@ class Ledger:
             self.notices += map(Notice, match.notices)
             if match.strangers:
                 self.notices.append(Notice("Not on the roster.", tuple(match.strangers)))
-        self.notices += attention.about_twin_ids(submissions)
+        self.notices += notices.about_twin_ids(submissions)
         self._terms, unknown = address(self.policy, known_as)
-        self.notices += attention.about_unknown_ids(unknown, known_as)
+        self.notices += notices.about_unknown_ids(unknown, known_as)
         for student, terms in unknown.items():
             # Without a roster, only the policy can tell of a student who was excused from sending.
-            if not self.book.roster and (terms.entry.excused or terms.entry.score is not None):
+            if not self.book.roster and (
+                terms.decision.excused or terms.decision.score is not None
+            ):
                 self._absent.append(student)
                 self._terms[student] = terms
 
-    def blank(self, student: str, name: str = "") -> StudentResult:
-        return StudentResult(
-            student=student,
-            name=name or self._roster_names.get(student, ""),
-            assignment=self.assignment.name,
-            max_score=self.assignment.max_score,
-        )
+    def roster_name(self, student: str) -> str:
+        return self._roster_names.get(student, "")
+
+    def record_answer(self, sent: Submission, answer: Answer | None, confined: bool) -> None:
+        """Score and store what the tests gave for a submission; None if they did not run."""
+        result = result_of(self.assignment, sent, answer)
+        result.name = sent.name or self.roster_name(sent.id)
+        result.confined, result.fingerprint = confined, self.fingerprint
+        self.record(result, sent.files)
 
     def record(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
         """Score and store one student. `files` is None if their code is no longer at hand."""
@@ -94,24 +100,27 @@ class Ledger:
 
     def finish(self, tested: int) -> Outcome:
         book, store = self.book, self.store
-        book.absent = [self._scored(self.blank(student)) for student in self._absent]
+        book.absent = [
+            self._scored(blank_result(self.assignment, student, self.roster_name(student)))
+            for student in self._absent
+        ]
         results = sorted([*store.results.values(), *book.absent], key=lambda r: r.student)
         points = {result.student: points_of(result) for result in results}
         changes = compare(book.points, points)
-        notices = [
-            *attention.about_students(results, self.assignment, self._terms, self.fingerprint),
+        found = [
+            *notices.about_students(results, self.assignment, self._terms, self.fingerprint),
             *map(Notice, book.intake_notices),
             *self.notices,
         ]
         if gone := tuple(student for student in book.points if student not in points):
-            notices.append(Notice("No longer in the results.", gone, urgent=False))
+            found.append(Notice("No longer in the results.", gone, urgent=False))
         outcome = Outcome(
             assignment=self.assignment,
             title=self.title,
             root=store.root,
             results=results,
             pages={student: store.feedback_path(student) for student in store.results},
-            notices=sorted(notices, key=lambda notice: not notice.urgent),
+            notices=sorted(found, key=lambda notice: not notice.urgent),
             changes=changes,
             latest_changes=changes or book.changes,
             tested=tested,
@@ -125,7 +134,7 @@ class Ledger:
         return outcome
 
     def _write_feedback(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
-        """A page ends with a hash of what it was made from, so a rerun need not render it again."""
+        """Writes the page if it is out of date. It ends with a hash of what it was made from."""
         sources = (
             f"{result.model_dump_json()} {self.fingerprint} {design_version()} {files is None}"
         )
@@ -158,6 +167,6 @@ def _claim(store: Store, assignment: Assignment) -> Gradebook:
 
 
 def _encodable(result: StudentResult) -> StudentResult:
-    """A student's exception can hold half a surrogate pair, which no file can."""
+    """Replaces half surrogate pairs, which a student's exception can hold and no file can."""
     text = json.dumps(result.model_dump(), ensure_ascii=False, default=str)
     return StudentResult.model_validate_json(text.encode(errors="replace"))

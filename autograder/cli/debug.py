@@ -27,8 +27,9 @@ def command(
     import sys
     import tempfile
 
-    from autograder.authoring.release import build_secret_release, write_folder
     from autograder.course.model import load_course
+    from autograder.releases.contents import build_secret_release
+    from autograder.releases.folder import write_folder
     from autograder.submissions import read_submission
 
     assignment = load_course(course_path, language).assignment(name)

@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Generate a class of 30 and grade it."""
     from autograder.authoring.sample_class import DEMO_CLASS, generate_class, write_student
-    from autograder.batch.grading import grade_class
+    from autograder.batch.run import grade_class
     from autograder.course.model import load_course
     from autograder.reports.terminal import print_summary, progress_bar
 

@@ -33,7 +33,7 @@ def command(
     DIR is the --out folder of `autograder grade`. FILE is the gradebook exported from Canvas, or
     the grading worksheet downloaded from Moodle. It is not changed.
     """
-    from autograder.integrations.lms_export import export
+    from autograder.integrations.lms.export import export
 
     for line in export(results, download, system, out or results, column, scale, zero_missing):
         click.echo(line)

@@ -11,12 +11,20 @@ from autograder.cli import _options
 def command(name: str | None, course_path: Path | None) -> None:
     """Rewrite the stubs and recorded outputs in exercises/."""
     from autograder.authoring.bench import Bench
+    from autograder.authoring.catalogues import follow_rewording
     from autograder.authoring.generated import generate
+    from autograder.authoring.subject import refuse_stale_edits
     from autograder.course.bundle import build_bundle
     from autograder.course.model import load_course
 
-    for assignment in load_course(course_path, "en").one_or_all(name):
-        written = list(generate(Bench(build_bundle(assignment, seed="")), assignment.exercises_dir))
+    assignments = load_course(course_path, "en").one_or_all(name)
+    refuse_stale_edits(assignments)
+    for assignment in assignments:
+        bench = Bench(build_bundle(assignment, seed=""))
+        written = [
+            *generate(bench, assignment.exercises_dir),
+            *follow_rewording(assignment, bench.bundle, bench.tests),
+        ]
         for path in written:
             click.echo(f"Wrote {path}")
         if not written:

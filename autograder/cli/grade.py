@@ -52,7 +52,7 @@ def command(
 
     SUBMISSIONS is a Canvas or Moodle download, or a folder with one folder or zip per student.
     """
-    from autograder.batch.grading import grade_class
+    from autograder.batch.run import grade_class
     from autograder.course.model import load_course
     from autograder.reports.terminal import print_summary, progress_bar
 

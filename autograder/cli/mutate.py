@@ -19,7 +19,7 @@ def command(name: str | None, course_path: Path | None) -> None:
         raise click.ClickException("Mutation testing needs Linux. On Windows, use WSL.")
     if importlib.util.find_spec("mutmut") is None:
         raise click.ClickException("This needs mutmut. Install the package's [mutation] extra.")
-    from autograder.authoring.mutation import EQUIVALENTS, mutate
+    from autograder.authoring.mutation import mutate
 
     faults = 0
     for assignment in load_course(course_path, "en").one_or_all(name):
@@ -33,9 +33,9 @@ def command(name: str | None, course_path: Path | None) -> None:
         for mutant in report.survivors:
             click.echo(f"  {mutant.file}:{mutant.line} {mutant.definition}: {mutant.change}")
         for entry in report.outdated:
-            click.echo(f"  no longer a survivor; remove it from {EQUIVALENTS}: {entry}")
+            click.echo(f"  no longer a survivor; remove it from equivalent.yaml: {entry}")
         faults += survived + len(report.outdated)
     if faults:
         raise click.ClickException(
-            f"For each survivor add a test, or list it in the solutions' {EQUIVALENTS}."
+            "For each survivor add a test, or list it in the solutions' equivalent.yaml."
         )

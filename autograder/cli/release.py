@@ -30,22 +30,14 @@ def command(
     """Write what students get: handout, stubs and tests, and no solution."""
     import importlib
 
+    from autograder.authoring.catalogues import review_notes
     from autograder.course.model import load_course
+    from autograder.course.translations import assignment_catalogue_path
 
     assignment = load_course(course_path, language).assignment(name)
-    if kind != "folder":
-        if zipped:
-            raise click.UsageError("--zip goes with --format folder.")
-        system = importlib.import_module(f"autograder.integrations.{kind}.release")
-        click.echo(system.release(assignment, out))
-        return
-    from autograder.authoring import release
-
-    release.check_replaceable(out)
-    files = release.build_release(assignment)
-    release.write_folder(files, out)
-    click.echo(f"Released {name} in {out}: the reference earns full marks and the stubs 0.")
-    if zipped:
-        archive = Path(f"{out.resolve()}.zip")
-        release.write_zip(files, archive, top=name)
-        click.echo(f"Wrote {archive}")
+    if zipped and kind != "folder":
+        raise click.UsageError("--zip goes with --format folder.")
+    release = importlib.import_module(f"autograder.releases.{kind}").release
+    click.echo(release(assignment, out, zipped) if zipped else release(assignment, out))
+    for note in review_notes(assignment_catalogue_path(assignment, assignment.language)):
+        click.secho(note, fg="yellow")

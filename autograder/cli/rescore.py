@@ -16,7 +16,7 @@ from autograder.cli.grade import policy_option, roster_option
 )
 def command(results: Path, roster: Path | None, policy: Path | None, course: Path | None) -> None:
     """Apply changed due dates, extensions and adjustments, running no code."""
-    from autograder.batch.grading import rescore
+    from autograder.batch.run import rescore
     from autograder.reports.terminal import print_summary
 
     print_summary(rescore(results, course, roster, policy))

@@ -14,11 +14,12 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
     """Create or update the PO files of a language, for a translator to fill in."""
     from babel import localedata
 
-    from autograder.authoring.catalogues import assignment_texts, package_texts, update_catalogue
+    from autograder.authoring.catalogues import review_notes, update_catalogue
+    from autograder.authoring.texts import assignment_texts, package_texts
     from autograder.course import translations
     from autograder.course.bundle import build_bundle
     from autograder.course.model import load_course
-    from autograder.running.collecting import collect_cases
+    from autograder.sandbox.collecting import collect_cases
 
     if not localedata.exists(language):
         raise click.BadParameter(f"'{language}' is not a language code such as ko, ja or pt_BR.")
@@ -39,3 +40,5 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
         click.echo(
             f"{path}: {update_catalogue(path, language, texts)} of {len(texts)} to translate"
         )
+        for note in review_notes(path):
+            click.secho(note, fg="yellow")

@@ -1,13 +1,11 @@
 import textwrap
+from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from autograder.authoring.report import Report
 from autograder.cli import _options
-
-if TYPE_CHECKING:
-    from autograder.authoring.verify import Report
 
 
 @click.command()
@@ -16,25 +14,17 @@ if TYPE_CHECKING:
 @click.option("--seeds", default=5, show_default=True, type=click.IntRange(1), help="Secret seeds.")
 def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     """Prove that right answers pass and known mistakes are named."""
-    import itertools
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    from autograder.authoring.catalogues import package_texts, translation_faults
+    from autograder.authoring.catalogues import translation_faults
+    from autograder.authoring.texts import package_texts
     from autograder.authoring.verify import verify
     from autograder.course.model import load_course
     from autograder.course.translations import LOCALE
-    from autograder.judging.pool import cores
-    from autograder.running.lifetime import end_with_parent
+    from autograder.grading.cores import cores
 
-    assignments = load_course(course_path, "en").one_or_all(name)
     faults = 0
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(cores(), len(assignments)), context, end_with_parent) as pool:
-        run = pool.map if len(assignments) > 1 else map
-        for report in run(verify, assignments, itertools.repeat(seeds)):
-            _show(report)
-            faults += len(report.faults)
+    for title, report in verify(load_course(course_path, "en").one_or_all(name), seeds, cores()):
+        _show(title, report)
+        faults += len(report.faults)
     for path in () if name else sorted(LOCALE.glob("*.po")):
         for fault in translation_faults(path, package_texts(), set()):
             click.secho(fault, fg="red")
@@ -44,9 +34,11 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     click.secho(f"Verified on {seeds} secret seeds and the public ones.", fg="green")
 
 
-def _show(report: "Report") -> None:
-    counts = report.counts
-    click.secho(f"{report.assignment}: {'FAILED' if report.faults else 'ok'}", bold=True)
+def _show(title: str, report: Report) -> None:
+    counts = Counter(report.counts)
+    unchanged = f" ({counts['unchanged']} exercises unchanged since they passed)"
+    outcome = "FAILED" if report.faults else "ok"
+    click.secho(f"{title}: {outcome}{unchanged if counts['unchanged'] else ''}", bold=True)
     click.echo(
         f"  {counts['exercises']} exercises, {counts['tests']} tests, {counts['correct']} correct "
         f"answers, {counts['mistakes']} known mistakes in {counts['variants']} variants\n"
@@ -61,5 +53,7 @@ def _show(report: "Report") -> None:
             click.echo(f"  closest {label} answer: {share:.3g} times the tolerance, {subject}")
     for tie in sorted(report.ties):
         click.echo(f"  cannot be told apart: {', '.join(tie)}")
+    for note in report.notes:
+        click.secho(f"  {note}", fg="yellow")
     for fault in report.faults.values():
         click.secho(textwrap.indent(fault, "    ").replace("    ", "  * ", 1), fg="red")

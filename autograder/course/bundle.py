@@ -5,16 +5,18 @@ import hashlib
 import importlib.metadata
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-from autograder.course.edits import Edit, MistakeEntry, read_by_exercise
+from autograder.course.edits import Edit, parsed, place_edits
 from autograder.course.model import PACKAGE, Assignment, Limits
 from autograder.course.secret import secret_seed
+from autograder.course.solution_files import read_hints, read_mistakes
 from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import suggest
 from autograder.errors import UserError
-from autograder.kit.spec import RECORDS_FILE, AssignmentSpec, ExerciseSpec, MistakeSpec
+from autograder.kit.spec import AssignmentSpec, ExerciseSpec
+from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
 
 HANDOUT = "README.md"
 
@@ -36,47 +38,42 @@ class Bundle:
         return self.spec.title
 
     @property
-    def plumbing(self) -> dict[str, bytes]:
-        """Files with no exercise in them. Every submission is run with the course's copy."""
+    def given_files(self) -> dict[str, bytes]:
+        """The files with no exercise in them. Every submission is run with the course's copy."""
         own = set(self.spec.homes.values())
         return {file: text.encode() for file, text in self.solutions.items() if file not in own}
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that can change a result. A due date cannot."""
+        """A hash of everything that can change a result. A due date cannot."""
         graded = (replace(self.spec, due=""), self.limits, self.seed, self.tests, self.solutions)
-        versions = [importlib.metadata.version(name) for name in ("numpy", "torch")]
-        digest = hashlib.sha256(repr((graded, self.mistakes, versions)).encode())
-        for stage in ("kit", "running", "judging"):
-            for path in sorted((PACKAGE / stage).rglob("*.py")):
-                digest.update(path.read_bytes())
-        return digest.hexdigest()
+        return hashlib.sha256(repr((graded, self.mistakes, grader_version())).encode()).hexdigest()
+
+
+@cache
+def grader_version() -> str:
+    """A hash of all this package's code, in any folder, and of NumPy's and torch's versions."""
+    digest = hashlib.sha256()
+    for library in ("numpy", "torch"):
+        digest.update(importlib.metadata.version(library).encode())
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if not path.is_relative_to(PACKAGE / "bundled"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
-    """With the assignment's secret seed, unless another is given."""
-    solutions = {file: read_text(assignment.solutions_dir / file) for file in assignment.files}
-    _check_definitions(assignment, solutions)
-    entries = read_by_exercise(assignment, "mistakes.yaml", MistakeEntry)
-    hints = read_by_exercise(assignment, "hints.yaml", str)
-    edits: dict[str, Edit] = {}
-    exercises = {}
-    for exercise in assignment.exercises:
-        mistakes = []
-        for entry in entries[exercise.name]:
-            keys = [f"{entry.id}#{number + 1}" for number in range(len(entry.edits))]
-            if keys[0] in edits:
-                raise UserError(f"mistakes.yaml: the id '{entry.id}' is used twice. Rename one.")
-            for key, replacements in zip(keys, entry.edits, strict=True):
-                edits[key] = Edit(
-                    f"mistakes.yaml: {key}", exercise.name, exercise.file, replacements
-                )
-            explanation = " ".join(entry.explanation.split())
-            mistakes.append(MistakeSpec(entry.id, entry.credit, explanation, entry.error, keys))
-        own_hints = [" ".join(hint.split()) for hint in hints[exercise.name]]
-        exercises[exercise.name] = ExerciseSpec(
-            exercise.name, exercise.file, exercise.points, exercise.banned, mistakes, own_hints
+    """Reads an assignment, with its secret seed unless another is given."""
+    solutions = read_solutions(assignment)
+    mistakes, hints = read_mistakes(assignment), read_hints(assignment)
+    placed = place_edits(assignment, list(mistakes.edits.values()), solutions)
+    edits = dict(zip(mistakes.edits, placed, strict=True))
+    exercises = {
+        e.name: ExerciseSpec(
+            e.name, e.file, e.points, e.banned, mistakes.by_exercise[e.name], hints[e.name]
         )
+        for e in assignment.exercises
+    }
     catalogue = catalogue_for(assignment)
     spec = AssignmentSpec(
         name=assignment.name,
@@ -90,13 +87,28 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         catalogue=catalogue,
         attributes=_attributes(solutions),
     )
-    public = files_under(assignment.exercises_dir / "tests")
-    tests = {f"tests/{name}": data for name, data in public.items() if name != RECORDS_FILE}
+    public = files_under(assignment.exercises_dir / "tests").items()
+    tests = {f"tests/{name}": data for name, data in public}
+    tests = {path: data for path, data in tests.items() if path not in (RECORDS_PATH, SPEC_PATH)}
     for path in sorted(assignment.solutions_dir.glob("test_*.py")):
         tests[f"hidden/{path.name}"] = path.read_bytes()
     seed = secret_seed(assignment) if seed is None else seed
     folder = assignment.course_path.parent
     return Bundle(spec, assignment.limits, seed, tests, solutions, edits, folder)
+
+
+def read_solutions(assignment: Assignment) -> dict[str, str]:
+    solutions = {file: read_text(assignment.solutions_dir / file) for file in assignment.files}
+    _check_definitions(assignment, solutions)
+    return solutions
+
+
+def read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
+    """By style: whole files that are correct, and take the place of the reference's."""
+    return {
+        folder.name: {f: read_text(folder / f) for f in assignment.files if (folder / f).exists()}
+        for folder in sorted(assignment.solutions_dir.glob("alternatives/*/"))
+    }
 
 
 def read_text(path: Path) -> str:
@@ -136,7 +148,7 @@ def _attributes(solutions: dict[str, str]) -> dict[str, list[str]]:
             }
         )
         for source in solutions.values()
-        for node in ast.parse(source).body
+        for node in parsed(source).tree.body
         if isinstance(node, ast.ClassDef)
     }
 
@@ -145,7 +157,7 @@ def _check_definitions(assignment: Assignment, solutions: dict[str, str]) -> Non
     defined = {}
     for file, source in solutions.items():
         try:
-            defined[file] = {getattr(node, "name", "") for node in ast.parse(source).body}
+            defined[file] = {getattr(node, "name", "") for node in parsed(source).tree.body}
         except SyntaxError as error:
             path = assignment.solutions_dir / file
             raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None

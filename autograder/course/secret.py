@@ -15,7 +15,7 @@ FILE_NAME = ".autograder-secret"
 
 
 def secret_seed(assignment: Assignment) -> str:
-    """Student code can read its seed, so it gets one that says nothing of other assignments'."""
+    """This assignment's seed. Student code can read it, so it must say nothing of the others."""
     secret = os.environ.get(VARIABLE, "").strip().encode() or _stored_secret(assignment)
     return hmac.new(secret, assignment.name.encode(), "sha256").hexdigest()[:32]
 

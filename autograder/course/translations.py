@@ -5,7 +5,7 @@ import functools
 from pathlib import Path
 from string import Formatter
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
 from autograder.course.model import PACKAGE, Assignment
@@ -14,10 +14,12 @@ from autograder.errors import UserError
 from autograder.kit import i18n
 
 LOCALE = PACKAGE / "locale"
+# Flags a translation whose English has changed a little. It is shown while it waits for review.
+REWORDED = "reworded"
 
 
 def messages_path(course_path: Path, language: str) -> Path:
-    """A course may bring the package's messages itself, so that a new language is data only."""
+    """The PO file for the grader's own messages. A course can bring one, for a new language."""
     is_checkout = course_path.parent == PACKAGE.parent
     return (LOCALE if is_checkout else course_path.parent / "locale") / f"{language}.po"
 
@@ -43,7 +45,11 @@ def translations_in(path: Path) -> dict[str, str]:
 @functools.cache
 def _translations_in(path: Path, modified: int) -> dict[str, str]:
     messages = read_catalogue(path)
-    return {str(m.id): str(m.string) for m in messages if m.id and m.string and not m.fuzzy}
+    return {str(m.id): str(m.string) for m in messages if m.id and m.string and _is_shown(m)}
+
+
+def _is_shown(message: Message) -> bool:
+    return not message.fuzzy or REWORDED in message.flags
 
 
 def catalogue_for(assignment: Assignment) -> dict[str, str]:
@@ -66,7 +72,7 @@ def catalogue_for(assignment: Assignment) -> dict[str, str]:
 
 
 def _check_placeholders(path: Path) -> None:
-    """Or the message would raise an error on a student's machine, in place of being shown."""
+    """Refuses a translation with unknown placeholders, which would crash on a student's machine."""
 
     def placeholders(text: str) -> set[tuple[str, str | None]]:
         return {(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None}

@@ -46,15 +46,36 @@ class _Loader(yaml.CBaseLoader):
 
 
 def read_yaml(path: Path, shape: type[T]) -> T:
+    return _validated(path, _load(path), shape)
+
+
+def read_listing(path: Path, shape: type[T], newest: int) -> tuple[int, dict[str, T]]:
+    """The format and the entries of an optional file of `name: entry` lines. The default is 1."""
+    data = _load(path) if path.exists() else {}
+    # An exercise may be called "format" too, but its entry is never one word.
+    has_format = isinstance(data, dict) and isinstance(data.get("format"), str)
+    version = (data.pop("format") if has_format else "") or "1"
+    if version not in map(str, range(1, newest + 1)):
+        raise UserError(
+            f"{path} has format {version:.20}, and this autograder reads up to format {newest}. "
+            "Upgrade it, or mend that line."
+        )
+    return int(version), _validated(path, data, dict[str, shape])  # type: ignore[valid-type]
+
+
+def _load(path: Path) -> Any:
     try:
         with path.open("rb") as file:
-            data = yaml.load(file, _Loader)
+            return yaml.load(file, _Loader)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.YAMLError as error:
         raise UserError(
             f"{path} is not valid YAML (saved as UTF-8):\n{error}{_odd_spaces(path)}"
         ) from None
+
+
+def _validated(path: Path, data: Any, shape: type[T]) -> T:
     try:
         return TypeAdapter(shape).validate_python(_without_blanks(data or {}, shape))
     except ValidationError as error:
@@ -63,7 +84,7 @@ def read_yaml(path: Path, shape: type[T]) -> T:
 
 
 def _odd_spaces(path: Path) -> str:
-    """They look like spaces in an editor, and the parser's message does not name them."""
+    """Names the first character that only looks like a space. The parser's message does not."""
     lines = path.read_text("utf-8", errors="replace").split("\n")
     for number, line in enumerate(lines, 1):
         for character, name in ODD_SPACES.items():
@@ -73,7 +94,7 @@ def _odd_spaces(path: Path) -> str:
 
 
 def _without_blanks(data: Any, shape: Any) -> Any:
-    """`due:` with nothing after it means the same as no `due`. Unknown keys stay, to be refused."""
+    """Drops known keys that have no value, so that a bare `due:` means no due date."""
     if not isinstance(data, dict):
         return data
     kept = {}

@@ -3,16 +3,23 @@
 import hashlib
 from collections.abc import Mapping
 from datetime import datetime
+from enum import StrEnum
 from typing import Literal
 
 from pydantic import BaseModel
 
-from autograder.judging.results import ExerciseResult
+from autograder.grading.results import ExerciseResult
+from autograder.kit.statuses import Status
 from autograder.submissions.model import LmsIds
 from autograder.submissions.roster import RosterStudent
 
-# Only "graded" has a score. "held" waits for the instructor, and "fault" is the grader's failure.
-State = Literal["graded", "held", "fault", "excused", "absent"]
+
+class State(StrEnum):
+    GRADED = "graded"  # The only one with a score.
+    HELD = "held"  # It waits for the instructor's decision.
+    FAULT = "fault"  # The grader failed.
+    EXCUSED = "excused"
+    ABSENT = "absent"
 
 
 class Received(BaseModel):
@@ -33,7 +40,7 @@ class StudentResult(BaseModel):
     student: str
     name: str = ""
     assignment: str
-    state: State = "held"
+    state: State = State.HELD
     # The grade, after the policy. None is "no grade", which is never the same as 0.
     score: float | None = None
     max_score: float
@@ -57,7 +64,7 @@ class StudentResult(BaseModel):
     def settled(self) -> dict[str, ExerciseResult]:
         """By name, without the zeros for files that wait for the instructor's choice."""
         waiting = self.submission is not None and bool(self.submission.problems)
-        return {e.name: e for e in self.exercises if not (waiting and e.status == "missing")}
+        return {e.name: e for e in self.exercises if not (waiting and e.status == Status.MISSING)}
 
     @property
     def lms(self) -> LmsIds | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.model import Assignment
-from autograder.gradebook.model import Change, StudentResult
+from autograder.gradebook.model import Change, State, StudentResult
 
 
 @dataclass(frozen=True)
@@ -38,4 +38,4 @@ class Outcome:
 
     @property
     def faults(self) -> list[str]:
-        return [result.student for result in self.results if result.state == "fault"]
+        return [result.student for result in self.results if result.state == State.FAULT]

@@ -26,8 +26,8 @@ def _known_format(version: int) -> int:
     return version
 
 
-class Entry(Strict):
-    """What is written under one student."""
+class Decision(Strict):
+    """What policy.yaml says under one student."""
 
     extra_days: float | None = Field(default=None, gt=0, le=1000)
     due: str | None = None
@@ -52,14 +52,14 @@ class Entry(Strict):
 
 class PolicyFile(Strict):
     format: Annotated[int, AfterValidator(_known_format)] = 1
-    assignments: dict[str, dict[str, Entry]] = {}
+    assignments: dict[str, dict[str, Decision]] = {}
 
 
 @dataclass(frozen=True)
 class Terms:
-    """An entry with its times worked out."""
+    """A decision with its times worked out."""
 
-    entry: Entry
+    decision: Decision
     due: datetime | None
     submitted: datetime | None = None
 
@@ -80,26 +80,26 @@ def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
                 f"{path}: the course has no assignment '{name}'. {suggest(name, known)}"
             )
     policy = {}
-    for student, entry in file.assignments.get(assignment.name, {}).items():
+    for student, decision in file.assignments.get(assignment.name, {}).items():
         try:
-            policy[unicodedata.normalize("NFC", student)] = _terms(entry, assignment)
+            policy[unicodedata.normalize("NFC", student)] = _terms(decision, assignment)
         except ValueError as error:
             raise UserError(f"{path}: assignments.{assignment.name}.{student}: {error}") from None
     return policy
 
 
-def _terms(entry: Entry, assignment: Assignment) -> Terms:
-    if not entry.model_fields_set - {"reason"}:
+def _terms(decision: Decision, assignment: Assignment) -> Terms:
+    if not decision.model_fields_set - {"reason"}:
         raise ValueError("decides nothing. Give a key its value, as in 'excused: yes'.")
     due = assignment.due
-    if entry.due:
-        due = parse_time(entry.due, assignment.timezone)
-    elif entry.extra_days:
+    if decision.due:
+        due = parse_time(decision.due, assignment.timezone)
+    elif decision.extra_days:
         if due is None:
             raise ValueError("has 'extra_days', but course.yaml gives the assignment no 'due'.")
-        due += timedelta(days=entry.extra_days)
-    submitted = parse_time(entry.submitted, assignment.timezone) if entry.submitted else None
-    return Terms(entry, due, submitted)
+        due += timedelta(days=decision.extra_days)
+    submitted = parse_time(decision.submitted, assignment.timezone) if decision.submitted else None
+    return Terms(decision, due, submitted)
 
 
 def address(
@@ -130,26 +130,26 @@ def apply_policy(
     result: StudentResult, assignment: Assignment, terms: Terms | None
 ) -> StudentResult:
     """Work out the grade afresh from what the tests gave."""
-    terms = terms or Terms(Entry(), assignment.due)
-    entry, sent = terms.entry, result.submission
+    terms = terms or Terms(Decision(), assignment.due)
+    decision, sent = terms.decision, result.submission
     submitted = terms.submitted or (sent and sent.submitted_at)
     late = seconds_late(submitted, terms.due) if sent and submitted and terms.due else None
 
-    state: State = "graded"
+    state: State = State.GRADED
     score, penalty, adjustment = None, 0.0, 0.0
-    if entry.excused:
-        state = "excused"
-    elif entry.score is not None:
-        score, adjustment = entry.score, entry.score - (result.test_score or 0)
+    if decision.excused:
+        state = State.EXCUSED
+    elif decision.score is not None:
+        score, adjustment = decision.score, decision.score - (result.test_score or 0)
     elif sent is None:
-        state = "absent"
+        state = State.ABSENT
     elif result.fault is not None:
-        state = "fault"
+        state = State.FAULT
     elif sent.problems or result.test_score is None:
-        state = "held"
+        state = State.HELD
     else:
         penalty = late_penalty(assignment.late, result.test_score, late or 0)
-        adjustment = max(entry.adjust or 0.0, penalty - result.test_score)
+        adjustment = max(decision.adjust or 0.0, penalty - result.test_score)
         score = abs(round(result.test_score - penalty + adjustment, 6))
     return result.model_copy(
         update={
@@ -159,6 +159,6 @@ def apply_policy(
             "seconds_late": late,
             "late_penalty": penalty,
             "adjustment": round(adjustment, 6),
-            "reason": entry.reason,
+            "reason": decision.reason,
         }
     )

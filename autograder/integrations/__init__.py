@@ -1,1 +1,1 @@
-"""One module for each outside system."""
+"""What talks to an outside system after the release: an LMS, nbgrader and Gradescope."""

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .console import BLANK, show
-from .hints import hints, no_such_exercise
+from .home.console import BLANK, show
+from .home.hints import hints, no_such_exercise
+from .home.protocol import Unable
+from .home.submit import submit
+from .home.watch import watch
 from .i18n import _
-from .layout import table
-from .runner import Unable
 from .spec import AssignmentSpec
-from .submit import submit
-from .watch import watch
+from .text import table
 
 
 def main(folder: Path, plain_spec: dict[str, Any], arguments: Sequence[str]) -> int:

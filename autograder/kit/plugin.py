@@ -11,17 +11,20 @@ from typing import Any
 import pytest
 import torch
 
-from . import collection, startup, summary, timer
-from .cases import Case, case_of, run_case
-from .compare import first_difference
-from .console import BLANK, RULE, Line, fitted
-from .hints import no_such_exercise
+from . import startup
+from .explaining.messages import conclusion, explain, finding, joined
+from .home import summary, timer
+from .home.console import BLANK, RULE, Line, fitted
+from .home.hints import no_such_exercise
+from .home.workbench import Workbench
 from .i18n import _
-from .messages import conclusion, explain, finding, joined
+from .judging.compare import first_difference
+from .recording import collection
+from .recording.cases import Case, case_of, run_case
 from .records import Entry, Record
 from .release import open_release
-from .spec import RECORDS_FILE
-from .workbench import Workbench
+from .startup import RECORDS_PATH
+from .statuses import Status
 
 NOT_STARTED = "not started"
 
@@ -57,7 +60,7 @@ class HomeRun:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
-            if (path.parent / "tests" / RECORDS_FILE).is_file():
+            if (path.parent / RECORDS_PATH).is_file():
                 homes = self._bench(path.parent).spec.homes
                 if exercises := [name for name in homes if path.name in (name, homes[name])]:
                     self._wanted += exercises
@@ -89,7 +92,7 @@ class HomeRun:
             try:
                 release = open_release(folder)
             except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
-                raise pytest.UsageError(startup.damaged(folder / "tests" / RECORDS_FILE)) from None
+                raise pytest.UsageError(startup.damaged(folder)) from None
             startup.speak(release.spec.catalogue)
             number = self._config.getoption("seed")
             if not 1 <= number <= len(release.seeds):
@@ -128,16 +131,16 @@ class HomeRun:
             pytest.fail(_("This test has no recorded outputs: it was added or renamed."), False)
         bench.run(case)
         alone = bench.verdict_of_one(case)
-        if alone.status == "passed":
+        if alone.status == Status.PASSED:
             return True
-        if alone.status == "not_started":
+        if alone.status == Status.NOT_STARTED:
             self._not_started.add(pyfuncitem.nodeid)
         bench.complete(case.spec.exercise, lambda: timer.restart(pyfuncitem))
         message = joined(finding(alone) + conclusion(bench.verdict(case.spec.exercise)))
         if case.spec.gpu and not bench.spec.gpu_points:
             self._uncounted.add(pyfuncitem.nodeid)
             message = explain(alone)
-        if self._config.getoption("usepdb") and alone.status in ("failed", "error"):
+        if self._config.getoption("usepdb") and alone.status in (Status.FAILED, Status.ERROR):
             _run_again_for_debugger(bench, case, alone.expected[case.spec.name], message)
         pytest.fail(message, pytrace=False)
 

@@ -2,13 +2,17 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .statuses import StopKind
+
 Values = NDArray[np.float64]
+EntryKind = Literal["call", "layers", "arguments", "value", "form", "gradient", "property"]
 # Parsed JSON takes many times the memory of its text.
 LONGEST_HEADER = 2 * 2**20
 
@@ -27,8 +31,9 @@ class Notes:
 
 @dataclass(slots=True)
 class Entry:
-    # call, layers, arguments, value, form, gradient or property
-    kind: str
+    """One thing that a test saw."""
+
+    kind: EntryKind
     # Must equal the reference's: the kind of result, a listing of layers, a string's repr.
     text: str = ""
     dtype: str = ""
@@ -44,9 +49,7 @@ class Entry:
 class Stop:
     """Why a test ended early, or which ban it broke."""
 
-    # error, assertion, unusable, syntax, import, not_started, missing, missing_file, not_allowed;
-    # and from outside the process: timeout, crash, output
-    kind: str
+    kind: StopKind
     error: str = ""
     text: str = ""
     # The innermost exercise that was running.
@@ -63,6 +66,10 @@ class Record:
     banned: Stop | None = None
     # The exercises whose code ran.
     used: list[str] = field(default_factory=list)
+
+
+# By the test's name.
+Records = Mapping[str, Record]
 
 
 def to_plain(record: Record) -> tuple[list[Any], Values]:
@@ -131,4 +138,4 @@ def _stop(row: Any) -> Stop | None:
     _all(str, [kind, error, text, inside, file, source])
     if type(line) is not int or not 0 <= line < 2**31:
         raise ValueError("impossible line")
-    return Stop(*row)
+    return Stop(StopKind(kind), error, text, inside, file, line, source)

@@ -10,22 +10,29 @@ from typing import Any
 import numpy as np
 
 from . import i18n
-from .matching import Records
-from .records import from_plain, to_plain
-from .spec import RECORDS_FILE, AssignmentSpec, TestSpec
+from .records import Records, from_plain, to_plain
+from .spec import AssignmentSpec, TestSpec
+from .startup import RECORDS_FORMAT, RECORDS_PATH, SPEC_FORMAT, read_description
 
-FORMAT = 1
 # By seed and exercise, then by mistake variant ("" is the reference) and test.
 Recordings = Mapping[tuple[str, str], Mapping[str, Records]]
 
 
-def pack(
-    spec: AssignmentSpec, tests: Sequence[TestSpec], recordings: Recordings, stamp: str
-) -> bytes:
-    """A mistake's records need hold only the tests that it fails. `stamp` names their source."""
+def pack_spec(spec: AssignmentSpec, tests: Sequence[TestSpec], stamp: str = "") -> bytes:
+    """The contents of expected.spec.json. `stamp` says what the records were checked against."""
+    words = {
+        "format": SPEC_FORMAT,
+        "stamp": stamp,
+        "spec": asdict(spec),
+        "tests": [*map(asdict, tests)],
+    }
+    return json.dumps(words, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def pack_records(recordings: Recordings) -> bytes:
+    """The contents of expected.npz. A mistake's records need hold only the tests that it fails."""
     seeds = list(dict.fromkeys(seed for seed, _ in recordings))
-    manifest = {"format": FORMAT, "spec": asdict(spec), "tests": [*map(asdict, tests)]}
-    arrays: dict[str, Any] = {"manifest": _as_array({**manifest, "seeds": seeds, "stamp": stamp})}
+    arrays: dict[str, Any] = {"manifest": _as_array({"format": RECORDS_FORMAT, "seeds": seeds})}
     for (seed, exercise), by_variant in recordings.items():
         index, numbers = [], []
         for variant, records in by_variant.items():
@@ -54,16 +61,18 @@ def _as_array(data: object) -> Any:
 
 
 class Release:
-    def __init__(self, data: bytes) -> None:
-        self._arrays = np.load(io.BytesIO(data), allow_pickle=False)
-        manifest = json.loads(self._arrays["manifest"].tobytes())
-        if manifest["format"] != FORMAT:
-            raise ValueError(f"{RECORDS_FILE} has format {manifest['format']}, not {FORMAT}")
-        self.spec = AssignmentSpec.from_dict(manifest["spec"])
-        self.tests = [TestSpec(**test) for test in manifest["tests"]]
-        self.seeds: list[str] = manifest["seeds"]
-        self.stamp: str = manifest["stamp"]
+    def __init__(self, folder: Path) -> None:
+        description = read_description(folder)
+        self.records_file = (folder / RECORDS_PATH).read_bytes()
+        self._arrays = np.load(io.BytesIO(self.records_file), allow_pickle=False)
+        self.spec = AssignmentSpec.from_dict(description["spec"])
+        self.tests = [TestSpec(**test) for test in description["tests"]]
+        self.seeds: list[str] = description["seeds"]
+        self.stamp: str = description["stamp"]
         self._recorded: dict[tuple[str, str], dict[str, dict[str, Any]]] = {}
+
+    def has_records(self, exercise: str) -> bool:
+        return f"0.{exercise}.index" in self._arrays
 
     def recorded(self, seed: str, exercise: str) -> Mapping[str, Records]:
         if (seed, exercise) not in self._recorded:
@@ -80,22 +89,22 @@ class Release:
 
 
 class ShippedOracle:
-    """Knows each mistake alone. Grading can also combine them."""
+    """The records that a release carries. It knows each mistake alone, and no two together."""
 
-    def __init__(self, release: Release, seed: str) -> None:
-        self._release, self._seed = release, seed
+    def __init__(self, release: Release, tests: Sequence[TestSpec], seed: str) -> None:
+        self._release, self._tests, self._seed = release, tests, seed
 
     def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
         recorded = self._release.recorded(self._seed, exercise)
-        telling = [variant for variant in variants if variant in recorded]
-        if len(telling) > 1:
+        known = [variant for variant in variants if variant in recorded]
+        if len(known) > 1:
             return None
-        records = {**recorded[""], **(recorded[telling[0]] if telling else {})}
-        return {t.name: records[t.record] for t in self._release.tests if t.exercise == exercise}
+        records = {**recorded[""], **(recorded[known[0]] if known else {})}
+        return {t.name: records[t.record] for t in self._tests if t.exercise == exercise}
 
 
 def open_release(folder: Path) -> Release:
-    """Also switches messages to the release's language."""
-    release = Release((folder / "tests" / RECORDS_FILE).read_bytes())
+    """Reads a release, and switches messages to its language."""
+    release = Release(folder)
     i18n.use(release.spec.catalogue)
     return release

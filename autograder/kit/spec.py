@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-RECORDS_FILE = "expected.npz"
 # A release carries these. The first is the default, and the one that feedback quotes.
 PUBLIC_SEEDS = ("1", "2")
 

@@ -14,6 +14,9 @@ from typing import Any
 
 from .i18n import _, use
 
+# The words are kept apart from the values, which are large and seldom change.
+RECORDS_PATH, RECORDS_FORMAT = "tests/expected.npz", 2
+SPEC_PATH, SPEC_FORMAT = "tests/expected.spec.json", 1
 OLDEST_PYTHON = (3, 10)
 # The one source of a release's requirements.txt.
 OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-timeout": "2.3"}
@@ -21,13 +24,10 @@ OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-tim
 
 def start(folder: Path) -> dict[str, Any]:
     """Switch to the release's language and return its AssignmentSpec as plain data, or exit."""
-    path = folder / "tests" / "expected.npz"
     try:
-        with zipfile.ZipFile(path) as archive:
-            # A .npy file is one line of header, then the bytes.
-            spec: dict[str, Any] = json.loads(archive.read("manifest.npy").split(b"\n")[1])["spec"]
+        spec: dict[str, Any] = read_description(folder)["spec"]
     except Exception:  # A damaged zip raises errors of half a dozen kinds.
-        sys.exit(damaged(path))
+        sys.exit(damaged(folder))
     speak(spec["catalogue"])
     if sys.version_info < OLDEST_PYTHON:
         text = _("This is Python {found}. Install Python {oldest} or newer from python.org.")
@@ -35,7 +35,26 @@ def start(folder: Path) -> dict[str, Any]:
     return spec
 
 
-def damaged(path: Path) -> str:
+def read_description(folder: Path) -> dict[str, Any]:
+    """A release's seeds, spec, tests and stamp, as plain data."""
+    with zipfile.ZipFile(folder / RECORDS_PATH) as archive:
+        # A .npy file is one line of header, then the bytes.
+        records: dict[str, Any] = json.loads(archive.read("manifest.npy").split(b"\n")[1])
+    # In format 1 the records' file holds the words too, until they are first generated apart.
+    has_words = records["format"] == 1 and not (folder / SPEC_PATH).exists()
+    words = {"format": SPEC_FORMAT} if has_words else json.loads((folder / SPEC_PATH).read_bytes())
+    if records["format"] > RECORDS_FORMAT or words["format"] > SPEC_FORMAT:
+        raise ValueError("written by a later version")
+    return {**records, **words}
+
+
+def damaged(folder: Path) -> str:
+    """Says which of the two files that describe a release cannot be read."""
+    try:
+        records_are_whole = zipfile.ZipFile(folder / RECORDS_PATH).testzip() is None
+    except Exception:
+        records_are_whole = False
+    path = folder / (SPEC_PATH if records_are_whole else RECORDS_PATH)
     text = _("{path} is missing or damaged. Copy it from a new download of the assignment.")
     return text.format(path=path)
 

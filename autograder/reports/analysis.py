@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.gradebook.model import StudentResult
-from autograder.judging.results import ExerciseResult
+from autograder.gradebook.model import State, StudentResult
+from autograder.grading.results import ExerciseResult
+from autograder.kit.statuses import Status
 
 BINS = 10
 
@@ -15,7 +16,7 @@ class Difficulty:
     name: str
     earned: float = 0
     possible: float = 0
-    statuses: Counter[str] = field(default_factory=Counter)
+    statuses: Counter[Status] = field(default_factory=Counter)
 
     @property
     def share(self) -> float:
@@ -52,7 +53,7 @@ def difficulties(results: Sequence[StudentResult]) -> list[Difficulty]:
 
 
 def commonest_mistakes(results: Sequence[StudentResult]) -> list[Group]:
-    """A student counts once for a mistake, however many exercises it spoils."""
+    """A student counts once for a mistake, however many exercises it breaks."""
     groups: dict[tuple[str, ...], Group] = {}
     for student, exercise in _graded(results):
         if ids := _mistake_ids(exercise):
@@ -74,7 +75,7 @@ def _graded(results: Sequence[StudentResult]) -> list[tuple[str, ExerciseResult]
     return [
         (r.student, exercise)
         for r in results
-        if r.state == "graded"
+        if r.state == State.GRADED
         for exercise in r.settled.values()
     ]
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from autograder.course.deadlines import DAY
 from autograder.gradebook.model import StudentResult
-from autograder.judging.results import ExerciseResult, Picture
+from autograder.grading.results import ExerciseResult, Picture
 from autograder.kit.i18n import _
+from autograder.kit.statuses import Status
 from autograder.reports.pages import render
 
 MAX_LINES = 3000
@@ -39,7 +40,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     text: str
     kind: str
     strength: float
@@ -74,7 +75,7 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
     stops = {
         e.name: (e.line_file or e.file, e.line)
         for e in exercises
-        if e.line and e.status != "not_started"
+        if e.line and e.status != Status.NOT_STARTED
     }
     excerpts = {}
     for name, (file, line) in stops.items():
@@ -98,13 +99,13 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
         "listings": listings,
         "grids": {e.name: _grids(e.picture) for e in exercises if e.picture},
         "labels": {
-            "passed": _("Passed"),
-            "failed": _("Wrong result"),
-            "error": _("Error"),
-            "timeout": _("Out of time"),
-            "not_allowed": _("Not allowed"),
-            "not_started": _("Not started"),
-            "missing": _("Missing"),
+            Status.PASSED: _("Passed"),
+            Status.FAILED: _("Wrong result"),
+            Status.ERROR: _("Error"),
+            Status.TIMEOUT: _("Out of time"),
+            Status.NOT_ALLOWED: _("Not allowed"),
+            Status.NOT_STARTED: _("Not started"),
+            Status.MISSING: _("Missing"),
         },
     }
 
@@ -117,22 +118,26 @@ def _lines(source: bytes) -> list[str]:
     ]
 
 
-def _grids(picture: Picture) -> list[list[list[Cell]]]:
+def _grids(picture: Picture) -> list[list[list[GridCell]]]:
     """The student's matrix and the expected one, shaded on one scale."""
     sizes = [abs(value) for row in picture.yours + picture.expected for value in row if value]
     scale = max(sizes, default=1)
     same_shape = list(map(len, picture.yours)) == list(map(len, picture.expected))
 
-    def cell(value: float | None, expected: float | None) -> Cell:
+    def cell(value: float | None, expected: float | None) -> GridCell:
         if value is None:
-            return Cell("!", "nan", 1, expected is not None)
+            return GridCell("!", "nan", 1, expected is not None)
         differs = expected is None or not math.isclose(value, expected, rel_tol=1e-3, abs_tol=1e-3)
         if picture.kind == "mask":
-            return Cell("T" if value else "F", "on" if value else "off", 1, differs)
+            return GridCell("T" if value else "F", "on" if value else "off", 1, differs)
         text = f"{value:.2f}" if abs(value) < 100 else f"{value:.0e}"
-        return Cell(text, "minus" if value < 0 else "plus", round(abs(value) / scale, 2), differs)
+        return GridCell(
+            text, "minus" if value < 0 else "plus", round(abs(value) / scale, 2), differs
+        )
 
-    def grid(rows: list[list[float | None]], against: list[list[float | None]]) -> list[list[Cell]]:
+    def grid(
+        rows: list[list[float | None]], against: list[list[float | None]]
+    ) -> list[list[GridCell]]:
         return [list(map(cell, row, other)) for row, other in zip(rows, against, strict=True)]
 
     return [

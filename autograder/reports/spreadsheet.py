@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.course.model import Assignment
-from autograder.gradebook.model import StudentResult
+from autograder.gradebook.model import State, StudentResult
 
 COLUMNS = ["student", "name", "score", "max_score", "state"]
 PARTS = ["test_score", "late_penalty", "adjustment"]
@@ -30,9 +30,9 @@ def grades_csv(results: Sequence[StudentResult], assignment: Assignment) -> byte
 def _note(result: StudentResult) -> str:
     notes = [result.reason]
     if sent := result.submission:
-        if result.state == "held":
+        if result.state == State.HELD:
             notes += [sent.refusal or "", *sent.problems]
-        if result.state == "fault":
+        if result.state == State.FAULT:
             notes.append("The grader failed; run it again.")
         if result.due and result.seconds_late is None:
             notes.append("Marked late; time unknown." if sent.marked_late else "Time unknown.")

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
+from autograder.gradebook.model import State
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.reports import analysis
 from autograder.reports.wording import causes, grade, number
@@ -20,11 +21,11 @@ MAX_ROWS = 8
 MAX_MISTAKES = 3
 MAX_NAMES = 5
 STATES = {
-    "graded": "graded",
-    "held": "held for you",
-    "fault": "hit a fault of the grader",
-    "excused": "excused",
-    "absent": "sent nothing",
+    State.GRADED: "graded",
+    State.HELD: "held for you",
+    State.FAULT: "hit a fault of the grader",
+    State.EXCUSED: "excused",
+    State.ABSENT: "sent nothing",
 }
 
 
@@ -42,7 +43,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 def print_summary(outcome: Outcome) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     states = Counter(result.state for result in outcome.results)
-    counts = ", ".join(f"{states[key]} {STATES[key]}" for key in STATES if key in states)  # type: ignore[index]
+    counts = ", ".join(f"{states[key]} {STATES[key]}" for key in STATES if key in states)
     work = f"tested {outcome.tested}" if outcome.tested else "ran no code"
     console.print(
         Text.assemble(

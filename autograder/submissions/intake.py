@@ -12,7 +12,7 @@ from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.submissions.choose import Choice
 from autograder.submissions.collect import Collection
-from autograder.submissions.layout import Entry, find_layout, own_name
+from autograder.submissions.layout import HandedIn, find_layout, own_name
 from autograder.submissions.limits import Refused
 from autograder.submissions.model import Intake, Submission
 from autograder.submissions.names import listed, printable, student_id
@@ -36,7 +36,7 @@ def read_submissions(
             layout = find_layout(_existing(source), wanted, _compile(id_pattern), stack)
         except Unreadable as error:
             raise UserError(f"{source} {error}.") from None
-        students: dict[str, list[Entry]] = defaultdict(list)
+        students: dict[str, list[HandedIn]] = defaultdict(list)
         for entry in layout.entries:
             students[student_id(entry.owner).casefold()].append(entry)
         if not students:
@@ -53,7 +53,7 @@ def read_submission(path: Path, assignment: Assignment, chosen: Paths[str] = ())
     """Read one student's folder, zip or notebook. `chosen` settles a choice of files."""
     node = _existing(path)
     shown = "" if node.kind == "folder" else node.name
-    entry = Entry(own_name(node), shown, node)
+    entry = HandedIn(own_name(node), shown, node)
     return _read([entry], Wanted(assignment), {student_id(entry.owner): chosen})
 
 
@@ -74,7 +74,7 @@ def _compile(id_pattern: str | None) -> re.Pattern[str] | None:
         ) from None
 
 
-def _read(entries: list[Entry], wanted: Wanted, chosen: Mapping[str, Paths[str]]) -> Submission:
+def _read(entries: list[HandedIn], wanted: Wanted, chosen: Mapping[str, Paths[str]]) -> Submission:
     student = _identify(entries)
     if stamp := entries[0].timestamp:
         student = _with_time(student, stamp, wanted.assignment)
@@ -96,7 +96,7 @@ def _read(entries: list[Entry], wanted: Wanted, chosen: Mapping[str, Paths[str]]
     )
 
 
-def _identify(entries: list[Entry]) -> Submission:
+def _identify(entries: list[HandedIn]) -> Submission:
     """Whose the entries are, before any is opened."""
     names = [entry.lms for entry in entries if entry.lms]
     ids = sorted((name.ids for name in names if name.ids), key=lambda ids: not ids.attachment)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from autograder.submissions import limits
 from autograder.submissions.collect import OTHER_ARCHIVES, contents, is_ignored
 from autograder.submissions.lms_names import LmsName, canvas_names, moodle_name
-from autograder.submissions.model import Kind
+from autograder.submissions.model import DownloadKind
 from autograder.submissions.names import listed
 from autograder.submissions.tree import Node, Unreadable, open_zip
 from autograder.submissions.wanted import Wanted
@@ -17,7 +17,7 @@ _PACKAGING = re.compile(r"(?:\.(?:zip|ipynb|tar))?\.\w+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Entry:
+class HandedIn:
     """A file or folder of one student's. A student can have several."""
 
     owner: str
@@ -29,8 +29,8 @@ class Entry:
 
 @dataclass
 class Layout:
-    kind: Kind
-    entries: list[Entry]
+    kind: DownloadKind
+    entries: list[HandedIn]
     notices: list[str] = field(default_factory=list)
 
 
@@ -148,9 +148,9 @@ def _by_entry(nodes: list[Node], pattern: re.Pattern[str] | None) -> Layout:
         if lms := lms_names.get(node.name):
             owner = ids_by_user.get(lms.ids.user, lms.ids.user) if lms.ids else lms.person
             as_uploaded = replace(node, name=lms.file or node.name)
-            layout.entries.append(Entry(owner, node.name, as_uploaded, lms))
+            layout.entries.append(HandedIn(owner, node.name, as_uploaded, lms))
         elif found := _plain_owner(node, pattern):
-            layout.entries.append(Entry(found, node.name, node))
+            layout.entries.append(HandedIn(found, node.name, node))
         else:
             strays.append(node.name)
     if strays:
@@ -195,7 +195,7 @@ def _nbgrader(nodes: list[Node], assignment: str, pattern: re.Pattern[str] | Non
         owner = _pattern_id(pattern, student.name) or student.name
         if work := _peek(student).get(assignment):
             path, stamp = f"{student.name}/{assignment}", _peek(work).get("timestamp.txt")
-            layout.entries.append(Entry(owner, path, work, timestamp=stamp))
+            layout.entries.append(HandedIn(owner, path, work, timestamp=stamp))
         else:
             without.append(student.name)
     if without:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-Kind = Literal["folder", "canvas", "moodle", "nbgrader", "pattern"]
+DownloadKind = Literal["folder", "canvas", "moodle", "nbgrader", "pattern"]
 System = Literal["canvas", "moodle"]
 
 
@@ -46,7 +46,7 @@ class Submission:
 
 @dataclass(frozen=True)
 class Intake:
-    kind: Kind
+    kind: DownloadKind
     submissions: tuple[Submission, ...]
     # For the instructor, about the download as a whole: entries that belong to no student.
     notices: tuple[str, ...] = ()

@@ -1,5 +1,7 @@
+format: 2
+
 scalar_rnn:
-  - {"math.tanh(": "np.tanh("}
+  - {"math.tanh(x * w_x + h * w_h)": "np.tanh(x * w_x + h * w_h)"}
   - {"math.tanh(x * w_x + h * w_h)": "1 - 2 / (math.exp(2 * (x * w_x + h * w_h)) + 1)"}
   - {"math.tanh(x * w_x + h * w_h)": "torch.tensor(x * w_x + h * w_h).tanh().item()"}
 
@@ -13,21 +15,17 @@ rnn_step:
 
 rnn_forward:
   - {"np.stack(states)": "np.array(states, dtype=np.float32)"}
-  - {"in xs": "in xs @ W_x", "rnn_step(x, h, W_x, W_h)": "np.tanh(x + h @ W_h)"}
+  - {"for x in xs:\n    h = rnn_step(x, h, W_x, W_h)\n    states.append(h)": "for x in xs @ W_x:\n    h = np.tanh(x + h @ W_h)\n    states.append(h)"}
 
 batched_rnn:
   - {"x[:, t] @ W_x": "(x.view(B * T, -1) @ W_x).view(B, T, -1)[:, t]"}
-  - "h = torch.where(real, new_h, h)":
-      "share = real.to(x.dtype)\n        h = share * new_h + (1 - share) * h"
+  - "h = torch.where(real, new_h, h)": "share = real.to(x.dtype)\nh = share * new_h + (1 - share) * h"
     "states.append(torch.where(real, new_h, 0.0))": "states.append(h * share)"
   - "h = torch.where(real, new_h, h)": "h = new_h"
-    "return torch.stack(states, dim=1), h":
-      "states = torch.stack(states, dim=1)\n    return states, states[torch.arange(B), lengths - 1]"
+    "return torch.stack(states, dim=1), h": "states = torch.stack(states, dim=1)\nreturn states, states[torch.arange(B), lengths - 1]"
   - {"x[:, t] @ W_x + h @ W_h": "torch.cat([x[:, t], h], 1) @ torch.cat([W_x, W_h])"}
-  - "x[:, t] @ W_x + h @ W_h)":
-      "x[:, t].float() @ W_x.float() + h.float() @ W_h.float()).to(x.dtype)"
-  - "return torch.stack(states, dim=1), h":
-      "rnn = torch.nn.utils.rnn\n    packed = rnn.pack_padded_sequence(torch.stack(states), lengths.cpu(), enforce_sorted=False)\n    return rnn.pad_packed_sequence(packed, batch_first=True, total_length=T)[0], h"
+  - "torch.tanh(x[:, t] @ W_x + h @ W_h)": "torch.tanh(x[:, t].float() @ W_x.float() + h.float() @ W_h.float()).to(x.dtype)"
+  - "return torch.stack(states, dim=1), h": "rnn = torch.nn.utils.rnn\npacked = rnn.pack_padded_sequence(torch.stack(states), lengths.cpu(), enforce_sorted=False)\nreturn rnn.pad_packed_sequence(packed, batch_first=True, total_length=T)[0], h"
 
 rnn_backward:
   - {"rnn_forward(xs, W_x, W_h, h0)": "rnn_forward(xs, W_x, W_h, h0).astype(np.float32)"}
@@ -58,4 +56,4 @@ gru_step:
 batched_lstm:
   - "h = torch.where(real, new_h, h)": "h = real * new_h + ~real * h"
     "c = torch.where(real, new_c, c)": "c = real * new_c + ~real * c"
-  - {"x[:, t], h, c,": "x[:, t].masked_fill(~real, 0), h, c,"}
+  - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t].masked_fill(~real, 0), h, c, W_x, W_h, b)"}

@@ -1,3 +1,5 @@
+format: 2
+
 scalar_rnn:
   - id: scalar-no-tanh
     credit: 0.4
@@ -41,7 +43,7 @@ scalar_rnn:
       The old state never reaches the new one, so each step sees only its own input. Which term
       carries the memory?
     edits:
-      - {" + h * w_h": ""}
+      - {"x * w_x + h * w_h": "x * w_x"}
   - id: scalar-h0-every-step
     credit: 0.3
     explanation: >-
@@ -84,7 +86,7 @@ scalar_rnn:
       Only the first state comes back, as if the loop ended after one step. Check how far the return
       is indented.
     edits:
-      - {"states.append(h)": "states.append(h)\n        return states"}
+      - {"states.append(h)": "states.append(h)\nreturn states"}
       - {"return states": "return states[:1]"}
   - id: scalar-rounded
     credit: 0.8
@@ -99,14 +101,14 @@ scalar_rnn:
     explanation: >-
       The inputs are read from the last to the first. In which order does a reader meet the words?
     edits:
-      - {"in xs": "in reversed(xs)"}
+      - {"for x in xs:\n    h = math.tanh(x * w_x + h * w_h)\n    states.append(h)": "for x in reversed(xs):\n    h = math.tanh(x * w_x + h * w_h)\n    states.append(h)"}
   - id: scalar-previous-input
     credit: 0.3
     explanation: >-
       Each step is given the previous input where it needs the previous state, so it remembers one
       word at most. What does the memo pad hold?
     edits:
-      - {"states.append(h)": "states.append(h)\n        h = x"}
+      - {"states.append(h)": "states.append(h)\nh = x"}
   - id: scalar-empty-input
     credit: 0.8
     explanation: >-
@@ -224,7 +226,7 @@ rnn_step:
       The old state never reaches the new one, so each step sees only its own input. Which term
       carries the memory?
     edits:
-      - {" + h @ W_h": ""}
+      - {"x @ W_x + h @ W_h": "x @ W_x"}
   - id: step-state-unweighted
     credit: 0.4
     explanation: >-
@@ -237,7 +239,7 @@ rnn_step:
       The input's term and the old state's term are multiplied, so a state of zeros would stay zero
       for ever. How does the formula join them?
     edits:
-      - {" + h @ W_h": " * (h @ W_h)"}
+      - {"x @ W_x + h @ W_h": "x @ W_x * (h @ W_h)"}
   - id: step-squeezed
     credit: 0.8
     explanation: >-
@@ -251,7 +253,7 @@ rnn_step:
       The new state is written into the caller's array h. A caller that keeps the earlier states
       would find them all overwritten.
     edits:
-      - {"return np.tanh(x @ W_x + h @ W_h)": "h[:] = np.tanh(x @ W_x + h @ W_h)\n    return h"}
+      - {"return np.tanh(x @ W_x + h @ W_h)": "h[:] = np.tanh(x @ W_x + h @ W_h)\nreturn h"}
 
 rnn_forward:
   - id: forward-no-tanh
@@ -291,8 +293,7 @@ rnn_forward:
       Every step starts from the initial state again, so nothing is carried along. What should step
       2 receive from step 1?
     edits:
-      - "h = rnn_step(x, h, W_x, W_h)\n        states.append(h)":
-          "states.append(rnn_step(x, h, W_x, W_h))"
+      - "h = rnn_step(x, h, W_x, W_h)\nstates.append(h)": "states.append(rnn_step(x, h, W_x, W_h))"
   - id: forward-h0-ignored
     credit: 0.6
     explanation: >-
@@ -305,7 +306,7 @@ rnn_forward:
     explanation: >-
       Without h0, the state starts from ones. What does the memo pad hold before the first word?
     edits:
-      - {"np.zeros(": "np.ones("}
+      - {"np.zeros(len(W_h))": "np.ones(len(W_h))"}
   - id: forward-state-of-input-width
     credit: 0.7
     explanation: >-
@@ -378,7 +379,7 @@ rnn_forward:
     explanation: >-
       The inputs are read from the last to the first. In which order does a reader meet the words?
     edits:
-      - {"in xs": "in xs[::-1]"}
+      - {"for x in xs:\n    h = rnn_step(x, h, W_x, W_h)\n    states.append(h)": "for x in xs[::-1]:\n    h = rnn_step(x, h, W_x, W_h)\n    states.append(h)"}
   - id: forward-squeezed
     credit: 0.8
     explanation: >-
@@ -393,7 +394,7 @@ rnn_forward:
       How do you ask whether h0 was given at all?
     error: 'ValueError: The truth value of an array'
     edits:
-      - {"if h0 is None": "if not h0"}
+      - {"np.zeros(len(W_h)) if h0 is None else h0": "np.zeros(len(W_h)) if not h0 else h0"}
       - {"h0 is None": "h0 == None"}
   - id: forward-state-kept-between-calls
     credit: 0.6
@@ -401,8 +402,8 @@ rnn_forward:
       The state of one call is still there in the next, so the same input gives different results.
       Where does the initial state live between calls?
     edits:
-      - "np.zeros(len(W_h)) if": "vars(rnn_forward).get(W_h.tobytes(), np.zeros(len(W_h))) if"
-        "return np.stack": "vars(rnn_forward)[W_h.tobytes()] = h\n    return np.stack"
+      - "np.zeros(len(W_h)) if h0 is None else h0": "vars(rnn_forward).get(W_h.tobytes(), np.zeros(len(W_h))) if h0 is None else h0"
+        "return np.stack(states)": "vars(rnn_forward)[W_h.tobytes()] = h\nreturn np.stack(states)"
 
 batched_rnn:
   - id: batched-no-tanh
@@ -448,20 +449,20 @@ batched_rnn:
       The given h0 has no effect: the first step always starts from zero. When should the default be
       used?
     edits:
-      - {" if h0 is None else h0": ""}
-      - {"if h0 is None": "if h0 is None or lengths is not None"}
+      - {"x.new_zeros(B, len(W_h)) if h0 is None else h0": "x.new_zeros(B, len(W_h))"}
+      - {"x.new_zeros(B, len(W_h)) if h0 is None else h0": "x.new_zeros(B, len(W_h)) if h0 is None or lengths is not None else h0"}
   - id: batched-h0-first-row
     credit: 0.6
     explanation: >-
       Every row starts from the first row of h0. Each sample has an initial state of its own.
     edits:
-      - {"else h0": "else h0[:1].expand(B, -1)"}
+      - {"x.new_zeros(B, len(W_h)) if h0 is None else h0": "x.new_zeros(B, len(W_h)) if h0 is None else h0[:1].expand(B, -1)"}
   - id: batched-starts-from-ones
     credit: 0.7
     explanation: >-
       Without h0, the state starts from ones. What does the memo pad hold before the first word?
     edits:
-      - {"new_zeros": "new_ones"}
+      - {"x.new_zeros": "x.new_ones"}
   - id: batched-state-of-input-width
     credit: 0.7
     explanation: >-
@@ -476,8 +477,7 @@ batched_rnn:
       The states come one step late: the result begins with the initial state and lacks the last
       one. Is each state stored before or after its update?
     edits:
-      - "h = torch.where(real, new_h, h)\n        states.append(torch.where(real, new_h, 0.0))":
-          "states.append(torch.where(real, h, 0.0))\n        h = torch.where(real, new_h, h)"
+      - "h = torch.where(real, new_h, h)\nstates.append(torch.where(real, new_h, 0.0))": "states.append(torch.where(real, h, 0.0))\nh = torch.where(real, new_h, h)"
   - id: batched-truth-of-tensor
     credit: 0.7
     explanation: >-
@@ -485,16 +485,15 @@ batched_rnn:
       Ask whether an argument was given, or treat the rows one by one or with a mask.
     error: 'RuntimeError: Boolean value of Tensor with more than one'
     edits:
-      - {"if h0 is None": "if not h0"}
-      - {"if lengths is None": "if not lengths"}
+      - {"x.new_zeros(B, len(W_h)) if h0 is None else h0": "x.new_zeros(B, len(W_h)) if not h0 else h0"}
+      - {"if lengths is None:\n    lengths = torch.full((B,), T, device=x.device)": "if not lengths:\n    lengths = torch.full((B,), T, device=x.device)"}
   - id: batched-modifies-x
     credit: 0.7
     explanation: >-
       The results are right, but the caller's x is changed. Clear the padding in a copy, or leave it
       alone.
     edits:
-      - "states = []":
-          "x[torch.arange(T, device=x.device) >= lengths[:, None]] = 0\n    states = []"
+      - "states = []": "x[torch.arange(T, device=x.device) >= lengths[:, None]] = 0\nstates = []"
   - id: batched-lengths-ignored
     credit: 0.4
     explanation: >-
@@ -527,8 +526,7 @@ batched_rnn:
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(h)"}
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(new_h)"}
       - "states = []": "states, free = [], h"
-        "states.append(torch.where(real, new_h, 0.0))":
-          "free = torch.tanh(x[:, t] @ W_x + free @ W_h)\n        states.append(free)"
+        "states.append(torch.where(real, new_h, 0.0))": "free = torch.tanh(x[:, t] @ W_x + free @ W_h)\nstates.append(free)"
   - id: batched-input-zeroed-only
     credit: 0.4
     explanation: >-
@@ -554,19 +552,18 @@ batched_rnn:
       Each row stops one step early. If a row has length 2, which values of t are real?
     edits:
       - {"t < lengths": "t + 1 < lengths"}
-      - {"t < lengths": "t + 1 < lengths", "(B,), T,": "(B,), T + 1,"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), T + 1, device=x.device)", "t < lengths": "t + 1 < lengths"}
   - id: batched-mask-inverted
     credit: 0.4
     explanation: >-
       The real steps are skipped and the padding is read. Check what True means in your mask.
     edits:
       - {"t < lengths": "t >= lengths"}
-      - {"t < lengths": "t >= lengths", "(B,), T,": "(B,), 0,"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), 0, device=x.device)", "t < lengths": "t >= lengths"}
       - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
         "h = torch.where(real, new_h, h)": "h = new_h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "states = torch.stack(states, dim=1)\n    return states * ((torch.arange(T, device=x.device) < lengths[:, None])[..., None] != given), states[range(B), lengths - 1]"
+        "return torch.stack(states, dim=1), h": "states = torch.stack(states, dim=1)\nreturn states * ((torch.arange(T, device=x.device) < lengths[:, None])[..., None] != given), states[range(B), lengths - 1]"
   - id: batched-length-as-index
     credit: 0.6
     explanation: >-
@@ -576,45 +573,36 @@ batched_rnn:
     edits:
       - "return torch.stack(states, dim=1), h":
           "return torch.stack(states, dim=1), torch.stack(states, dim=1)[range(B), lengths]"
-      - "h = torch.where(real, new_h, h)": "h = new_h"
-        "states = []": "states, raw = [], []"
-        "states.append(torch.where(real, new_h, 0.0))":
-          "states.append(torch.where(real, new_h, 0.0))\n        raw.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "return torch.stack(states, dim=1), torch.stack(raw, dim=1)[range(B), lengths.clamp(max=T - 1)]"
+      - "states = []": "states, raw = [], []"
+        "h = torch.where(real, new_h, h)": "h = new_h"
+        "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.where(real, new_h, 0.0))\nraw.append(h)"
+        "return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1), torch.stack(raw, dim=1)[range(B), lengths.clamp(max=T - 1)]"
       - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
         "return torch.stack(states, dim=1), h":
           "return torch.stack(states, dim=1), torch.stack(states, dim=1)[range(B), lengths] if given else h"
       - "h = torch.where(real, new_h, h)": "h = new_h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths]"
+        "return torch.stack(states, dim=1), h": "states = torch.stack(states, dim=1)\nreturn states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths]"
       - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
         "h = torch.where(real, new_h, h)": "h = new_h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
+        "return torch.stack(states, dim=1), h": "states = torch.stack(states, dim=1)\nreturn states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
       - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "states = torch.stack(states, dim=1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
+        "return torch.stack(states, dim=1), h": "states = torch.stack(states, dim=1)\nreturn states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths] if given else h"
   - id: batched-rows-left-sorted
     credit: 0.6
     explanation: >-
       The rows come back in another order than they came in. If you sort them by length, which
       permutation undoes the sort?
     edits:
-      - "states = []":
-          "order = lengths.argsort(descending=True)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=True)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1), h"
-      - "states = []":
-          "order = lengths.argsort(descending=False)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=False)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1), h"
-      - "states = []":
-          "order = lengths.argsort(descending=True)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=True)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1)[order], h[order]"
-      - "states = []":
-          "order = lengths.argsort(descending=False)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=False)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), h": "return torch.stack(states, dim=1)[order], h[order]"
   - id: batched-cut-to-longest-row
     credit: 0.8
@@ -641,8 +629,7 @@ batched_rnn:
         "torch.stack(states, dim=1)": "torch.stack(states).reshape(B, T, -1)"
       - "h = torch.where(real, new_h, h)": "h = new_h"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
-        "return torch.stack(states, dim=1), h":
-          "states = torch.stack(states).reshape(B, T, -1)\n    return states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths - 1]"
+        "return torch.stack(states, dim=1), h": "states = torch.stack(states).reshape(B, T, -1)\nreturn states * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], states[range(B), lengths - 1]"
       - "states.append(torch.where(real, new_h, 0.0))": "states.append(h)"
         "torch.stack(states, dim=1)":
           "torch.stack(states).reshape(B, T, -1) * (torch.arange(T, device=x.device) < lengths[:, None])[..., None]"
@@ -693,9 +680,9 @@ batched_rnn:
       that is detached, or rebuilt as a new tensor, forgets how it was computed.
     edits:
       - {"h @ W_h": "h.detach() @ W_h"}
-      - {"real = ": "h = h.detach()\n        real = "}
+      - {"real = (t < lengths)[:, None]": "h = h.detach()\nreal = (t < lengths)[:, None]"}
       - {"h @ W_h": "(h.detach() if t else h) @ W_h"}
-      - {"h @ W_h)": "h @ W_h).detach()"}
+      - {"torch.tanh(x[:, t] @ W_x + h @ W_h)": "torch.tanh(x[:, t] @ W_x + h @ W_h).detach()"}
       - {"h = torch.where(real, new_h, h)": "h = torch.where(real, new_h, h).detach()"}
   - id: batched-h0-detached
     credit: 0.7
@@ -703,7 +690,7 @@ batched_rnn:
       The values are right, but no gradient reaches h0, so an initial state could not be learned. Is
       h0 detached, or copied into a new tensor?
     edits:
-      - {"else h0": "else h0.detach()"}
+      - {"x.new_zeros(B, len(W_h)) if h0 is None else h0": "x.new_zeros(B, len(W_h)) if h0 is None else h0.detach()"}
   - id: batched-state-on-cpu
     credit: 0.8
     explanation: >-
@@ -712,7 +699,7 @@ batched_rnn:
     error: 'DeviceMismatch'
     edits:
       - {"x.new_zeros(B, len(W_h))": "torch.zeros(B, len(W_h), dtype=x.dtype)"}
-      - {"T, device=x.device)": "T)"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), T)"}
       - {"(t < lengths)[:, None]": "(torch.arange(T) < lengths[:, None])[:, t, None]"}
       - {"torch.stack(states, dim=1)": "torch.stack(states, dim=1).cpu()"}
   - id: batched-float32-state
@@ -747,15 +734,15 @@ rnn_backward:
       the first one, and what does index -1 give?
     edits:
       - {"states[t - 1] if t > 0 else h0": "states[t - 1]"}
-      - {"else h0": "else np.zeros_like(h0)"}
+      - {"states[t - 1] if t > 0 else h0": "states[t - 1] if t > 0 else np.zeros_like(h0)"}
   - id: backward-forward-without-h0
     credit: 0.6
     explanation: >-
       The states are recomputed from zeros, not from h0, so every derivative is taken at the wrong
       point. The backward pass needs the states of the same forward pass.
     edits:
-      - {"W_h, h0)\n": "W_h)\n"}
-      - {"W_h, h0)\n": "W_h)\n", "else h0": "else np.zeros_like(h0)"}
+      - {"rnn_forward(xs, W_x, W_h, h0)": "rnn_forward(xs, W_x, W_h)"}
+      - {"rnn_forward(xs, W_x, W_h, h0)": "rnn_forward(xs, W_x, W_h)", "states[t - 1] if t > 0 else h0": "states[t - 1] if t > 0 else np.zeros_like(h0)"}
   - id: backward-no-carry
     credit: 0.4
     explanation: >-
@@ -763,7 +750,7 @@ rnn_backward:
       many ways does h_t affect the loss?
     edits:
       - {"d_states[t] + d_later": "d_states[t]"}
-      - {"d_states[t] + d_later": "d_states[t]", "d_W_h, d_later\n": "d_W_h, np.zeros_like(h0)\n"}
+      - {"d_states[t] + d_later": "d_states[t]", "d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x, d_W_h, np.zeros_like(h0)"}
   - id: backward-last-row-only
     credit: 0.5
     explanation: >-
@@ -783,16 +770,16 @@ rnn_backward:
       A weight's gradient holds the share of one step only. The same weights are used at every step:
       what does that mean for their gradient?
     edits:
-      - {"d_W_x +=": "d_W_x =", "d_W_h +=": "d_W_h ="}
-      - {"d_W_x +=": "d_W_x ="}
-      - {"d_W_h +=": "d_W_h ="}
+      - {"d_W_x += np.outer(xs[t], d_a)": "d_W_x = np.outer(xs[t], d_a)", "d_W_h += np.outer(h_before, d_a)": "d_W_h = np.outer(h_before, d_a)"}
+      - {"d_W_x += np.outer(xs[t], d_a)": "d_W_x = np.outer(xs[t], d_a)"}
+      - {"d_W_h += np.outer(h_before, d_a)": "d_W_h = np.outer(h_before, d_a)"}
   - id: backward-averaged
     credit: 0.7
     explanation: >-
       The weights' gradients are divided by the number of steps. Any averaging in the loss is
       already part of d_states.
     edits:
-      - {"d_W_x, d_W_h, d_later": "d_W_x / len(xs), d_W_h / len(xs), d_later"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x / len(xs), d_W_h / len(xs), d_later"}
   - id: backward-no-tanh-derivative
     credit: 0.4
     explanation: >-
@@ -863,8 +850,8 @@ rnn_backward:
       belong to the input?
     edits:
       - {"np.outer(h_before, d_a)": "np.outer(d_a, h_before)"}
-      - {"d_W_x, d_W_h, d_later": "d_W_x.T, d_W_h.T, d_later"}
-      - {"d_W_x, d_W_h, d_later": "d_W_x.T, d_W_h, d_later"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x.T, d_W_h.T, d_later"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x.T, d_W_h, d_later"}
   - id: backward-runs-forwards
     credit: 0.4
     explanation: >-
@@ -884,24 +871,24 @@ rnn_backward:
       The rows of d_xs are in reverse order. They are found from the last step to the first, but row
       t belongs to xs[t].
     edits:
-      - {"return d_xs": "return d_xs[::-1]"}
+      - {"return d_xs, d_W_x, d_W_h, d_later": "return d_xs[::-1], d_W_x, d_W_h, d_later"}
   - id: backward-d_h0-wrong
     credit: 0.7
     explanation: >-
       Only d_h0 is wrong: it is not carried back through the whole of the first step. h0 enters that
       step as every other state enters the next.
     edits:
-      - {"d_W_h, d_later\n": "d_W_h, d_h\n"}
-      - {"d_W_h, d_later\n": "d_W_h, d_a\n"}
-      - {"d_W_h, d_later\n": "d_W_h, np.zeros_like(h0)\n"}
-      - {"d_W_h, d_later\n": "d_W_h, d_states[0]\n"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x, d_W_h, d_h"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x, d_W_h, d_a"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x, d_W_h, np.zeros_like(h0)"}
+      - {"d_xs, d_W_x, d_W_h, d_later": "d_xs, d_W_x, d_W_h, d_states[0]"}
   - id: backward-modifies-d_states
     credit: 0.8
     explanation: >-
       The gradients are right, but the caller's d_states is changed. A row of an array is a view,
       and += writes through it.
     edits:
-      - {"d_h = d_states[t] + d_later": "d_h = d_states[t]\n        d_h += d_later"}
+      - {"d_h = d_states[t] + d_later": "d_h = d_states[t]\nd_h += d_later"}
 
 gradient_decay:
   - id: decay-no-tanh-derivative
@@ -931,15 +918,15 @@ gradient_decay:
       Each entry is the derivative of h_t with respect to the state just before it. How do those
       combine to reach back to h0?
     edits:
-      - {"slope *=": "slope ="}
+      - {"slope *= w_h * (1 - h**2)": "slope = w_h * (1 - h**2)"}
   - id: decay-factors-added
     credit: 0.4
     explanation: >-
       The steps' derivatives are added. What does the chain rule do with the derivatives along a
       path?
     edits:
-      - {"slope *=": "slope +=", "slope = 1.0": "slope = 0.0"}
-      - {"slope *=": "slope +="}
+      - {"slope = 1.0": "slope = 0.0", "slope *= w_h * (1 - h**2)": "slope += w_h * (1 - h**2)"}
+      - {"slope *= w_h * (1 - h**2)": "slope += w_h * (1 - h**2)"}
   - id: decay-factor-too-few
     credit: 0.6
     explanation: >-
@@ -957,7 +944,7 @@ gradient_decay:
       - {"slope = 1.0": "slope = w_h"}
       - {"slope = 1.0": "slope = w_h * (1 - h0**2)"}
       - {"slope = 1.0": "slope = 1 - h0**2"}
-      - {"append(slope)": "append(slope * w_h * (1 - h**2))"}
+      - {"slopes.append(slope)": "slopes.append(slope * w_h * (1 - h**2))"}
   - id: decay-includes-h0
     credit: 0.7
     explanation: >-
@@ -985,36 +972,35 @@ gradient_decay:
       The factor for tanh is not its derivative. Check your formula with a number: the slope is 1 at
       0, and falls to 0 on both sides.
     edits:
-      - {"(1 - h**2)": "(1 - h)"}
-      - {"(1 - h**2)": "(1 - h) ** 2"}
-      - {"(1 - h**2)": "h * (1 - h)"}
+      - {"w_h * (1 - h**2)": "w_h * (1 - h)"}
+      - {"w_h * (1 - h**2)": "w_h * (1 - h) ** 2"}
+      - {"w_h * (1 - h**2)": "w_h * h * (1 - h)"}
   - id: decay-h0-ignored
     credit: 0.7
     explanation: >-
       The given h0 has no effect: the first step always starts from zero. When should the default be
       used?
     edits:
-      - {"w_h, h0):": "w_h):"}
+      - {"scalar_rnn(xs, w_x, w_h, h0)": "scalar_rnn(xs, w_x, w_h)"}
   - id: decay-sign-lost
     credit: 0.8
     explanation: >-
       The derivatives have lost their sign. With a negative w_h, which way does h_1 move when h0
       grows?
     edits:
-      - {"append(slope)": "append(abs(slope))"}
+      - {"slopes.append(slope)": "slopes.append(abs(slope))"}
   - id: decay-tiny-values-lost
     credit: 0.7
     explanation: >-
       The tiny derivatives come out as 0, and they are the ones that show the gradient vanishing.
       Rounding, a threshold and a difference of two nearly equal states all lose them.
     edits:
-      - {"append(slope)": "append(round(slope, 3))"}
-      - {"append(slope)": "append(round(slope, 4))"}
-      - {"append(slope)": "append(round(slope, 6))"}
-      - {"append(slope)": "append(round(slope, 8))"}
-      - {"append(slope)": "append(round(slope, 12))"}
-      - "return slopes":
-          "above, below = (scalar_rnn(xs, w_x, w_h, h0 + d) for d in (1e-6, -1e-6))\n    return [(a - b) / 2e-6 for a, b in zip(above, below)]"
+      - {"slopes.append(slope)": "slopes.append(round(slope, 3))"}
+      - {"slopes.append(slope)": "slopes.append(round(slope, 4))"}
+      - {"slopes.append(slope)": "slopes.append(round(slope, 6))"}
+      - {"slopes.append(slope)": "slopes.append(round(slope, 8))"}
+      - {"slopes.append(slope)": "slopes.append(round(slope, 12))"}
+      - "return slopes": "above, below = (scalar_rnn(xs, w_x, w_h, h0 + d) for d in (1e-6, -1e-6))\nreturn [(a - b) / 2e-6 for a, b in zip(above, below)]"
   - id: decay-from-the-end
     credit: 0.5
     explanation: >-
@@ -1077,7 +1063,7 @@ clip_by_global_norm:
     explanation: >-
       The sum of squares is used as the norm. What is the length of the vector (3, 4)?
     edits:
-      - {"math.sqrt(": "float("}
+      - {"math.sqrt(sum(np.sum(grad**2) for grad in grads))": "float(sum(np.sum(grad**2) for grad in grads))"}
       - {"return clipped, norm": "return clipped, norm**2"}
   - id: clip-compares-square
     credit: 0.7
@@ -1085,7 +1071,7 @@ clip_by_global_norm:
       The squared norm is compared with max_norm, so gradients near the limit are treated wrongly.
       Compare like with like.
     edits:
-      - {"if norm > max_norm": "if norm**2 > max_norm"}
+      - {"max_norm / norm if norm > max_norm else 1.0": "max_norm / norm if norm**2 > max_norm else 1.0"}
   - id: clip-norms-added
     credit: 0.5
     explanation: >-
@@ -1155,20 +1141,20 @@ lstm_step:
       The four runs of columns are given the wrong roles. Libraries differ in their order: which one
       does the docstring state?
     edits:
-      - {"i, f, g, o =": "i, f, o, g ="}
-      - {"i, f, g, o =": "f, i, g, o ="}
-      - {"i, f, g, o =": "f, i, o, g ="}
-      - {"i, f, g, o =": "i, g, f, o ="}
-      - {"i, f, g, o =": "i, o, f, g ="}
-      - {"i, f, g, o =": "g, i, f, o ="}
-      - {"i, f, g, o =": "f, g, i, o ="}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "i, f, o, g = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "f, i, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "f, i, o, g = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "i, g, f, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "i, o, f, g = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "g, i, f, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
+      - {"i, f, g, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "f, g, i, o = (x @ W_x + h @ W_h + b).chunk(4, dim=-1)"}
   - id: lstm-gates-interleaved
     credit: 0.5
     explanation: >-
       The columns are dealt to the gates in turn, like cards. Each gate owns one run of H
       neighbouring columns.
     edits:
-      - {".chunk(4, dim=-1)": ".unflatten(-1, (-1, 4)).unbind(-1)"}
+      - {"(x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "(x @ W_x + h @ W_h + b).unflatten(-1, (-1, 4)).unbind(-1)"}
   - id: lstm-split-by-size
     credit: 0.6
     explanation: >-
@@ -1176,26 +1162,26 @@ lstm_step:
       there are, or how wide each one is? And along which axis?
     error: 'ValueError: (not enough|too many) values to unpack \(expected 4'
     edits:
-      - {"chunk(4, dim=-1)": "split(4, dim=-1)"}
+      - {"(x @ W_x + h @ W_h + b).chunk(4, dim=-1)": "(x @ W_x + h @ W_h + b).split(4, dim=-1)"}
   - id: lstm-no-bias
     credit: 0.6
     explanation: >-
       The bias b has no effect. It belongs in the sum that all four gates are cut from.
     edits:
-      - {" + b)": ")"}
+      - {"(x @ W_x + h @ W_h + b).chunk": "(x @ W_x + h @ W_h).chunk"}
   - id: lstm-bias-twice
     credit: 0.6
     explanation: >-
       The bias b is added twice. There is one bias for the whole sum, not one for each product.
     edits:
-      - {" + b)": " + 2 * b)"}
+      - {"(x @ W_x + h @ W_h + b).chunk": "(x @ W_x + h @ W_h + 2 * b).chunk"}
   - id: lstm-forget-bias
     credit: 0.7
     explanation: >-
       The forget gate is more open than its inputs say, by a fixed 1. That trick belongs to the
       initial value of b, not to the step.
     edits:
-      - {"sigmoid(f)": "sigmoid(f + 1)"}
+      - {"torch.sigmoid(f)": "torch.sigmoid(f + 1)"}
   - id: lstm-gates-read-c
     credit: 0.4
     explanation: >-
@@ -1208,32 +1194,32 @@ lstm_step:
     explanation: >-
       The gates do not see the old hidden state. They should depend on the input and on h.
     edits:
-      - {" + h @ W_h": ""}
+      - {"x @ W_x + h @ W_h": "x @ W_x"}
   - id: lstm-input-gate-added
     credit: 0.5
     explanation: >-
       The input gate is added to the candidate. A gate is a share between 0 and 1: how does it let
       part of something through?
     edits:
-      - {"sigmoid(i) * torch.tanh(g)": "sigmoid(i) + torch.tanh(g)"}
+      - {"torch.sigmoid(f) * c + torch.sigmoid(i) * torch.tanh(g)": "torch.sigmoid(f) * c + torch.sigmoid(i) + torch.tanh(g)"}
   - id: lstm-activations-exchanged
     credit: 0.5
     explanation: >-
       A sigmoid stands where a tanh should, or the other way round. Gates are shares between 0 and
       1, while content may be negative.
     edits:
-      - {"tanh(g)": "sigmoid(g)"}
-      - {"sigmoid(i)": "tanh(i)"}
-      - {"sigmoid(f)": "tanh(f)"}
-      - {"sigmoid(o)": "tanh(o)"}
-      - {"tanh(new_c)": "sigmoid(new_c)"}
-      - {"sigmoid(i)": "tanh(i)", "tanh(g)": "sigmoid(g)"}
-      - {"sigmoid(o)": "tanh(o)", "tanh(g)": "sigmoid(g)"}
-      - "sigmoid(i)": "tanh(i)"
-        "sigmoid(f)": "tanh(f)"
-        "sigmoid(o)": "tanh(o)"
-        "tanh(g)": "sigmoid(g)"
-      - {"tanh(g)": "tanh(g.sigmoid())"}
+      - {"torch.tanh(g)": "torch.sigmoid(g)"}
+      - {"torch.sigmoid(i)": "torch.tanh(i)"}
+      - {"torch.sigmoid(f)": "torch.tanh(f)"}
+      - {"torch.sigmoid(o)": "torch.tanh(o)"}
+      - {"torch.tanh(new_c)": "torch.sigmoid(new_c)"}
+      - {"torch.sigmoid(i)": "torch.tanh(i)", "torch.tanh(g)": "torch.sigmoid(g)"}
+      - {"torch.tanh(g)": "torch.sigmoid(g)", "torch.sigmoid(o)": "torch.tanh(o)"}
+      - "torch.sigmoid(f)": "torch.tanh(f)"
+        "torch.sigmoid(i)": "torch.tanh(i)"
+        "torch.tanh(g)": "torch.sigmoid(g)"
+        "torch.sigmoid(o)": "torch.tanh(o)"
+      - {"torch.tanh(g)": "torch.tanh(g.sigmoid())"}
   - id: lstm-activation-missing
     credit: 0.5
     explanation: >-
@@ -1252,8 +1238,8 @@ lstm_step:
       multiply something.
     edits:
       - {"torch.sigmoid(f) * c": "c"}
-      - {"torch.sigmoid(i) * ": ""}
-      - {"torch.sigmoid(o) * ": ""}
+      - {"torch.sigmoid(i) * torch.tanh(g)": "torch.tanh(g)"}
+      - {"torch.sigmoid(o) * torch.tanh(new_c)": "torch.tanh(new_c)"}
       - {"torch.sigmoid(i)": "(1 - torch.sigmoid(f))"}
   - id: lstm-forget-gate-inverted
     credit: 0.6
@@ -1268,14 +1254,14 @@ lstm_step:
       The forget gate is applied to the hidden state, so the old cell state is lost. Which of the
       two is the long-term memory?
     edits:
-      - {"sigmoid(f) * c": "sigmoid(f) * h"}
+      - {"torch.sigmoid(f) * c": "torch.sigmoid(f) * h"}
   - id: lstm-output-from-old-cell
     credit: 0.6
     explanation: >-
       The new c is right, but h is made from the old one. Which cell state has seen this step's
       input?
     edits:
-      - {"tanh(new_c)": "tanh(c)"}
+      - {"torch.tanh(new_c)": "torch.tanh(c)"}
   - id: lstm-output-not-squashed
     credit: 0.6
     explanation: >-
@@ -1290,8 +1276,8 @@ lstm_step:
       h is right, but the returned c is the old cell state or a squashed copy of the new one. The
       next step needs the updated cell as it is.
     edits:
-      - {"new_h, new_c\n": "new_h, c\n"}
-      - {"new_h, new_c\n": "new_h, torch.tanh(new_c)\n"}
+      - {"new_h, new_c": "new_h, c"}
+      - {"new_h, new_c": "new_h, torch.tanh(new_c)"}
   - id: lstm-results-exchanged
     credit: 0.8
     explanation: >-
@@ -1304,9 +1290,9 @@ lstm_step:
       The values are right, but one of the gradient's paths through the cell state is cut. The cell
       reaches the loss both through h and through the next step, and the old cell feeds the new one.
     edits:
-      - {"tanh(new_c)": "tanh(new_c.detach())"}
-      - {"new_h, new_c\n": "new_h, new_c.detach()\n"}
-      - {"sigmoid(f) * c": "sigmoid(f) * c.detach()"}
+      - {"torch.tanh(new_c)": "torch.tanh(new_c.detach())"}
+      - {"new_h, new_c": "new_h, new_c.detach()"}
+      - {"torch.sigmoid(f) * c": "torch.sigmoid(f) * c.detach()"}
   - id: lstm-state-detached
     credit: 0.6
     explanation: >-
@@ -1359,7 +1345,7 @@ gru_step:
       The candidate's share of b_h escapes the reset gate. It is a part of h_n, so the two biases
       cannot be merged.
     edits:
-      - {"W_x + b_x": "W_x + b_x + b_h", "(h @ W_h + b_h)": "(h @ W_h)"}
+      - {"x @ W_x + b_x": "x @ W_x + b_x + b_h", "(h @ W_h + b_h).chunk": "(h @ W_h).chunk"}
   - id: gru-reset-misplaced
     credit: 0.5
     explanation: >-
@@ -1369,7 +1355,7 @@ gru_step:
       - {"x_n + r * h_n": "r * (x_n + h_n)"}
       - {"x_n + r * h_n": "r * x_n + h_n"}
       - {"r * h_n": "r * h"}
-      - {"r * h_n": "r + h_n"}
+      - {"x_n + r * h_n": "x_n + r + h_n"}
       - {"r * h_n": "(1 - r) * h_n"}
   - id: gru-update-reversed
     credit: 0.7
@@ -1384,42 +1370,42 @@ gru_step:
       The three runs of columns are given the wrong roles. Libraries differ in their order: which
       one does the docstring state?
     edits:
-      - {"x_r, x_z, x_n =": "x_z, x_r, x_n =", "h_r, h_z, h_n =": "h_z, h_r, h_n ="}
-      - {"x_r, x_z, x_n =": "x_r, x_n, x_z =", "h_r, h_z, h_n =": "h_r, h_n, h_z ="}
+      - {"x_r, x_z, x_n = (x @ W_x + b_x).chunk(3, dim=-1)": "x_z, x_r, x_n = (x @ W_x + b_x).chunk(3, dim=-1)", "h_r, h_z, h_n = (h @ W_h + b_h).chunk(3, dim=-1)": "h_z, h_r, h_n = (h @ W_h + b_h).chunk(3, dim=-1)"}
+      - {"x_r, x_z, x_n = (x @ W_x + b_x).chunk(3, dim=-1)": "x_r, x_n, x_z = (x @ W_x + b_x).chunk(3, dim=-1)", "h_r, h_z, h_n = (h @ W_h + b_h).chunk(3, dim=-1)": "h_r, h_n, h_z = (h @ W_h + b_h).chunk(3, dim=-1)"}
   - id: gru-gates-interleaved
     credit: 0.5
     explanation: >-
       The columns are dealt to the gates in turn, like cards. Each gate owns one run of H
       neighbouring columns.
     edits:
-      - "b_x).chunk(3, dim=-1)": "b_x).unflatten(-1, (-1, 3)).unbind(-1)"
-        "b_h).chunk(3, dim=-1)": "b_h).unflatten(-1, (-1, 3)).unbind(-1)"
+      - "(x @ W_x + b_x).chunk(3, dim=-1)": "(x @ W_x + b_x).unflatten(-1, (-1, 3)).unbind(-1)"
+        "(h @ W_h + b_h).chunk(3, dim=-1)": "(h @ W_h + b_h).unflatten(-1, (-1, 3)).unbind(-1)"
   - id: gru-bias-missing
     credit: 0.6
     explanation: >-
       At least one of the two biases has no effect. Each product has a bias of its own.
     edits:
-      - {"W_h + b_h": "W_h"}
-      - {"W_x + b_x": "W_x"}
-      - {"W_h + b_h": "W_h", "W_x + b_x": "W_x"}
-      - {"W_h + b_h": "W_h + b_x"}
+      - {"h @ W_h + b_h": "h @ W_h"}
+      - {"x @ W_x + b_x": "x @ W_x"}
+      - {"x @ W_x + b_x": "x @ W_x", "h @ W_h + b_h": "h @ W_h"}
+      - {"h @ W_h + b_h": "h @ W_h + b_x"}
   - id: gru-biases-exchanged
     credit: 0.7
     explanation: >-
       b_x and b_h have changed places. That matters in the candidate, where only one of them passes
       through the reset gate.
     edits:
-      - {"W_h + b_h": "W_h + b_x", "x @ W_x + b_x": "x @ W_x + b_h"}
+      - {"x @ W_x + b_x": "x @ W_x + b_h", "h @ W_h + b_h": "h @ W_h + b_x"}
   - id: gru-activations-exchanged
     credit: 0.5
     explanation: >-
       A sigmoid stands where a tanh should, or the other way round. Gates are shares between 0 and
       1, while content may be negative.
     edits:
-      - {"torch.tanh(": "torch.sigmoid("}
-      - {"sigmoid(x_r": "tanh(x_r"}
-      - {"sigmoid(x_z": "tanh(x_z"}
-      - {"sigmoid(x_r": "tanh(x_r", "sigmoid(x_z": "tanh(x_z"}
+      - {"torch.tanh(x_n + r * h_n)": "torch.sigmoid(x_n + r * h_n)"}
+      - {"torch.sigmoid(x_r + h_r)": "torch.tanh(x_r + h_r)"}
+      - {"torch.sigmoid(x_z + h_z)": "torch.tanh(x_z + h_z)"}
+      - {"torch.sigmoid(x_r + h_r)": "torch.tanh(x_r + h_r)", "torch.sigmoid(x_z + h_z)": "torch.tanh(x_z + h_z)"}
   - id: gru-candidate-not-squashed
     credit: 0.5
     explanation: >-
@@ -1443,8 +1429,8 @@ gru_step:
       The values are right, but the gradient does not flow from a step to the one before it. A state
       that is detached, or rebuilt as a new tensor, forgets how it was computed.
     edits:
-      - {"z * h\n": "z * h.detach()\n"}
-      - {"z * h\n": "z * h.detach()\n", "h @ W_h": "h.detach() @ W_h"}
+      - {"z * h": "z * h.detach()"}
+      - {"h @ W_h": "h.detach() @ W_h", "z * h": "z * h.detach()"}
   - id: gru-squeezed
     credit: 0.8
     explanation: >-
@@ -1469,9 +1455,9 @@ batched_lstm:
     edits:
       - {"c = torch.where(real, new_c, c)": "c = new_c"}
       - {"c = torch.where(real, new_c, c)": "c = new_c * real"}
-      - {"c = torch.where(real, new_c, c)": "c = new_c", "x[:, t], h, c,": "x[:, t], h * real, c,"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h * real, c, W_x, W_h, b)", "c = torch.where(real, new_c, c)": "c = new_c"}
       - "states = []": "states, free = [], h"
-        "x[:, t], h, c,": "x[:, t], free, c,"
+        "lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], free, c, W_x, W_h, b)"
         "c = torch.where(real, new_c, c)": "free, c = new_h, new_c"
   - id: sequence-hidden-not-held
     credit: 0.6
@@ -1481,7 +1467,7 @@ batched_lstm:
     edits:
       - {"h = torch.where(real, new_h, h)": "h = new_h"}
       - "states = []": "states, free = [], c"
-        "x[:, t], h, c,": "x[:, t], h, free,"
+        "lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h, free, W_x, W_h, b)"
         "h = torch.where(real, new_h, h)": "h, free = new_h, new_c"
   - id: sequence-state-not-carried
     credit: 0.3
@@ -1489,9 +1475,9 @@ batched_lstm:
       h or c is not handed from one step to the next, so each step gets zeros for it. Both are the
       memory.
     edits:
-      - {"x[:, t], h, c,": "x[:, t], h, 0 * c,"}
-      - {"x[:, t], h, c,": "x[:, t], 0 * h, c,"}
-      - {"x[:, t], h, c,": "x[:, t], 0 * h, 0 * c,"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h, 0 * c, W_x, W_h, b)"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], 0 * h, c, W_x, W_h, b)"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], 0 * h, 0 * c, W_x, W_h, b)"}
       - {"c = torch.where(real, new_c, c)": "pass"}
   - id: sequence-h-and-c-exchanged
     credit: 0.6
@@ -1499,21 +1485,21 @@ batched_lstm:
       h and c change places somewhere between the step and the result. Check their order where you
       pass them in, unpack them and return them.
     edits:
-      - {"(h, c)\n": "(c, h)\n"}
-      - {"x[:, t], h, c,": "x[:, t], c, h,"}
-      - {"new_h, new_c =": "new_c, new_h ="}
+      - {"(h, c)": "(c, h)"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], c, h, W_x, W_h, b)"}
+      - {"new_h, new_c = lstm_step(x[:, t], h, c, W_x, W_h, b)": "new_c, new_h = lstm_step(x[:, t], h, c, W_x, W_h, b)"}
   - id: sequence-collects-cells
     credit: 0.6
     explanation: >-
       states holds the cell states. Which of the two states does an LSTM show to the outside?
     edits:
-      - {"real, new_h, 0.0": "real, new_c, 0.0"}
+      - {"torch.where(real, new_h, 0.0)": "torch.where(real, new_c, 0.0)"}
   - id: sequence-starts-from-ones
     credit: 0.7
     explanation: >-
       A state starts from ones. What do h and c hold before the first step?
     edits:
-      - {"new_zeros": "new_ones"}
+      - {"x.new_zeros": "x.new_ones"}
       - "h = c = x.new_zeros(B, len(W_h))":
           "h, c = x.new_zeros(B, len(W_h)), x.new_ones(B, len(W_h))"
   - id: sequence-no-bias
@@ -1521,23 +1507,22 @@ batched_lstm:
     explanation: >-
       The bias b has no effect. It belongs in the sum that all four gates are cut from.
     edits:
-      - {"W_h, b)\n": "W_h, 0 * b)\n"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h, c, W_x, W_h, 0 * b)"}
   - id: sequence-stored-before-update
     credit: 0.5
     explanation: >-
       The states come one step late: the result begins with the initial state and lacks the last
       one. Is each state stored before or after its update?
     edits:
-      - "        states.append(torch.where(real, new_h, 0.0))\n": ""
-        "h = torch.where(real, new_h, h)":
-          "states.append(torch.where(real, h, 0.0))\n        h = torch.where(real, new_h, h)"
+      - "h = torch.where(real, new_h, h)": "states.append(torch.where(real, h, 0.0))\nh = torch.where(real, new_h, h)"
+        "states.append(torch.where(real, new_h, 0.0))": ""
   - id: sequence-flat-result
     credit: 0.8
     explanation: >-
       The three results come back side by side. The caller expects a pair whose second part is the
       pair (h, c).
     edits:
-      - {"(h, c)\n": "h, c\n"}
+      - {"torch.stack(states, dim=1), (h, c)": "torch.stack(states, dim=1), h, c"}
   - id: sequence-junk-overflows
     credit: 0.8
     explanation: >-
@@ -1545,9 +1530,7 @@ batched_lstm:
       written with exp overflows on it, and 0 times infinity is NaN even where the result is thrown
       away.
     edits:
-      - "torch.sigmoid(i)": "(1 / (1 + torch.exp(-i)))"
-        "torch.sigmoid(f)": "(1 / (1 + torch.exp(-f)))"
-        "torch.sigmoid(o)": "(1 / (1 + torch.exp(-o)))"
+      - "in lstm_step": {"torch.sigmoid(f)": "(1 / (1 + torch.exp(-f)))", "torch.sigmoid(i)": "(1 / (1 + torch.exp(-i)))", "torch.sigmoid(o)": "(1 / (1 + torch.exp(-o)))"}
   - id: sequence-lengths-ignored
     credit: 0.4
     explanation: >-
@@ -1586,8 +1569,7 @@ batched_lstm:
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(h)"}
       - {"states.append(torch.where(real, new_h, 0.0))": "states.append(new_h)"}
       - "states = []": "states, free = [], (h, c)"
-        "states.append(torch.where(real, new_h, 0.0))":
-          "free = lstm_step(x[:, t], *free, W_x, W_h, b)\n        states.append(free[0])"
+        "states.append(torch.where(real, new_h, 0.0))": "free = lstm_step(x[:, t], *free, W_x, W_h, b)\nstates.append(free[0])"
   - id: sequence-input-zeroed-only
     credit: 0.4
     explanation: >-
@@ -1616,14 +1598,14 @@ batched_lstm:
       Each row stops one step early. If a row has length 2, which values of t are real?
     edits:
       - {"t < lengths": "t + 1 < lengths"}
-      - {"t < lengths": "t + 1 < lengths", "(B,), T,": "(B,), T + 1,"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), T + 1, device=x.device)", "t < lengths": "t + 1 < lengths"}
   - id: sequence-mask-inverted
     credit: 0.4
     explanation: >-
       The real steps are skipped and the padding is read. Check what True means in your mask.
     edits:
       - {"t < lengths": "t >= lengths"}
-      - {"t < lengths": "t >= lengths", "(B,), T,": "(B,), 0,"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), 0, device=x.device)", "t < lengths": "t >= lengths"}
   - id: sequence-length-as-index
     credit: 0.6
     explanation: >-
@@ -1636,39 +1618,30 @@ batched_lstm:
       - "h = torch.where(real, new_h, h)": "h = new_h"
         "c = torch.where(real, new_c, c)": "c = new_c"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
-        "return torch.stack(states, dim=1), (h, c)":
-          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths])"
+        "return torch.stack(states, dim=1), (h, c)": "both = torch.stack(states, dim=2)\nreturn both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths])"
       - "B, T, _ = x.shape": "(B, T, _), given = x.shape, lengths is not None"
         "h = torch.where(real, new_h, h)": "h = new_h"
         "c = torch.where(real, new_c, c)": "c = new_c"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
-        "return torch.stack(states, dim=1), (h, c)":
-          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths]) if given else (h, c)"
+        "return torch.stack(states, dim=1), (h, c)": "both = torch.stack(states, dim=2)\nreturn both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths]) if given else (h, c)"
       - "h = torch.where(real, new_h, h)": "h = new_h"
         "c = torch.where(real, new_c, c)": "c = new_c"
         "states.append(torch.where(real, new_h, 0.0))": "states.append(torch.stack([h, c]))"
-        "return torch.stack(states, dim=1), (h, c)":
-          "both = torch.stack(states, dim=2)\n    return both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths.clamp(max=T - 1)])"
+        "return torch.stack(states, dim=1), (h, c)": "both = torch.stack(states, dim=2)\nreturn both[0] * (torch.arange(T, device=x.device) < lengths[:, None])[..., None], tuple(both[:, range(B), lengths.clamp(max=T - 1)])"
   - id: sequence-rows-left-sorted
     credit: 0.6
     explanation: >-
       The rows come back in another order than they came in. If you sort them by length, which
       permutation undoes the sort?
     edits:
-      - "states = []":
-          "order = lengths.argsort(descending=True)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=True)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), (h, c)": "return torch.stack(states, dim=1), (h, c)"
-      - "states = []":
-          "order = lengths.argsort(descending=False)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
+      - "states = []": "order = lengths.argsort(descending=False)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
         "return torch.stack(states, dim=1), (h, c)": "return torch.stack(states, dim=1), (h, c)"
-      - "states = []":
-          "order = lengths.argsort(descending=True)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
-        "return torch.stack(states, dim=1), (h, c)":
-          "return torch.stack(states, dim=1)[order], (h[order], c[order])"
-      - "states = []":
-          "order = lengths.argsort(descending=False)\n    x, h, lengths = x[order], h[order], lengths[order]\n    states = []"
-        "return torch.stack(states, dim=1), (h, c)":
-          "return torch.stack(states, dim=1)[order], (h[order], c[order])"
+      - "states = []": "order = lengths.argsort(descending=True)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
+        "return torch.stack(states, dim=1), (h, c)": "return torch.stack(states, dim=1)[order], (h[order], c[order])"
+      - "states = []": "order = lengths.argsort(descending=False)\nx, h, lengths = x[order], h[order], lengths[order]\nstates = []"
+        "return torch.stack(states, dim=1), (h, c)": "return torch.stack(states, dim=1)[order], (h[order], c[order])"
   - id: sequence-cut-to-longest-row
     credit: 0.8
     explanation: >-
@@ -1744,11 +1717,11 @@ batched_lstm:
       The values are right, but the gradient does not flow from a step to the one before it. A state
       that is detached, or rebuilt as a new tensor, forgets how it was computed.
     edits:
-      - {"x[:, t], h, c,": "x[:, t], h.detach(), c.detach(),"}
-      - {"x[:, t], h, c,": "x[:, t], h.detach(), c,"}
-      - {"x[:, t], h, c,": "x[:, t], h, c.detach(),"}
-      - {"real = ": "h, c = h.detach(), c.detach()\n        real = "}
-      - {"W_x, W_h, b)\n": "W_x, W_h, b)\n        new_h, new_c = new_h.detach(), new_c.detach()\n"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h.detach(), c.detach(), W_x, W_h, b)"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h.detach(), c, W_x, W_h, b)"}
+      - {"lstm_step(x[:, t], h, c, W_x, W_h, b)": "lstm_step(x[:, t], h, c.detach(), W_x, W_h, b)"}
+      - {"real = (t < lengths)[:, None]": "h, c = h.detach(), c.detach()\nreal = (t < lengths)[:, None]"}
+      - {"new_h, new_c = lstm_step(x[:, t], h, c, W_x, W_h, b)": "new_h, new_c = lstm_step(x[:, t], h, c, W_x, W_h, b)\nnew_h, new_c = new_h.detach(), new_c.detach()"}
       - "h = torch.where(real, new_h, h)": "h = torch.where(real, new_h, h).detach()"
         "c = torch.where(real, new_c, c)": "c = torch.where(real, new_c, c).detach()"
   - id: sequence-state-on-cpu
@@ -1759,7 +1732,7 @@ batched_lstm:
     error: 'DeviceMismatch'
     edits:
       - {"x.new_zeros(B, len(W_h))": "torch.zeros(B, len(W_h), dtype=x.dtype)"}
-      - {"T, device=x.device)": "T)"}
+      - {"torch.full((B,), T, device=x.device)": "torch.full((B,), T)"}
       - {"(t < lengths)[:, None]": "(torch.arange(T) < lengths[:, None])[:, t, None]"}
       - {"torch.stack(states, dim=1)": "torch.stack(states, dim=1).cpu()"}
   - id: sequence-float32-state

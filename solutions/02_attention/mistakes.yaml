@@ -1,3 +1,5 @@
+format: 2
+
 softmax:
   - id: softmax-no-maximum
     credit: 0.6
@@ -45,7 +47,7 @@ softmax:
     credit: 0.6
     explanation: The shift moves large scores further from 0, so exp overflows sooner than with no shift at all. Check its sign.
     edits:
-      - {"x - x.amax": "x + x.amax"}
+      - {"x - x.amax(dim=dim, keepdim=True)": "x + x.amax(dim=dim, keepdim=True)"}
   - id: softmax-clamps
     credit: 0.5
     explanation: Large scores are cut off at a limit, so 1000 and 1001 get the same weight. Softmax depends on the differences between scores; look for a remedy that keeps them.
@@ -56,20 +58,20 @@ softmax:
     credit: 0.5
     explanation: The weights sum to 1 along the last axis whatever dim says. Every reduction has to follow dim.
     edits:
-      - {"amax(dim=dim": "amax(dim=-1", "sum(dim=dim": "sum(dim=-1"}
-      - {"sum(dim=dim": "sum(dim=-1"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=-1, keepdim=True)", "powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=-1, keepdim=True)"}
+      - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=-1, keepdim=True)"}
   - id: softmax-fixed-axis
     credit: 0.3
     explanation: The weights sum to 1 along one fixed axis, which is not the one that dim names. x may have any number of axes.
     edits:
-      - {"amax(dim=dim": "amax(dim=0", "sum(dim=dim": "sum(dim=0"}
-      - {"amax(dim=dim": "amax(dim=1", "sum(dim=dim": "sum(dim=1"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=0, keepdim=True)", "powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=0, keepdim=True)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=1, keepdim=True)", "powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=1, keepdim=True)"}
   - id: softmax-maximum-wrong-axis
     credit: 0.6
     explanation: The sum follows dim, but the shift is taken along another axis, so scores that compete with each other are shifted by different amounts. A shift is harmless only when they all share it.
     edits:
-      - {"amax(dim=dim": "amax(dim=-1"}
-      - {"amax(dim=dim": "amax(dim=0"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=-1, keepdim=True)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=0, keepdim=True)"}
   - id: softmax-sums-everything
     credit: 0.3
     explanation: The weights of the whole tensor sum to 1. Each row along dim should sum to 1 on its own.
@@ -80,15 +82,15 @@ softmax:
     credit: 0.5
     explanation: A reduction drops its axis, so broadcasting pairs each entry with the maximum or the sum of another row. Print the shape of each reduction beside the shape of x.
     edits:
-      - {"sum(dim=dim, keepdim=True)": "sum(dim=dim)"}
-      - {"amax(dim=dim, keepdim=True)": "amax(dim=dim)"}
-      - {"sum(dim=dim, keepdim=True)": "sum(dim=dim)", "amax(dim=dim, keepdim=True)": "amax(dim=dim)"}
+      - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=dim)"}
+      - {"x.amax(dim=dim, keepdim=True)": "x.amax(dim=dim)", "powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim)"}
   - id: softmax-shifts-one-side
     credit: 0.4
     explanation: The shift is in only one half of the fraction, so it does not cancel and the weights do not sum to 1. Numerator and denominator need the same scores.
     edits:
-      - {"powers.sum(": "x.exp().sum("}
-      - {"return powers /": "return x.exp() /"}
+      - {"powers.sum(dim=dim, keepdim=True)": "x.exp().sum(dim=dim, keepdim=True)"}
+      - {"return powers / powers.sum(dim=dim, keepdim=True)": "return x.exp() / powers.sum(dim=dim, keepdim=True)"}
   - id: softmax-not-normalised
     credit: 0.2
     explanation: The best score of each row gets weight 1, so the weights sum to more than 1. What turns the exponentials into shares?
@@ -108,14 +110,14 @@ softmax:
     credit: 0.6
     explanation: The function writes into x, so the caller's scores are changed. Operators such as -= and methods that end in _ work in place.
     edits:
-      - {"shifted = x - x.amax(dim=dim, keepdim=True)": "x -= x.detach().amax(dim=dim, keepdim=True)\n    shifted = x"}
-      - {"shifted = x - x.amax(dim=dim, keepdim=True)": "x -= x.max(dim=dim, keepdim=True).values\n    shifted = x"}
+      - {"shifted = x - x.amax(dim=dim, keepdim=True)": "x -= x.detach().amax(dim=dim, keepdim=True)\nshifted = x"}
+      - {"shifted = x - x.amax(dim=dim, keepdim=True)": "x -= x.max(dim=dim, keepdim=True).values\nshifted = x"}
   - id: softmax-sum-detached
     credit: 0.6
     explanation: The weights are right, but the gradient treats the denominator as a constant. Raising one score lowers all the other weights, and autograd must see that.
     edits:
       - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim, keepdim=True).detach()"}
-      - {"powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim, keepdim=True).detach()", "x.amax(": "x.detach().amax("}
+      - {"x.amax(dim=dim, keepdim=True)": "x.detach().amax(dim=dim, keepdim=True)", "powers.sum(dim=dim, keepdim=True)": "powers.sum(dim=dim, keepdim=True).detach()"}
   - id: softmax-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
@@ -186,7 +188,7 @@ causal_mask:
     credit: 0.5
     explanation: Square masks are right, but the others have shape (S, T). Which size counts the rows?
     edits:
-      - {"arange(T,": "arange(S,", "j = torch.arange(S,": "j = torch.arange(T,"}
+      - {"torch.arange(T, device=device)": "torch.arange(S, device=device)", "j = torch.arange(S, device=device)[None, :]": "j = torch.arange(T, device=device)[None, :]"}
       - {"j > i + S - T": "torch.ones(S, T, dtype=torch.bool, device=device).triu(1)"}
   - id: mask-not-boolean
     credit: 0.7
@@ -227,51 +229,51 @@ causal_mask:
     credit: 0.7
     explanation: The mask is made on the CPU whatever device says, so it cannot be laid over scores on a GPU.
     edits:
-      - {"arange(T, device=device)": "arange(T)", "arange(S, device=device)": "arange(S)"}
+      - {"torch.arange(T, device=device)": "torch.arange(T)", "torch.arange(S, device=device)": "torch.arange(S)"}
   - id: mask-mixes-devices
     credit: 0.7
     explanation: Some of the tensors are made on the requested device and some on the CPU. Every new tensor is on the CPU unless you say otherwise.
     error: DeviceMismatch
     edits:
-      - {"arange(S, device=device)": "arange(S)"}
+      - {"torch.arange(S, device=device)": "torch.arange(S)"}
 
 padding_mask:
   - id: padding-inverted
     credit: 0.4
     explanation: The mask is True for the real tokens. Here True means blocked, so it marks the padding.
     edits:
-      - {"keys >= lengths": "keys < lengths"}
+      - {"keys >= lengths[:, None]": "keys < lengths[:, None]"}
   - id: padding-shows-first-pad
     credit: 0.5
     explanation: The first padding position of each sample stays open. Counting from 0, which index does the last real token of a sequence of length 3 have?
     edits:
-      - {"keys >= lengths": "keys > lengths"}
+      - {"keys >= lengths[:, None]": "keys > lengths[:, None]"}
   - id: padding-blocks-last-token
     credit: 0.5
     explanation: The last real token of each sample is blocked too. A sequence of length 3 should leave three keys open.
     edits:
-      - {"keys >= lengths": "keys + 1 >= lengths"}
+      - {"keys >= lengths[:, None]": "keys + 1 >= lengths[:, None]"}
       - {"lengths[:, None]": "(lengths[:, None] - 1) % n_keys"}
   - id: padding-inverted-and-shifted
     credit: 0.2
     explanation: The mask is True for the real tokens and for one position more. It should be True for the padding only.
     edits:
-      - {"keys >= lengths": "keys <= lengths"}
+      - {"keys >= lengths[:, None]": "keys <= lengths[:, None]"}
   - id: padding-on-left
     credit: 0.4
     explanation: The right number of keys is blocked, but at the start of each sequence. Here the padding comes at the end.
     edits:
-      - {"keys >= lengths": "keys.flip(0) >= lengths"}
+      - {"keys >= lengths[:, None]": "keys.flip(0) >= lengths[:, None]"}
   - id: padding-one-position
     credit: 0.4
     explanation: Only the first padding position is blocked. All the positions after it are padding too.
     edits:
-      - {"keys >= lengths": "keys == lengths"}
+      - {"keys >= lengths[:, None]": "keys == lengths[:, None]"}
   - id: padding-width-from-lengths
     credit: 0.6
     explanation: The mask is as wide as the longest sequence. A batch may be padded further than that, and n_keys says how far.
     edits:
-      - {"arange(n_keys,": "arange(int(lengths.max()),"}
+      - {"torch.arange(n_keys, device=lengths.device)": "torch.arange(int(lengths.max()), device=lengths.device)"}
   - id: padding-missing-axes
     credit: 0.6
     explanation: The pattern is right, but axes of size 1 are missing. Broadcasting lines shapes up from the right, so against scores (B, N, T, S) this mask's samples would meet the heads or the queries.
@@ -301,20 +303,20 @@ padding_mask:
     credit: 0.7
     explanation: The mask comes back on the CPU even when lengths is on another device.
     edits:
-      - {", device=lengths.device": "", "lengths[:, None]": "lengths.cpu()[:, None]"}
+      - {"torch.arange(n_keys, device=lengths.device)": "torch.arange(n_keys)", "lengths[:, None]": "lengths.cpu()[:, None]"}
   - id: padding-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets lengths on another device. Every new tensor is on the CPU unless you say otherwise.
     error: DeviceMismatch
     edits:
-      - {", device=lengths.device": ""}
+      - {"torch.arange(n_keys, device=lengths.device)": "torch.arange(n_keys)"}
 
 scaled_dot_product_attention:
   - id: attention-no-scale
     credit: 0.5
     explanation: The scores are not scaled. A dot product of d terms grows like sqrt(d), which makes the softmax too sharp and its gradients small.
     edits:
-      - {" / math.sqrt(q.shape[-1])": ""}
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ k.transpose(-2, -1)"}
   - id: attention-scale-no-root
     credit: 0.6
     explanation: The scores are divided by d, which flattens the weights too much. How fast does a sum of d random terms grow?
@@ -324,7 +326,7 @@ scaled_dot_product_attention:
     credit: 0.5
     explanation: The scores grow by sqrt(d) where they should shrink by it. If you store the scale, check whether it is already the reciprocal.
     edits:
-      - {"/ math.sqrt(q.shape[-1])": "/ q.shape[-1] ** -0.5"}
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ k.transpose(-2, -1) / q.shape[-1] ** -0.5"}
   - id: attention-scale-value-width
     credit: 0.7
     explanation: The scale comes from the width of the values. It should make up for the number of terms in a dot product of a query and a key.
@@ -349,8 +351,8 @@ scaled_dot_product_attention:
     credit: 0.4
     explanation: The scale is applied after the softmax, so the softmax is as sharp as ever and the result is too small. Which quantity is the scale meant to tame?
     edits:
-      - {" / math.sqrt(q.shape[-1])": "", "softmax(scores, dim=-1)": "softmax(scores, dim=-1) / q.shape[-1] ** 0.5"}
-      - {" / math.sqrt(q.shape[-1])": "", "weights @ v": "weights @ v / q.shape[-1] ** 0.5"}
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ k.transpose(-2, -1)", "softmax(scores, dim=-1)": "softmax(scores, dim=-1) / q.shape[-1] ** 0.5"}
+      - {"q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ k.transpose(-2, -1)", "weights @ v": "weights @ v / q.shape[-1] ** 0.5"}
   - id: attention-softmax-over-queries
     credit: 0.4
     explanation: The weights sum to 1 over the queries. Each query shares out its attention among the keys; which axis of (..., T, S) is that?
@@ -358,27 +360,27 @@ scaled_dot_product_attention:
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "mask & ~empty": "mask"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2).nan_to_num()", "mask & ~empty": "mask"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -math.inf).masked_fill(empty, 0.0)", "softmax(scores, dim=-1)": "softmax(scores, dim=-2)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -math.inf).masked_fill(empty, 0.0)", "softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "softmax(scores, dim=-1)": "softmax(scores, dim=-2)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-softmax-fixed-axis
     credit: 0.4
     explanation: The softmax runs along an axis that holds the samples, the heads or the queries, depending on the rank. The keys are always the last axis of the scores.
     edits:
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)", "mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=0)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -math.inf).masked_fill(empty, 0.0)", "softmax(scores, dim=-1)": "softmax(scores, dim=1)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "softmax(scores, dim=-1)": "softmax(scores, dim=1)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "softmax(scores, dim=-1)": "softmax(scores, dim=0)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "softmax(scores, dim=-1)": "softmax(scores, dim=0)"}
       - {"softmax(scores, dim=-1)": "softmax(scores, dim=-3 if q.dim() > 2 else -1)"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-3 if q.dim() > 2 else -1)", "mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "softmax(scores, dim=-1)": "softmax(scores, dim=-3 if q.dim() > 2 else -1)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-softmax-twice
     credit: 0.5
     explanation: The softmax is applied twice, which makes the weights almost equal. Its input should be scores, not weights.
     edits:
       - {"softmax(scores, dim=-1)": "softmax(softmax(scores, dim=-1), dim=-1)"}
-      - {"softmax(scores, dim=-1)": "softmax(softmax(scores, dim=-1), dim=-1)", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"softmax(scores, dim=-1)": "softmax(softmax(scores, dim=-1), dim=-1)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-clamps-scores
     credit: 0.7
     explanation: Large scores are cut off at a limit, so 1000 and 1001 get the same weight. Softmax depends on the differences between scores; look for a remedy that keeps them.
@@ -444,105 +446,105 @@ scaled_dot_product_attention:
     credit: 0.4
     explanation: The keys marked False are the ones that get blocked. Here True means blocked, the opposite of F.scaled_dot_product_attention.
     edits:
-      - {"empty = mask.all": "mask = ~mask\n        empty = mask.all"}
+      - {"empty = mask.all(dim=-1, keepdim=True)": "mask = ~mask\nempty = mask.all(dim=-1, keepdim=True)"}
       - {"mask & ~empty": "~mask"}
       - {"mask & ~empty": "~mask & ~empty"}
       - {"mask & ~empty": "~mask", "weights.masked_fill(empty, 0.0)": "weights.nan_to_num()"}
-      - {"mask & ~empty": "~mask", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"mask & ~empty, -math.inf": "~mask, torch.finfo(q.dtype).min"}
-      - {"mask & ~empty, -math.inf": "~mask, torch.finfo(q.dtype).min", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"mask & ~empty": "~mask", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(~mask, torch.finfo(q.dtype).min)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(~mask, torch.finfo(q.dtype).min)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-mask-no-effect
     credit: 0.4
     explanation: Blocked keys get as much weight as they would without a mask. Is the mask used, and is the result kept? masked_fill returns a new tensor.
     edits:
-      - {"scores = scores.masked_fill": "scores.masked_fill"}
-      - {"scores = scores.masked_fill": "scores.masked_fill", "weights = weights.masked_fill": "weights.masked_fill"}
-      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores = scores.masked_fill(empty, 0.0)", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask & ~empty, -math.inf)"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask & ~empty, -math.inf)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores = scores.masked_fill(empty, 0.0)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
   - id: attention-mask-after-softmax
     credit: 0.5
     explanation: Blocked keys take their share in the softmax and lose it only afterwards, so the other weights sum to less than 1. Keep them out of the softmax itself.
     edits:
-      - {"scores = scores.masked_fill": "scores.masked_fill", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask & ~empty, -math.inf)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-infinite-weights
     credit: 0.3
     explanation: The blocked weights themselves are -inf. That value belongs before the softmax, which turns it into 0.
     edits:
-      - {"scores = scores.masked_fill": "scores.masked_fill", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, -math.inf)"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask & ~empty, -math.inf)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, -math.inf)"}
   - id: attention-mask-fills-zero
     credit: 0.4
     explanation: Blocked keys get a score of about 0, which is an ordinary score, because exp(0) is 1. Which score gives a weight of 0?
     edits:
       - {"-math.inf": "0.0"}
-      - {"-math.inf": "0.0", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"mask & ~empty, -math.inf": "mask, 0.0", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"-math.inf": "0.0", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, 0.0)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
   - id: attention-mask-added
     credit: 0.3
     explanation: The mask is added to the scores as 0s and 1s, which only nudges them. A blocked key has to drop out altogether.
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores - mask.to(q.dtype)"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores - mask.to(q.dtype)", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores - mask.to(q.dtype)", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-mask-makes-nan
     credit: 0.4
     explanation: With a mask, even the weights of open keys are NaN. Look at how infinity enters the scores; 0 times infinity is NaN, and so is a softmax over +inf.
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask * -math.inf"}
-      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask * -math.inf", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask * -math.inf", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "(scores + mask.to(q.dtype) * -math.inf).masked_fill(empty, 0.0)"}
       - {"-math.inf": "math.inf"}
   - id: attention-mask-clears-everything
     credit: 0.4
     explanation: A query loses all its weights as soon as one of its keys is blocked. Only a query with every key blocked should; check that condition, and any NaN that you replace with 0.
     edits:
-      - {"mask.all(": "mask.any("}
+      - {"mask.all(dim=-1, keepdim=True)": "mask.any(dim=-1, keepdim=True)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * -math.inf", "weights.masked_fill(empty, 0.0)": "weights.nan_to_num()"}
   - id: attention-empty-row-nan
     credit: 0.7
     explanation: A query with every key blocked gets NaN, because a softmax over nothing but -inf is 0 / 0. Such a query needs handling of its own.
     edits:
-      - {"mask & ~empty": "mask", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"mask & ~empty": "mask", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
       - {"mask & ~empty": "mask", "weights.masked_fill(empty, 0.0)": "weights * ~mask"}
   - id: attention-empty-row-attends
     credit: 0.7
     explanation: A query with every key blocked still averages the values, because a softmax always hands out a total weight of 1. Its weights should all be 0.
     edits:
-      - {"weights = weights.masked_fill": "weights.masked_fill"}
-      - {"mask & ~empty, -math.inf": "mask, torch.finfo(q.dtype).min", "weights = weights.masked_fill": "weights.masked_fill"}
-      - {"mask & ~empty, -math.inf)": "mask, -math.inf).masked_fill(empty, 0.0)", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, torch.finfo(q.dtype).min)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -math.inf).masked_fill(empty, 0.0)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + mask.to(q.dtype) * torch.finfo(q.dtype).min", "weights.masked_fill(empty, 0.0)": "weights.nan_to_num()"}
   - id: attention-empty-row-gradient
     credit: 0.8
     explanation: A query with every key blocked gets zeros, but its gradients are NaN. Replacing a NaN, or dividing by a tiny number, helps only on the way forward; keep the 0 / 0 from arising.
     edits:
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores + torch.zeros_like(scores).masked_fill(mask, -math.inf)"}
-      - {"mask & ~empty": "mask", "weights = weights.masked_fill": "weights.masked_fill", "weights @ v, weights": "(weights @ v).nan_to_num(), weights.nan_to_num()"}
-      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "pass", "weights.masked_fill(empty, 0.0)": "weights * ~mask\n        weights = weights / weights.sum(-1, keepdim=True).clamp(min=torch.finfo(q.dtype).tiny)"}
+      - {"mask & ~empty": "mask", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)", "weights @ v, weights": "(weights @ v).nan_to_num(), weights.nan_to_num()"}
+      - {"scores = scores.masked_fill(mask & ~empty, -math.inf)": "pass", "weights = weights.masked_fill(empty, 0.0)": "weights = weights * ~mask\nweights = weights / weights.sum(-1, keepdim=True).clamp(min=torch.finfo(q.dtype).tiny)"}
   - id: attention-fill-too-high
     credit: 0.7
     explanation: Blocked scores are set to a fixed low number, and real scores can be lower still. Then the blocked keys win the softmax.
     edits:
       - {"-math.inf": "-1e4"}
-      - {"-math.inf": "-1e4", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"-math.inf": "-1e4", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
       - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores - 1e4 * mask.to(q.dtype)"}
       - {"-math.inf": "-6e4 if q.dtype == torch.float16 else -1e9"}
   - id: attention-fill-too-high-and-empty-row
     credit: 0.5
     explanation: Blocked scores are set to a fixed low number. That fails when real scores are lower still, and a query with every key blocked still averages the values.
     edits:
-      - {"mask & ~empty, -math.inf": "mask, -1e4", "weights = weights.masked_fill": "weights.masked_fill"}
-      - {"mask & ~empty, -math.inf": "mask, -1e9", "weights = weights.masked_fill": "weights.masked_fill"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -1e4)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
+      - {"scores.masked_fill(mask & ~empty, -math.inf)": "scores.masked_fill(mask, -1e9)", "weights = weights.masked_fill(empty, 0.0)": "weights.masked_fill(empty, 0.0)"}
   - id: attention-fill-overflows-float16
     credit: 0.7
     explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has, or ask the dtype for its own.
     error: "cannot be converted to type .*Half"
     edits:
       - {"-math.inf": "-1e9"}
-      - {"-math.inf": "-1e9", "weights.masked_fill(empty,": "weights.masked_fill(mask,"}
+      - {"-math.inf": "-1e9", "weights.masked_fill(empty, 0.0)": "weights.masked_fill(mask, 0.0)"}
   - id: attention-minimum-added
     credit: 0.8
     explanation: In float16, a query with every key blocked gets NaN in its results or its gradients. A huge negative number added to a negative score overflows to -inf; replacing the score is safer than adding to it.
@@ -560,7 +562,7 @@ scaled_dot_product_attention:
     credit: 0.6
     explanation: The function writes into q, so the caller's queries are changed. Operators such as /= and methods that end in _ work in place.
     edits:
-      - {"scores = q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q /= math.sqrt(q.shape[-1])\n    scores = q @ k.transpose(-2, -1)"}
+      - {"scores = q @ k.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q /= math.sqrt(q.shape[-1])\nscores = q @ k.transpose(-2, -1)"}
   - id: attention-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
@@ -592,61 +594,61 @@ split_heads:
     credit: 0.3
     explanation: The shape is right, but each head holds pieces of the wrong tokens. A reshape keeps the entries in order; it cannot move the head axis in front of the token axis.
     edits:
-      - {"reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "reshape(B, n_heads, T, D // n_heads)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, n_heads, T, D // n_heads)"}
   - id: split-heads-not-moved
     credit: 0.5
     explanation: The features are cut up correctly, but the result is (B, T, N, d). Attention works on the last two axes, so those must be tokens and features.
     edits:
-      - {".transpose(1, 2)": ""}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads)"}
   - id: split-by-stride
     credit: 0.5
     explanation: The features are dealt out like cards, so head 0 gets features 0, N, 2N and so on. Each head should get a run of neighbours. When one axis is reshaped into two, which changes faster?
     edits:
-      - {"reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "reshape(B, T, D // n_heads, n_heads).permute(0, 3, 1, 2)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, D // n_heads, n_heads).permute(0, 3, 1, 2)"}
   - id: split-sizes-exchanged
     credit: 0.5
     explanation: The result has D // N heads of width N. n_heads is the number of heads, not the width of one.
     edits:
-      - {"n_heads, D // n_heads": "D // n_heads, n_heads"}
+      - {"x.reshape(B, T, n_heads, D // n_heads)": "x.reshape(B, T, D // n_heads, n_heads)"}
   - id: split-wrong-axis-order
     credit: 0.4
     explanation: The features are cut up correctly, but the axes do not end up as (B, N, T, d). Write down the shape after each step.
     edits:
-      - {".transpose(1, 2)": ".permute(2, 0, 1, 3)"}
-      - {".transpose(1, 2)": ".transpose(2, 3)"}
-      - {".transpose(1, 2)": ".transpose(0, 2)"}
-      - {".transpose(1, 2)": ".transpose(1, 3)"}
-      - {".transpose(1, 2)": ".permute(0, 2, 3, 1)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).permute(2, 0, 1, 3)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).transpose(2, 3)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).transpose(0, 2)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).transpose(1, 3)"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).permute(0, 2, 3, 1)"}
   - id: split-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
     edits:
-      - {".transpose(1, 2)": ".transpose(1, 2).squeeze()"}
+      - {"x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2)": "x.reshape(B, T, n_heads, D // n_heads).transpose(1, 2).squeeze()"}
 
 merge_heads:
   - id: merge-only-reshapes
     credit: 0.3
     explanation: The shape is right, but each row joins neighbouring tokens of one head. It should join all the heads of one token, and a reshape alone cannot bring those together.
     edits:
-      - {".transpose(1, 2)": ""}
+      - {"x.transpose(1, 2)": "x"}
   - id: merge-interleaves
     credit: 0.5
     explanation: Each token has its own features, but those of the heads are interleaved. All of head 0 comes first, then all of head 1.
     edits:
-      - {".transpose(1, 2)": ".permute(0, 2, 3, 1)"}
+      - {"x.transpose(1, 2)": "x.permute(0, 2, 3, 1)"}
   - id: merge-wrong-axes
     credit: 0.3
     explanation: The wrong two axes are exchanged before the features are joined, so the rows mix tokens. Write down the shape just before the reshape.
     edits:
-      - {".transpose(1, 2)": ".transpose(2, 3)"}
-      - {".transpose(1, 2)": ".transpose(1, 3)"}
-      - {".transpose(1, 2)": ".transpose(0, 1)"}
+      - {"x.transpose(1, 2)": "x.transpose(2, 3)"}
+      - {"x.transpose(1, 2)": "x.transpose(1, 3)"}
+      - {"x.transpose(1, 2)": "x.transpose(0, 1)"}
   - id: merge-views-transposed
     credit: 0.6
     explanation: view never copies, so it cannot join axes that are not next to each other in memory, as happens after a transpose.
     error: view size is not compatible
     edits:
-      - {".reshape(": ".view("}
+      - {"x.transpose(1, 2).reshape(B, T, N * d)": "x.transpose(1, 2).view(B, T, N * d)"}
   - id: merge-averages
     credit: 0.2
     explanation: The heads are summed or averaged, which leaves d features. They should be laid side by side.
@@ -657,24 +659,24 @@ merge_heads:
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
     edits:
-      - {"N * d)": "N * d).squeeze()"}
+      - {"x.transpose(1, 2).reshape(B, T, N * d)": "x.transpose(1, 2).reshape(B, T, N * d).squeeze()"}
 
 MultiHeadAttention:
   - id: heads-scale-model-width
     credit: 0.6
     explanation: The scores are divided by the root of d_model. How many terms does a dot product inside one head have?
     edits:
-      - {"attention(q, k, v, mask)": "attention(q / math.sqrt(self.n_heads), k, v, mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q / math.sqrt(self.n_heads), k, v, mask)"}
   - id: heads-no-scale
     credit: 0.5
     explanation: The scores of the heads are not scaled, so the softmax is too sharp. Each head is scaled_dot_product_attention.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q * math.sqrt(q.shape[-1]), k, v, mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q * math.sqrt(q.shape[-1]), k, v, mask)"}
   - id: heads-scaled-twice
     credit: 0.6
     explanation: The scores end up divided by d, not by its root. scaled_dot_product_attention scales them already.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q / math.sqrt(q.shape[-1]), k, v, mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q / math.sqrt(q.shape[-1]), k, v, mask)"}
   - id: heads-no-output-layer
     credit: 0.5
     explanation: The merged heads are returned as they are. out_proj is the only place where the heads' results are mixed.
@@ -684,8 +686,8 @@ MultiHeadAttention:
     credit: 0.7
     explanation: Some of the linear layers have no bias. Many models leave it out, but here all four are a plain nn.Linear(d_model, d_model).
     edits:
-      - {"q_proj = nn.Linear(d_model, d_model": "q_proj = nn.Linear(d_model, d_model, bias=False", "k_proj = nn.Linear(d_model, d_model": "k_proj = nn.Linear(d_model, d_model, bias=False", "v_proj = nn.Linear(d_model, d_model": "v_proj = nn.Linear(d_model, d_model, bias=False"}
-      - {"q_proj = nn.Linear(d_model, d_model": "q_proj = nn.Linear(d_model, d_model, bias=False", "k_proj = nn.Linear(d_model, d_model": "k_proj = nn.Linear(d_model, d_model, bias=False", "v_proj = nn.Linear(d_model, d_model": "v_proj = nn.Linear(d_model, d_model, bias=False", "out_proj = nn.Linear(d_model, d_model": "out_proj = nn.Linear(d_model, d_model, bias=False"}
+      - {"self.q_proj = nn.Linear(d_model, d_model)": "self.q_proj = nn.Linear(d_model, d_model, bias=False)", "self.k_proj = nn.Linear(d_model, d_model)": "self.k_proj = nn.Linear(d_model, d_model, bias=False)", "self.v_proj = nn.Linear(d_model, d_model)": "self.v_proj = nn.Linear(d_model, d_model, bias=False)"}
+      - {"self.q_proj = nn.Linear(d_model, d_model)": "self.q_proj = nn.Linear(d_model, d_model, bias=False)", "self.k_proj = nn.Linear(d_model, d_model)": "self.k_proj = nn.Linear(d_model, d_model, bias=False)", "self.v_proj = nn.Linear(d_model, d_model)": "self.v_proj = nn.Linear(d_model, d_model, bias=False)", "self.out_proj = nn.Linear(d_model, d_model)": "self.out_proj = nn.Linear(d_model, d_model, bias=False)"}
   - id: heads-no-projections
     credit: 0.3
     explanation: Queries, keys or values skip their linear layer and go to the heads as they came in. Each of the three has a layer of its own.
@@ -708,21 +710,21 @@ MultiHeadAttention:
     credit: 0.4
     explanation: A linear layer is made inside forward, so it has new random weights in every call and can never learn. Use the layers that __init__ made.
     edits:
-      - {"return self.out_proj(": "return nn.Linear(x.shape[2], x.shape[2]).to(x)("}
-      - {"return self.out_proj(": "return nn.Linear(x.shape[2], x.shape[2])("}
+      - {"return self.out_proj(merge_heads(heads))": "return nn.Linear(x.shape[2], x.shape[2]).to(x)(merge_heads(heads))"}
+      - {"return self.out_proj(merge_heads(heads))": "return nn.Linear(x.shape[2], x.shape[2])(merge_heads(heads))"}
   - id: heads-roles-exchanged
     credit: 0.5
     explanation: Two of queries, keys and values have changed places. Check which layer makes each, and the order in which you pass them on.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, v, k, mask)"}
-      - {"attention(q, k, v, mask)": "attention(k, q, v, mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, v, k, mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(k, q, v, mask)"}
       - {"self.q_proj(x)": "self.k_proj(x)", "self.k_proj(source)": "self.q_proj(source)"}
   - id: heads-fused-layout
     credit: 0.4
     explanation: Queries, keys and values are made as one long vector and cut up in another layout than they were joined in. Is it three blocks of N heads, or N blocks of three?
     edits:
-      - {"heads, _ =": "parts = [self.q_proj, self.k_proj, self.v_proj]\n        fused = [split_heads(torch.cat([f(t) for f in parts], -1), self.n_heads).chunk(3, -1) for t in (x, source)]\n        q, k, v = fused[0][0], fused[1][1], fused[1][2]\n        heads, _ ="}
-      - {"heads, _ =": "if context is None:\n            fused = torch.cat([self.q_proj(x), self.k_proj(x), self.v_proj(x)], -1)\n            q, k, v = split_heads(fused, self.n_heads).chunk(3, -1)\n        heads, _ ="}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "parts = [self.q_proj, self.k_proj, self.v_proj]\nfused = [split_heads(torch.cat([f(t) for f in parts], -1), self.n_heads).chunk(3, -1) for t in (x, source)]\nq, k, v = fused[0][0], fused[1][1], fused[1][2]\nheads, _ = scaled_dot_product_attention(q, k, v, mask)"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "if context is None:\n    fused = torch.cat([self.q_proj(x), self.k_proj(x), self.v_proj(x)], -1)\n    q, k, v = split_heads(fused, self.n_heads).chunk(3, -1)\nheads, _ = scaled_dot_product_attention(q, k, v, mask)"}
   - id: heads-context-ignored
     credit: 0.5
     explanation: The layer attends to x even when a context is given. In cross-attention only the queries come from x.
@@ -750,7 +752,7 @@ MultiHeadAttention:
     error: Boolean value of Tensor with more than one
     edits:
       - {"x if context is None else context": "context or x"}
-      - {"attention(q, k, v, mask)": "attention(q, k, v, mask if mask else None)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, mask if mask else None)"}
   - id: heads-context-length
     credit: 0.7
     explanation: The context is reshaped with the sizes of x, which fails when it has another length. T and S need not be equal.
@@ -761,53 +763,53 @@ MultiHeadAttention:
     credit: 0.5
     explanation: The mask has no effect on the result. Does it reach the attention of each head?
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v)"}
   - id: heads-mask-one-path
     credit: 0.6
     explanation: The mask works in only one of self-attention and cross-attention. It applies with a context and without one.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v, mask if context is None else None)"}
-      - {"attention(q, k, v, mask)": "attention(q, k, v, None if context is None else mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, mask if context is None else None)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, None if context is None else mask)"}
   - id: heads-mask-inverted
     credit: 0.5
     explanation: The keys marked False are the ones that get blocked. True means blocked, here as in scaled_dot_product_attention.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v, None if mask is None else ~mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, None if mask is None else ~mask)"}
   - id: heads-mask-too-weak
     credit: 0.5
     explanation: Blocked keys still take a share of the softmax. They must enter it with a score whose exponential is 0, as in scaled_dot_product_attention.
     edits:
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.softmax(-1).masked_fill(m, 0.0) @ v"}
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = (s + m).softmax(-1) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = s.softmax(-1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = (s + m).softmax(-1) @ v"}
   - id: heads-fill-too-high
     credit: 0.7
     explanation: Blocked scores are set to a fixed low number, and real scores can be lower still. Then the blocked keys win the softmax.
     edits:
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, -1e4).softmax(-1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = s.masked_fill(m, -1e4).softmax(-1).masked_fill(m, 0.0) @ v"}
   - id: heads-fill-overflows-float16
     credit: 0.7
     explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has, or ask the dtype for its own.
     error: "cannot be converted to type .*Half"
     edits:
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = (s if mask is None else s.masked_fill(m, -1e9)).softmax(-1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = (s if mask is None else s.masked_fill(m, -1e9)).softmax(-1).masked_fill(m, 0.0) @ v"}
   - id: heads-softmax-wrong-axis
     credit: 0.4
     explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
     edits:
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(1).masked_fill(m, 0.0) @ v"}
-      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\n        m = torch.zeros_like(s).bool() if mask is None else mask\n        heads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(2).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(1).masked_fill(m, 0.0) @ v"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "s = q @ k.mT / math.sqrt(q.shape[-1])\nm = torch.zeros_like(s).bool() if mask is None else mask\nheads = s.masked_fill(m, torch.finfo(s.dtype).min).softmax(2).masked_fill(m, 0.0) @ v"}
   - id: heads-mask-extra-axis
     credit: 0.7
     explanation: The mask is given an extra axis, so its rows meet the wrong samples, heads or queries. It already broadcasts to (B, N, T, S), lined up from the right.
     error: "must match the size of tensor|too many values to unpack|the broadcast shape|must match the existing size"
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v, mask[:, None] if mask is not None and mask.dim() == 3 else mask)"}
-      - {"attention(q, k, v, mask)": "attention(q, k, v, None if mask is None else mask.unsqueeze(1))"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, mask[:, None] if mask is not None and mask.dim() == 3 else mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, None if mask is None else mask.unsqueeze(1))"}
   - id: heads-always-causal
     credit: 0.6
     explanation: With no mask given, the layer still hides later tokens. It should block only what its caller asks it to.
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v, causal_mask(x.shape[1], device=x.device) if mask is None and context is None else mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, causal_mask(x.shape[1], device=x.device) if mask is None and context is None else mask)"}
   - id: heads-not-split
     credit: 0.3
     explanation: The layer attends with one wide head, whatever n_heads is. Each head needs weights of its own, from its own share of the features.
@@ -827,32 +829,32 @@ MultiHeadAttention:
     credit: 0.4
     explanation: The heads are cut out by a reshape alone, so each holds pieces of the wrong tokens. A reshape cannot move the head axis in front of the token axis.
     edits:
-      - {"heads, _ =": "q, k, v = (merge_heads(t).reshape(t.shape) for t in (q, k, v))\n        heads, _ ="}
-      - {"heads, _ =": "q, k, v = (merge_heads(t).reshape(t.shape) for t in (q, k, v))\n        heads, _ =", "merge_heads(heads)": "heads.reshape(x.shape)"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "q, k, v = (merge_heads(t).reshape(t.shape) for t in (q, k, v))\nheads, _ = scaled_dot_product_attention(q, k, v, mask)"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "q, k, v = (merge_heads(t).reshape(t.shape) for t in (q, k, v))\nheads, _ = scaled_dot_product_attention(q, k, v, mask)", "merge_heads(heads)": "heads.reshape(x.shape)"}
   - id: heads-split-by-stride
     credit: 0.5
     explanation: The features are dealt to the heads like cards, so head 0 gets features 0, N, 2N and so on. Each head should get a run of neighbours.
     edits:
-      - {"heads, _ =": "q, k, v = (merge_heads(t).unflatten(-1, (-1, self.n_heads)).permute(0, 3, 1, 2) for t in (q, k, v))\n        heads, _ ="}
-      - {"heads, _ =": "q, k, v = (merge_heads(t).unflatten(-1, (-1, self.n_heads)).permute(0, 3, 1, 2) for t in (q, k, v))\n        heads, _ =", "merge_heads(heads)": "heads.permute(0, 2, 3, 1).flatten(2)"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "q, k, v = (merge_heads(t).unflatten(-1, (-1, self.n_heads)).permute(0, 3, 1, 2) for t in (q, k, v))\nheads, _ = scaled_dot_product_attention(q, k, v, mask)"}
+      - {"heads, _ = scaled_dot_product_attention(q, k, v, mask)": "q, k, v = (merge_heads(t).unflatten(-1, (-1, self.n_heads)).permute(0, 3, 1, 2) for t in (q, k, v))\nheads, _ = scaled_dot_product_attention(q, k, v, mask)", "merge_heads(heads)": "heads.permute(0, 2, 3, 1).flatten(2)"}
   - id: heads-attend-to-heads
     credit: 0.3
     explanation: Attention runs across the heads of each token, so no token sees another. Which two axes must come last?
     edits:
-      - {"attention(q, k, v, mask)": "attention(q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2), mask)", "merge_heads(heads)": "heads.flatten(2)"}
-      - {"attention(q, k, v, mask)": "attention(q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2), mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2), mask)", "merge_heads(heads)": "heads.flatten(2)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2), mask)"}
   - id: heads-adds-residual
     credit: 0.6
     explanation: The input or the context is added to the result. The residual connection belongs to the block around this layer.
     edits:
-      - {"return self.out_proj": "return x + self.out_proj"}
-      - {"return self.out_proj": "return source + self.out_proj"}
+      - {"return self.out_proj(merge_heads(heads))": "return x + self.out_proj(merge_heads(heads))"}
+      - {"return self.out_proj(merge_heads(heads))": "return source + self.out_proj(merge_heads(heads))"}
   - id: heads-empty-row
     credit: 0.7
     explanation: Only a query with every key blocked is wrong. Such a head gives zeros, as in scaled_dot_product_attention, and those zeros still go through out_proj.
     edits:
-      - {"return self.out_proj(merge_heads(heads))": "if mask is not None:\n            heads = heads.masked_fill(mask.all(-1, keepdim=True), math.nan)\n        return self.out_proj(merge_heads(heads))"}
-      - {"return self.out_proj(merge_heads(heads))": "if mask is not None:\n            heads = torch.where(mask.all(-1, keepdim=True), v.mean(2, keepdim=True), heads)\n        return self.out_proj(merge_heads(heads))"}
+      - {"return self.out_proj(merge_heads(heads))": "if mask is not None:\n    heads = heads.masked_fill(mask.all(-1, keepdim=True), math.nan)\nreturn self.out_proj(merge_heads(heads))"}
+      - {"return self.out_proj(merge_heads(heads))": "if mask is not None:\n    heads = torch.where(mask.all(-1, keepdim=True), v.mean(2, keepdim=True), heads)\nreturn self.out_proj(merge_heads(heads))"}
   - id: heads-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
@@ -863,20 +865,20 @@ MultiHeadAttention:
     explanation: A tensor on the CPU meets inputs on another device. Moving a module moves its parameters and buffers, but no plain attribute and nothing that forward makes.
     error: DeviceMismatch
     edits:
-      - {"attention(q, k, v, mask)": "attention(q, k, v, torch.zeros(q.shape[2], k.shape[2], dtype=torch.bool) if mask is None else mask)"}
+      - {"scaled_dot_product_attention(q, k, v, mask)": "scaled_dot_product_attention(q, k, v, torch.zeros(q.shape[2], k.shape[2], dtype=torch.bool) if mask is None else mask)"}
 
 sinusoidal_encoding:
   - id: sinusoid-exponent-doubled
     credit: 0.6
     explanation: The exponent is twice as large as it should be, so the later pairs turn too slowly. In the formula, i counts pairs, and 2i is already the column.
     edits:
-      - {"(two_i / d_model)": "(2 * two_i / d_model)"}
+      - {"10000.0 ** (two_i / d_model)": "10000.0 ** (2 * two_i / d_model)"}
       - {"torch.stack([angles.sin(), angles.cos()], dim=-1)": "torch.stack([(p[:, None] / 1e4 ** (2 * two_i / d_model)).sin(), (p[:, None] / 1e4 ** (2 * (two_i + 1) / d_model)).cos()], dim=-1)"}
   - id: sinusoid-exponent-halved
     credit: 0.6
     explanation: The exponent is half as large as it should be, so the later pairs turn too fast. Is your counter the pair i or the column 2i?
     edits:
-      - {"(two_i / d_model)": "(two_i / 2 / d_model)"}
+      - {"10000.0 ** (two_i / d_model)": "10000.0 ** (two_i / 2 / d_model)"}
   - id: sinusoid-cosine-own-angle
     credit: 0.6
     explanation: The sines are right, but each cosine has a frequency of its own. Columns 2i and 2i + 1 share one angle.
@@ -894,7 +896,7 @@ sinusoidal_encoding:
     credit: 0.5
     explanation: The later pairs turn faster than the first, and they should turn more slowly. Check the sign of the exponent, and whether you multiply or divide.
     edits:
-      - {"p[:, None] /": "p[:, None] *"}
+      - {"p[:, None] / 10000.0 ** (two_i / d_model)": "p[:, None] * 10000.0 ** (two_i / d_model)"}
   - id: sinusoid-one-frequency
     credit: 0.4
     explanation: Every pair turns at the same speed. The exponent should grow in fractions from 0 towards 1; is it rounded down?
@@ -909,12 +911,12 @@ sinusoidal_encoding:
     credit: 0.6
     explanation: All the sines come first and then all the cosines. Some models do that, but here they take turns.
     edits:
-      - {"dim=-1": "dim=-2"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1)": "torch.stack([angles.sin(), angles.cos()], dim=-2)"}
   - id: sinusoid-cosine-first
     credit: 0.6
     explanation: The cosines are in the even columns and the sines in the odd ones. Row 0 should read 0, 1, 0, 1.
     edits:
-      - {"angles.sin(), angles.cos()": "angles.cos(), angles.sin()"}
+      - {"[angles.sin(), angles.cos()]": "[angles.cos(), angles.sin()]"}
   - id: sinusoid-one-function
     credit: 0.4
     explanation: Both columns of a pair hold the same number. One is a sine and the other a cosine.
@@ -930,18 +932,18 @@ sinusoidal_encoding:
     credit: 0.6
     explanation: Each pair has the frequency of the next one. Pairs count from 0, so the first turns by exactly one radian per position.
     edits:
-      - {"(two_i / d_model)": "((two_i + 2) / d_model)"}
+      - {"10000.0 ** (two_i / d_model)": "10000.0 ** ((two_i + 2) / d_model)"}
   - id: sinusoid-batch-axis
     credit: 0.8
     explanation: The numbers are right, but the table has an extra axis of size 1. It should be (n_positions, d_model).
     edits:
-      - {".flatten(-2)": ".flatten(-2)[None]"}
-      - {".flatten(-2)": ".flatten(-2)[:, None]"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)[None]"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)[:, None]"}
   - id: sinusoid-float64
     credit: 0.8
     explanation: The numbers are right, but the table is float64, which is NumPy's default. It should be float32.
     edits:
-      - {".flatten(-2)": ".flatten(-2).double()"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2).double()"}
   - id: sinusoid-half-precision
     credit: 0.7
     explanation: Positions or angles are rounded to half precision, which cannot hold every whole number in the thousands. Keep them in float32 or better.
@@ -952,26 +954,26 @@ sinusoidal_encoding:
     credit: 0.5
     explanation: The sines and cosines are cut down to whole numbers. A table that is made from integers keeps their dtype, whatever is written into it.
     edits:
-      - {".flatten(-2)": ".flatten(-2).long().float()"}
-      - {".flatten(-2)": ".flatten(-2).long()"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2).long().float()"}
+      - {"torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)": "torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2).long()"}
   - id: sinusoid-ignores-device
     credit: 0.7
     explanation: The table is made on the CPU whatever device says, so it cannot be added to embeddings on a GPU.
     edits:
-      - {"n_positions, dtype=torch.float32, device=device": "n_positions", "2, dtype=torch.float32, device=device": "2"}
+      - {"torch.arange(n_positions, dtype=torch.float32, device=device)": "torch.arange(n_positions)", "torch.arange(0, d_model, 2, dtype=torch.float32, device=device)": "torch.arange(0, d_model, 2)"}
   - id: sinusoid-mixes-devices
     credit: 0.7
     explanation: Some of the tensors are made on the requested device and some on the CPU. Every new tensor is on the CPU unless you say otherwise.
     error: DeviceMismatch
     edits:
-      - {"2, dtype=torch.float32, device=device": "2"}
+      - {"torch.arange(0, d_model, 2, dtype=torch.float32, device=device)": "torch.arange(0, d_model, 2)"}
 
 apply_rope:
   - id: rope-wrong-direction
     credit: 0.6
     explanation: Each pair turns by the right angle in the opposite direction. At a small angle, (1, 0) should move towards (0, 1).
     edits:
-      - {"a * cos - b * sin, a * sin + b * cos": "a * cos + b * sin, b * cos - a * sin"}
+      - {"[a * cos - b * sin, a * sin + b * cos]": "[a * cos + b * sin, b * cos - a * sin]"}
   - id: rope-not-a-rotation
     credit: 0.4
     explanation: One term has the wrong sign or the wrong partner, so this is not the rotation in the docstring. Try (1, 0) and (0, 1) by hand, at angle 0 and at a right angle.
@@ -984,18 +986,18 @@ apply_rope:
     credit: 0.5
     explanation: Sine and cosine have changed places. At position 0 a token should stay as it is.
     edits:
-      - {"cos, sin =": "sin, cos ="}
+      - {"cos, sin = angles.cos().to(x.dtype), angles.sin().to(x.dtype)": "sin, cos = angles.cos().to(x.dtype), angles.sin().to(x.dtype)"}
   - id: rope-pairs-halves
     credit: 0.6
     explanation: Feature i is paired with feature i + d / 2, as some libraries do. Here a pair is two neighbours.
     edits:
-      - {"x[..., 0::2], x[..., 1::2]": "x.chunk(2, dim=-1)", "dim=-1).flatten": "dim=-2).flatten"}
+      - {"x[..., 0::2], x[..., 1::2]": "x.chunk(2, dim=-1)", "torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten": "torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-2).flatten"}
       - {"x[..., 0::2], x[..., 1::2]": "x.chunk(2, dim=-1)"}
   - id: rope-not-interleaved
     credit: 0.6
     explanation: The pairs are rotated correctly, but come back with all the first members before all the second ones. Each feature should return to its own column.
     edits:
-      - {"dim=-1).flatten": "dim=-2).flatten"}
+      - {"torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten": "torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-2).flatten"}
   - id: rope-layouts-disagree
     credit: 0.5
     explanation: The angles are laid out for one way of pairing features and the rotation for another, so the two members of a pair turn by different angles. A rotation keeps the length of a pair; check that yours does.
@@ -1011,7 +1013,7 @@ apply_rope:
     credit: 0.6
     explanation: The result is written into x, so the caller's tensor is changed. Build a new tensor.
     edits:
-      - {"return torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2)": "x[..., 0::2], x[..., 1::2] = a * cos - b * sin, a * sin + b * cos\n    return x"}
+      - {"return torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2)": "x[..., 0::2], x[..., 1::2] = a * cos - b * sin, a * sin + b * cos\nreturn x"}
   - id: rope-ignores-positions
     credit: 0.5
     explanation: The tokens are always taken to stand at 0, 1, 2 and so on. During generation a new token stands further on, and positions says where.
@@ -1037,8 +1039,8 @@ apply_rope:
     credit: 0.7
     explanation: A fixed number is used in place of the argument base. Models choose different bases, so the argument must be used.
     edits:
-      - {"base ** (": "10000.0 ** ("}
-      - {"base ** (": "1000.0 ** ("}
+      - {"base ** (-two_i / d)": "10000.0 ** (-two_i / d)"}
+      - {"base ** (-two_i / d)": "1000.0 ** (-two_i / d)"}
   - id: rope-exponent-doubled
     credit: 0.6
     explanation: The exponent is twice as large as it should be, so the later pairs turn too slowly. In the formula, i counts pairs and d counts features.
@@ -1067,8 +1069,8 @@ apply_rope:
       - {"positions[:, None] * frequencies": "positions[:, None].to(x.dtype) * frequencies"}
       - {"positions[:, None] * frequencies": "positions[:, None].to(x.dtype) * frequencies.to(x.dtype)"}
       - {"positions[:, None] * frequencies": "positions[:, None].float() * frequencies.to(x.dtype)"}
-      - {"dtype=torch.float32": "dtype=x.dtype"}
-      - {"dtype=torch.float32": "dtype=x.dtype", "base ** (-two_i / d)": "1.0 / base ** (two_i / d)"}
+      - {"torch.arange(0, d, 2, dtype=torch.float32, device=x.device)": "torch.arange(0, d, 2, dtype=x.dtype, device=x.device)"}
+      - {"torch.arange(0, d, 2, dtype=torch.float32, device=x.device)": "torch.arange(0, d, 2, dtype=x.dtype, device=x.device)", "base ** (-two_i / d)": "1.0 / base ** (two_i / d)"}
       - {"positions[:, None] * frequencies": "(positions[:, None] * frequencies).half().float()"}
       - {"positions[:, None] * frequencies": "positions[:, None].bfloat16() * frequencies"}
   - id: rope-not-cast-back
@@ -1077,15 +1079,15 @@ apply_rope:
     edits:
       - {"angles.cos().to(x.dtype), angles.sin().to(x.dtype)": "angles.cos(), angles.sin()"}
       - {"angles.cos().to(x.dtype), angles.sin().to(x.dtype)": "angles.cos().double(), angles.sin().double()"}
-      - {".flatten(-2)": ".flatten(-2).float()"}
+      - {"torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2)": "torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2).float()"}
   - id: rope-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
     edits:
-      - {".flatten(-2)": ".flatten(-2).squeeze()"}
+      - {"torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2)": "torch.stack([a * cos - b * sin, a * sin + b * cos], dim=-1).flatten(-2).squeeze()"}
   - id: rope-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
     error: DeviceMismatch
     edits:
-      - {", device=x.device": ""}
+      - {"torch.arange(0, d, 2, dtype=torch.float32, device=x.device)": "torch.arange(0, d, 2, dtype=torch.float32)"}

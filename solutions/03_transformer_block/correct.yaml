@@ -1,16 +1,16 @@
+format: 2
+
 layer_norm:
-  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
-      "x.var(dim=-1, keepdim=True, unbiased=False)"
-    "/ torch.sqrt(variance + eps)": "* torch.rsqrt(variance + eps)"
+  - "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.var(dim=-1, keepdim=True, unbiased=False)"
+    "(x - mean) / torch.sqrt(variance + eps)": "(x - mean) * torch.rsqrt(variance + eps)"
   - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
       "(x * x).mean(dim=-1, keepdim=True) - mean**2"
   - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
       "x.std(dim=-1, keepdim=True, correction=0) ** 2"
   - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
       "torch.linalg.norm(x - mean, dim=-1, keepdim=True) ** 2 / x.shape[-1]"
-  - "mean = x.mean": "dtype, x = x.dtype, x.float()\n    mean = x.mean"
-    "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
-      "((x - mean) / torch.sqrt(variance + eps) * weight + bias).to(dtype)"
+  - "mean = x.mean(dim=-1, keepdim=True)": "dtype, x = x.dtype, x.float()\nmean = x.mean(dim=-1, keepdim=True)"
+    "(x - mean) / torch.sqrt(variance + eps) * weight + bias": "((x - mean) / torch.sqrt(variance + eps) * weight + bias).to(dtype)"
 
 gelu:
   - "0.5 * x * (1 + torch.erf(x / math.sqrt(2)))":
@@ -32,33 +32,31 @@ dropout:
   - {"torch.rand(x.shape, device=x.device) >= p": "torch.rand_like(x) < 1 - p"}
   - {"torch.rand(x.shape, device=x.device) >= p": "(torch.rand(x.shape) > p).to(x.device)"}
   - {"x * keep / (1 - p)": "torch.where(keep, x * (1 / (1 - p)), 0.0)"}
-  - "x * keep / (1 - p)": "(x.float() * keep.float() / (1 - p)).to(x.dtype)"
-    "return x\n": "return x.float().to(x.dtype)\n"
-  - {"if not training": "if not training or p == 0", "return x\n": "return x.clone()\n"}
+  - "return x": "return x.float().to(x.dtype)"
+    "x * keep / (1 - p)": "(x.float() * keep.float() / (1 - p)).to(x.dtype)"
+  - {"if not training:\n    return x": "if not training or p == 0:\n    return x.clone()"}
 
 TransformerBlock:
-  - {", need_weights=False": ""}
+  - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=attn_mask)"}
   - "self.drop = nn.Dropout(dropout)":
       "self.drop = lambda x: nn.functional.dropout(x, dropout, self.training)"
-  - {"nn.Dropout(dropout), ": "nn.Dropout(dropout, inplace=True), "}
-  - {"(h, h, h,": "(self.norm1(x), self.norm1(x), self.norm1(x),"}
-  - "attn_mask=attn_mask":
-      "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e4)"
+  - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout, inplace=True), nn.Linear(d_ff, d_model))"}
+  - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(self.norm1(x), self.norm1(x), self.norm1(x), attn_mask=attn_mask, need_weights=False)"}
+  - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e4), need_weights=False)"
 
 PostNormBlock:
-  - {", need_weights=False": ""}
+  - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=attn_mask)"}
   - "self.drop = nn.Dropout(dropout)":
       "self.drop = lambda x: nn.functional.dropout(x, dropout, self.training)"
   - {"self.drop(attended)": "torch.dropout(attended, self.drop.p, self.training)"}
 
 DecoderBlock:
-  - "future, need_weights=False": "future"
-    "memory_padding, need_weights=False": "memory_padding"
-  - {"attn_mask=future": "attn_mask=future, is_causal=True"}
+  - "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future)"
+    "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding)"
+  - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future, is_causal=True, need_weights=False)"}
   - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
       "nn.Transformer.generate_square_subsequent_mask(T, device=x.device, dtype=x.dtype)"
   - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
       "nn.Transformer.generate_square_subsequent_mask(T).to(x.device).isinf()"
-  - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "self.future[:T, :T]"
-    "self.drop = nn.Dropout(dropout)":
-      "self.drop = nn.Dropout(dropout)\n        self.register_buffer('future', torch.ones(128, 128).triu(1).bool())"
+  - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(dropout)\nself.register_buffer('future', torch.ones(128, 128).triu(1).bool())"
+    "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "self.future[:T, :T]"

@@ -1,3 +1,5 @@
+format: 2
+
 layer_norm:
   - id: norm-unbiased-variance
     credit: 0.7
@@ -46,7 +48,7 @@ layer_norm:
     explanation: >-
       The default of eps is not the stub's. Keep the signature as it was released.
     edits:
-      - {"eps: float = 1e-5": "eps: float = 1e-6"}
+      - {"1e-5": "1e-6"}
   - id: norm-eps-as-floor
     credit: 0.7
     explanation: >-
@@ -85,7 +87,7 @@ layer_norm:
       - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean()"}
       - {"x.mean(dim=-1, keepdim=True)": "x.mean()"}
       - "x.mean(dim=-1, keepdim=True)": "x.mean(dim=2, keepdim=True)"
-        "** 2).mean(dim=-1": "** 2).mean(dim=2"
+        "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).mean(dim=2, keepdim=True)"
   - id: norm-axis-dropped
     credit: 0.5
     explanation: >-
@@ -130,14 +132,14 @@ layer_norm:
       x is multiplied by its standard deviation, so a wide spread gets wider. Normalising should
       bring every spread to 1.
     edits:
-      - {"/ torch.sqrt(variance + eps)": "* torch.sqrt(variance + eps)"}
+      - {"(x - mean) / torch.sqrt(variance + eps)": "(x - mean) * torch.sqrt(variance + eps)"}
   - id: norm-not-centred
     credit: 0.5
     explanation: >-
       The mean is not subtracted everywhere that it should be. Both the value that is scaled and its
       variance are measured from the mean.
     edits:
-      - {"return (x - mean)": "return x"}
+      - {"return (x - mean) / torch.sqrt(variance + eps) * weight + bias": "return x / torch.sqrt(variance + eps) * weight + bias"}
       - {"(x - mean) ** 2": "x**2"}
       - {"x.mean(dim=-1, keepdim=True)": "0"}
   - id: norm-squares-summed
@@ -146,16 +148,16 @@ layer_norm:
       The squared deviations are summed, not averaged, so the result shrinks as D grows. A variance
       is a mean.
     edits:
-      - {"** 2).mean(": "** 2).sum("}
+      - {"((x - mean) ** 2).mean(dim=-1, keepdim=True)": "((x - mean) ** 2).sum(dim=-1, keepdim=True)"}
   - id: norm-affine-missing
     credit: 0.5
     explanation: >-
       weight or bias has no effect. After normalising, each feature gets a learned scale and a
       learned shift.
     edits:
-      - {" * weight + bias": ""}
-      - {" * weight": ""}
-      - {" + bias": ""}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight + bias": "(x - mean) / torch.sqrt(variance + eps)"}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight": "(x - mean) / torch.sqrt(variance + eps)"}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight + bias": "(x - mean) / torch.sqrt(variance + eps) * weight"}
   - id: norm-affine-misordered
     credit: 0.6
     explanation: >-
@@ -164,9 +166,9 @@ layer_norm:
     edits:
       - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
           "((x - mean) / torch.sqrt(variance + eps) + bias) * weight"
-      - {"* weight + bias": "* bias + weight"}
-      - {"* weight": "* (1 + weight)"}
-      - {"* weight": "/ weight"}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight + bias": "(x - mean) / torch.sqrt(variance + eps) * bias + weight"}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight": "(x - mean) / torch.sqrt(variance + eps) * (1 + weight)"}
+      - {"(x - mean) / torch.sqrt(variance + eps) * weight": "(x - mean) / torch.sqrt(variance + eps) / weight"}
   - id: norm-statistics-detached
     credit: 0.6
     explanation: >-
@@ -185,19 +187,18 @@ layer_norm:
       The values are right, but the caller's x is changed, and the residual connection still needs
       it. -= writes into the tensor that the caller holds.
     edits:
-      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)":
-          "x.sub_(mean).square().mean(dim=-1, keepdim=True)"
-        "return (x - mean)": "return x"
+      - "((x - mean) ** 2).mean(dim=-1, keepdim=True)": "x.sub_(mean).square().mean(dim=-1, keepdim=True)"
+        "return (x - mean) / torch.sqrt(variance + eps) * weight + bias": "return x / torch.sqrt(variance + eps) * weight + bias"
   - id: norm-dtype-changed
     credit: 0.8
     explanation: >-
       The result does not have the input's dtype. If you compute in float32 on the way, what must
       happen at the end?
     edits:
-      - {"mean = x.mean": "x = x.float()\n    mean = x.mean"}
+      - {"mean = x.mean(dim=-1, keepdim=True)": "x = x.float()\nmean = x.mean(dim=-1, keepdim=True)"}
       - "(x - mean) / torch.sqrt(variance + eps) * weight + bias":
           "((x - mean) / torch.sqrt(variance + eps) * weight + bias).float()"
-      - {"mean = x.mean": "x = x.double()\n    mean = x.mean"}
+      - {"mean = x.mean(dim=-1, keepdim=True)": "x = x.double()\nmean = x.mean(dim=-1, keepdim=True)"}
   - id: norm-squeezed
     credit: 0.8
     explanation: >-
@@ -279,14 +280,14 @@ gelu:
       This is only the share of x that passes, a number between 0 and 1. For a large x, GELU should
       return about x itself.
     edits:
-      - {"0.5 * x *": "0.5 *"}
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "0.5 * (1 + torch.erf(x / math.sqrt(2)))"}
   - id: gelu-one-misplaced
     credit: 0.4
     explanation: >-
       The 1 is missing or outside its brackets. erf runs from -1 to 1, while the share of x that
       passes should run from 0 to 1.
     edits:
-      - {"(1 + torch.erf": "(torch.erf"}
+      - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "0.5 * x * (torch.erf(x / math.sqrt(2)))"}
       - {"0.5 * x * (1 + torch.erf(x / math.sqrt(2)))": "0.5 * x * 1 + torch.erf(x / math.sqrt(2))"}
   - id: gelu-tanh-for-erf
     credit: 0.4
@@ -307,7 +308,7 @@ gelu:
       The values are right, but the gradient treats the erf factor as a constant. It depends on x
       too, so it has to be computed by torch from x.
     edits:
-      - {"erf(x /": "erf(x.detach() /"}
+      - {"torch.erf(x / math.sqrt(2))": "torch.erf(x.detach() / math.sqrt(2))"}
   - id: gelu-python-erf
     credit: 0.4
     explanation: >-
@@ -351,12 +352,10 @@ feed_forward:
       - {"gelu(x @ W1 + b1)": "torch.tanh(x @ W1 + b1)"}
       - {"gelu(x @ W1 + b1)": "torch.sigmoid(x @ W1 + b1)"}
       - {"gelu(x @ W1 + b1)": "torch.nn.functional.silu(x @ W1 + b1)"}
-      - "hidden = gelu(x @ W1 + b1)":
-          "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))"
-      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\n    hidden = x * torch.sigmoid(1.702 * x)"}
-      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.erf(x))"}
-      - "hidden = gelu(x @ W1 + b1)":
-          "x = x @ W1 + b1\n    hidden = 0.5 * x * (1 + torch.erf(x / 2))"
+      - "hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\nhidden = 0.5 * x * (1 + torch.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))"
+      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\nhidden = x * torch.sigmoid(1.702 * x)"}
+      - {"hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\nhidden = 0.5 * x * (1 + torch.erf(x))"}
+      - "hidden = gelu(x @ W1 + b1)": "x = x @ W1 + b1\nhidden = 0.5 * x * (1 + torch.erf(x / 2))"
       - {"gelu(x @ W1 + b1)": "torch.nn.functional.leaky_relu(x @ W1 + b1)"}
   - id: ffn-activation-misplaced
     credit: 0.5
@@ -378,17 +377,17 @@ feed_forward:
     explanation: >-
       At least one of the two biases has no effect. Each product has a bias of its own.
     edits:
-      - {" + b1": ""}
-      - {" + b2": ""}
-      - {" + b1": "", " + b2": ""}
+      - {"x @ W1 + b1": "x @ W1"}
+      - {"hidden @ W2 + b2": "hidden @ W2"}
+      - {"x @ W1 + b1": "x @ W1", "hidden @ W2 + b2": "hidden @ W2"}
   - id: ffn-weights-transposed
     credit: 0.5
     explanation: >-
       The weights are used transposed, which only runs when D equals H. They are (in, out) here,
       while nn.Linear and F.linear keep theirs as (out, in).
     edits:
-      - {"@ W1": "@ W1.T", "@ W2": "@ W2.T"}
-      - {"@ W2": "@ W2.T"}
+      - {"x @ W1": "x @ W1.T", "hidden @ W2": "hidden @ W2.T"}
+      - {"hidden @ W2": "hidden @ W2.T"}
   - id: ffn-adds-residual
     credit: 0.7
     explanation: >-
@@ -432,21 +431,21 @@ dropout:
       The scaling is done in evaluation, as in the original paper. Here it is done in training, so
       that evaluation leaves x alone.
     edits:
-      - {"x * keep / (1 - p)": "x * keep", "return x\n": "return x * (1 - p)\n"}
+      - {"return x": "return x * (1 - p)", "x * keep / (1 - p)": "x * keep"}
   - id: dropout-changes-x-in-eval
     credit: 0.7
     explanation: >-
       In evaluation no entry is zeroed, but the values still change. The scaling belongs to
       training, like the mask.
     edits:
-      - {"return x\n": "return x * (1 - p)\n"}
+      - {"return x": "return x * (1 - p)"}
   - id: dropout-divides-by-p
     credit: 0.6
     explanation: >-
       The survivors are divided by p, which is right only for p = 0.5. What share of the entries
       survives?
     edits:
-      - {"/ (1 - p)": "/ p"}
+      - {"x * keep / (1 - p)": "x * keep / p"}
       - {"x * keep / (1 - p)": "x * keep / p if p else x"}
   - id: dropout-wrong-scale
     credit: 0.6
@@ -454,27 +453,27 @@ dropout:
       The survivors are scaled by the wrong factor. Choose it so that the average of the result
       equals the average of x.
     edits:
-      - {"/ (1 - p)": "* (1 - p)"}
-      - {"/ (1 - p)": "* (1 + p)"}
-      - {"/ (1 - p)": "* p"}
-      - {"/ (1 - p)": "/ (1 - p) ** 2"}
-      - {"/ (1 - p)": "/ (1 - p) ** 0.5"}
+      - {"x * keep / (1 - p)": "x * keep * (1 - p)"}
+      - {"x * keep / (1 - p)": "x * keep * (1 + p)"}
+      - {"x * keep / (1 - p)": "x * keep * p"}
+      - {"x * keep / (1 - p)": "x * keep / (1 - p) ** 2"}
+      - {"x * keep / (1 - p)": "x * keep / (1 - p) ** 0.5"}
   - id: dropout-keeps-with-p
     credit: 0.5
     explanation: >-
       Entries are kept with chance p. p is the chance of being zeroed.
     edits:
-      - {">= p": "< p"}
-      - {">= p": "< p", "/ (1 - p)": "/ p"}
-      - {">= p": "< p", "x * keep / (1 - p)": "x * keep / p if p else x"}
-      - {">= p": "< p", "if not training": "if not training or p == 0"}
+      - {"torch.rand(x.shape, device=x.device) >= p": "torch.rand(x.shape, device=x.device) < p"}
+      - {"torch.rand(x.shape, device=x.device) >= p": "torch.rand(x.shape, device=x.device) < p", "x * keep / (1 - p)": "x * keep / p"}
+      - {"torch.rand(x.shape, device=x.device) >= p": "torch.rand(x.shape, device=x.device) < p", "x * keep / (1 - p)": "x * keep / p if p else x"}
+      - {"if not training:\n    return x": "if not training or p == 0:\n    return x", "torch.rand(x.shape, device=x.device) >= p": "torch.rand(x.shape, device=x.device) < p"}
   - id: dropout-normal-draws
     credit: 0.5
     explanation: >-
       The share of zeros is that of comparing p with normal random numbers. Which distribution falls
       below p with chance exactly p?
     edits:
-      - {"torch.rand(": "torch.randn("}
+      - {"torch.rand(x.shape, device=x.device)": "torch.randn(x.shape, device=x.device)"}
       - "torch.rand(x.shape, device=x.device) >= p": "torch.randn(x.shape, device=x.device) < 1 - p"
   - id: dropout-rate-rounded
     credit: 0.7
@@ -496,15 +495,15 @@ dropout:
       Entries are zeroed even when training is False. In evaluation the same input should always
       give the same result.
     edits:
-      - {"if not training": "if p == 0"}
+      - {"if not training:\n    return x": "if p == 0:\n    return x"}
   - id: dropout-follows-autograd
     credit: 0.5
     explanation: >-
       Dropout is switched on and off by whether gradients are being recorded. no_grad() is not
       evaluation mode: only the argument training decides.
     edits:
-      - {"if not training": "if not torch.is_grad_enabled()"}
-      - {"if not training": "if not (training and torch.is_grad_enabled())"}
+      - {"if not training:\n    return x": "if not torch.is_grad_enabled():\n    return x"}
+      - {"if not training:\n    return x": "if not (training and torch.is_grad_enabled()):\n    return x"}
   - id: dropout-does-nothing
     credit: 0
     explanation: >-
@@ -516,14 +515,14 @@ dropout:
     explanation: >-
       Every entry is zeroed, whatever p is. Print your mask, and check its dtype and its comparison.
     edits:
-      - {"if not training:\n        return x": "x = torch.zeros_like(x)"}
+      - {"if not training:\n    return x": "x = torch.zeros_like(x)"}
       - {"x * keep / (1 - p)": "x * 0"}
   - id: dropout-mode-reversed
     credit: 0.4
     explanation: >-
       x comes back unchanged in training, and is changed in evaluation. Check the condition.
     edits:
-      - {"if not training": "if training"}
+      - {"if not training:\n    return x": "if training:\n    return x"}
   - id: dropout-shared-mask
     credit: 0.5
     explanation: >-
@@ -551,7 +550,7 @@ dropout:
       Every call zeroes the same entries, so those would never be trained. Is the generator seeded,
       or the mask kept, inside the function?
     edits:
-      - {"keep = ": "torch.manual_seed(0)\n    keep = "}
+      - {"keep = torch.rand(x.shape, device=x.device) >= p": "torch.manual_seed(0)\nkeep = torch.rand(x.shape, device=x.device) >= p"}
   - id: dropout-fixed-count
     credit: 0.7
     explanation: >-
@@ -583,7 +582,7 @@ dropout:
       unless it is told to.
     error: 'DeviceMismatch'
     edits:
-      - {", device=x.device": ""}
+      - {"torch.rand(x.shape, device=x.device)": "torch.rand(x.shape)"}
   - id: dropout-float32-mask
     credit: 0.8
     explanation: >-
@@ -596,7 +595,7 @@ dropout:
       The mask is a float32 tensor on the CPU, whatever x is. A new tensor follows neither x's dtype
       nor its device unless it is told to.
     edits:
-      - {", device=x.device": "", "x * keep": "x * keep.float()"}
+      - {"torch.rand(x.shape, device=x.device)": "torch.rand(x.shape)", "x * keep": "x * keep.float()"}
 
 TransformerBlock:
   - id: block-not-batch-first
@@ -618,8 +617,7 @@ TransformerBlock:
           "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
-      - "self.attn = nn.MultiheadAttention(d_model, n_heads":
-          "self.attn = nn.MultiheadAttention(d_model, 8"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)": "self.attn = nn.MultiheadAttention(d_model, 8, dropout=dropout, batch_first=True)"
   - id: block-other-activation
     credit: 0.7
     explanation: >-
@@ -646,15 +644,14 @@ TransformerBlock:
       The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
       default's ratio.
     edits:
-      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
-          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model))"
   - id: block-ffn-without-dropout
     credit: 0.6
     explanation: >-
       ffn has three entries, so its second Linear has the wrong index. Count the entries that the
       docstring lists.
     edits:
-      - {"nn.Dropout(dropout), ": ""}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Linear(d_ff, d_model))"}
   - id: block-attention-dropout-missing
     credit: 0.8
     explanation: >-
@@ -679,9 +676,9 @@ TransformerBlock:
       The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
       the order of its four entries.
     edits:
-      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
-      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
-      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.Dropout(dropout), nn.GELU(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Identity(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model), nn.Dropout(dropout))"}
   - id: block-dropout-on-residual
     credit: 0.6
     explanation: >-
@@ -699,16 +696,16 @@ TransformerBlock:
       one of them?
     edits:
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
-        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
-        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
-      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+      - {"super().__init__()": "super().__init__()\ndropout = 0.1"}
   - id: block-dropout-in-eval
     credit: 0.6
     explanation: >-
@@ -719,7 +716,7 @@ TransformerBlock:
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - "self.drop(self.ffn(self.norm2(x)))":
           "nn.functional.dropout(self.ffn(self.norm2(x)), self.drop.p)"
-      - {"self.attn(": "self.attn.train()("}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn.train()(h, h, h, attn_mask=attn_mask, need_weights=False)"}
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
       - {"self.drop(attended)": "nn.functional.dropout(attended)"}
@@ -729,53 +726,51 @@ TransformerBlock:
       After one call in eval mode, dropout does not come back with train(). The mode should be read
       at each call, without changing the layers.
     edits:
-      - "h = self.norm1(x)":
-          "if not self.training:\n            self.drop.p = 0.0\n        h = self.norm1(x)"
-      - "h = self.norm1(x)":
-          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\n        h = self.norm1(x)"
+      - "h = self.norm1(x)": "if not self.training:\n    self.drop.p = 0.0\nh = self.norm1(x)"
+      - "h = self.norm1(x)": "if not self.training:\n    self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\nh = self.norm1(x)"
   - id: block-defaults-changed
     credit: 0.8
     explanation: >-
       The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
     edits:
-      - {"dropout: float = 0.1": "dropout: float = 0.0"}
-      - {"n_heads: int = 8": "n_heads: int = 4"}
+      - {"0.1": "0.0"}
+      - {"8": "4"}
   - id: block-norm-reused
     credit: 0.6
     explanation: >-
       One norm layer serves two places, so they cannot learn separate scales and shifts. Each
       sublayer has a norm of its own.
     edits:
-      - {"self.norm2(": "self.norm1("}
+      - {"self.norm2(x)": "self.norm1(x)"}
       - {"self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"}
-      - {"self.norm1(": "self.norm2("}
+      - {"self.norm1(x)": "self.norm2(x)"}
   - id: block-norms-exchanged
     credit: 0.7
     explanation: >-
       Two of the norm layers are used in each other's place. Their numbers follow the order of the
       sublayers.
     edits:
-      - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+      - {"self.norm1(x)": "self.norm2( x)", "self.norm2(x)": "self.norm1(x)"}
   - id: block-norm-made-in-forward
     credit: 0.5
     explanation: >-
       A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
       with parameters is built once, in __init__.
     edits:
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-      - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
-      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])(", "self.norm2(": "nn.LayerNorm(x.shape[-1])("}
-      - {"self.norm2(": "nn.LayerNorm(x.shape[-1])("}
-      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+      - "self.norm1(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+      - {"self.norm2(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+      - {"self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)", "self.norm2(x)": "nn.LayerNorm(x.shape[-1])(x)"}
+      - {"self.norm2(x)": "nn.LayerNorm(x.shape[-1])(x)"}
+      - {"self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1])(x)"
   - id: block-residual-missing
     credit: 0.4
     explanation: >-
@@ -792,7 +787,7 @@ TransformerBlock:
       A later residual connection starts from an earlier x, so what a sublayer added in between is
       lost. Each one starts from the latest x.
     edits:
-      - "h = self.norm1(x)": "start = x\n        h = self.norm1(x)"
+      - "h = self.norm1(x)": "start = x\nh = self.norm1(x)"
         "x + self.drop(self.ffn(self.norm2(x)))": "start + self.drop(self.ffn(self.norm2(x)))"
   - id: block-ffn-reads-input
     credit: 0.5
@@ -800,7 +795,7 @@ TransformerBlock:
       The feed-forward layer reads the block's input, so it never sees what attention found. The
       sublayers run one after the other.
     edits:
-      - "h = self.norm1(x)": "start = x\n        h = self.norm1(x)"
+      - "h = self.norm1(x)": "start = x\nh = self.norm1(x)"
         "self.ffn(self.norm2(x))": "self.ffn(self.norm2(start))"
   - id: block-attention-tuple
     credit: 0.4
@@ -809,7 +804,7 @@ TransformerBlock:
       part of it is the output?
     error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
     edits:
-      - {"attended, _ =": "attended ="}
+      - {"attended, _ = self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "attended = self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)"}
   - id: block-residual-detached
     credit: 0.6
     explanation: >-
@@ -843,8 +838,8 @@ TransformerBlock:
       Self-attention gets the normalised x for only some of its queries, keys and values. All three
       are the same tensor.
     edits:
-      - {"(h, h, h,": "(h, x, x,"}
-      - {"(h, h, h,": "(h, h, x,"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, x, x, attn_mask=attn_mask, need_weights=False)"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, x, attn_mask=attn_mask, need_weights=False)"}
   - id: block-is-post-norm
     credit: 0.4
     explanation: >-
@@ -880,49 +875,46 @@ TransformerBlock:
     explanation: >-
       attn_mask has no effect. It has to be passed on to the attention layer.
     edits:
-      - {"attn_mask=attn_mask, ": ""}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h,  need_weights=False)"}
   - id: block-mask-in-one-mode
     credit: 0.7
     explanation: >-
       The mask has an effect in only one of train() and eval(). What a query may see is the same in
       both modes.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask if self.training else None"}
-      - {"attn_mask=attn_mask": "attn_mask=None if self.training else attn_mask"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=attn_mask if self.training else None, need_weights=False)"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if self.training else attn_mask, need_weights=False)"}
   - id: block-mask-inverted
     credit: 0.6
     explanation: >-
       The mask is inverted: the blocked keys are the only ones that are seen. nn.MultiheadAttention
       already reads True as blocked.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else ~attn_mask"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else ~attn_mask, need_weights=False)"}
   - id: block-mask-transposed
     credit: 0.6
     explanation: >-
       The mask is used transposed. Its rows are queries and its columns are keys.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.T"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask.T, need_weights=False)"}
   - id: block-mask-added
     credit: 0.6
     explanation: >-
       The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
       so nothing is blocked. Leave it boolean.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
-      - "attn_mask=attn_mask, need_weights=False":
-          "attn_mask=None if attn_mask is None else attn_mask.float()"
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask.to(x.dtype), need_weights=False)"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask.float(), need_weights=False)"}
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask.float())"
   - id: block-mask-times-infinity
     credit: 0.6
     explanation: >-
       With a mask, the result is NaN, as when zeros and ones are multiplied by minus infinity. What
       is 0 times infinity? nn.MultiheadAttention takes the boolean mask as it is.
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf"
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"}
-      - "attn_mask=attn_mask, need_weights=False":
-          "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf, need_weights=False)"
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask * -torch.inf, need_weights=False)"}
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else attn_mask * -torch.inf)"
   - id: block-fill-overflows-float16
     credit: 0.8
     explanation: >-
@@ -930,26 +922,23 @@ TransformerBlock:
       number.
     error: 'RuntimeError: value cannot be converted to type .*Half without overflow'
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9)"
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9), need_weights=False)"
   - id: block-mask-as-padding
     credit: 0.6
     explanation: >-
       attn_mask is taken as the mask of padded keys, which only runs when B equals T. Which argument
       of nn.MultiheadAttention's forward comes fourth?
     edits:
-      - {"attn_mask=attn_mask": "key_padding_mask=attn_mask"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, key_padding_mask=attn_mask, need_weights=False)"}
   - id: block-made-causal
     credit: 0.6
     explanation: >-
       A causal mask is used where the caller gave none, or gave another. This block blocks exactly
       what attn_mask says.
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask"
-      - "attn_mask=attn_mask":
-          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1)"
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask, is_causal=attn_mask is not None"}
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask, need_weights=False)"
+      - "self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1), need_weights=False)"
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=attn_mask, is_causal=attn_mask is not None, need_weights=False)"}
   - id: block-truth-of-mask
     credit: 0.7
     explanation: >-
@@ -957,7 +946,7 @@ TransformerBlock:
       How do you ask whether a mask was given at all?
     error: 'RuntimeError: Boolean value of Tensor with more than one'
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask if attn_mask else None"}
+      - {"self.attn(h, h, h, attn_mask=attn_mask, need_weights=False)": "self.attn(h, h, h, attn_mask=attn_mask if attn_mask else None, need_weights=False)"}
 
 PostNormBlock:
   - id: post-not-batch-first
@@ -979,8 +968,7 @@ PostNormBlock:
           "self.attn = nn.MultiheadAttention(d_model, 1, dropout=dropout, batch_first=True)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
-      - "self.attn = nn.MultiheadAttention(d_model, n_heads":
-          "self.attn = nn.MultiheadAttention(d_model, 8"
+      - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)": "self.attn = nn.MultiheadAttention(d_model, 8, dropout=dropout, batch_first=True)"
   - id: post-other-activation
     credit: 0.7
     explanation: >-
@@ -1007,15 +995,14 @@ PostNormBlock:
       The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
       default's ratio.
     edits:
-      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
-          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model))"
   - id: post-ffn-without-dropout
     credit: 0.6
     explanation: >-
       ffn has three entries, so its second Linear has the wrong index. Count the entries that the
       docstring lists.
     edits:
-      - {"nn.Dropout(dropout), ": ""}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Linear(d_ff, d_model))"}
   - id: post-attention-dropout-missing
     credit: 0.8
     explanation: >-
@@ -1039,9 +1026,9 @@ PostNormBlock:
       The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
       the order of its four entries.
     edits:
-      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
-      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
-      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.Dropout(dropout), nn.GELU(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Identity(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model), nn.Dropout(dropout))"}
   - id: post-dropout-on-residual
     credit: 0.6
     explanation: >-
@@ -1061,16 +1048,16 @@ PostNormBlock:
       one of them?
     edits:
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
-        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
-        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
       - "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
-      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+      - {"super().__init__()": "super().__init__()\ndropout = 0.1"}
   - id: post-dropout-in-eval
     credit: 0.6
     explanation: >-
@@ -1080,7 +1067,7 @@ PostNormBlock:
       - "self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, dropout)"
       - {"self.drop(attended)": "nn.functional.dropout(attended, self.drop.p)"}
       - {"self.drop(self.ffn(x))": "nn.functional.dropout(self.ffn(x), self.drop.p)"}
-      - {"self.attn(": "self.attn.train()("}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn.train()(x, x, x, attn_mask=attn_mask, need_weights=False)"}
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
       - {"self.drop(attended)": "nn.functional.dropout(attended)"}
@@ -1090,53 +1077,51 @@ PostNormBlock:
       After one call in eval mode, dropout does not come back with train(). The mode should be read
       at each call, without changing the layers.
     edits:
-      - "attended, _ =":
-          "if not self.training:\n            self.drop.p = 0.0\n        attended, _ ="
-      - "attended, _ =":
-          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\n        attended, _ ="
+      - "attended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "if not self.training:\n    self.drop.p = 0.0\nattended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)"
+      - "attended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "if not self.training:\n    self.drop.p = self.ffn[2].p = self.attn.dropout = 0.0\nattended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)"
   - id: post-defaults-changed
     credit: 0.8
     explanation: >-
       The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
     edits:
-      - {"dropout: float = 0.1": "dropout: float = 0.0"}
-      - {"n_heads: int = 8": "n_heads: int = 4"}
+      - {"0.1": "0.0"}
+      - {"8": "4"}
   - id: post-norm-reused
     credit: 0.6
     explanation: >-
       One norm layer serves two places, so they cannot learn separate scales and shifts. Each
       sublayer has a norm of its own.
     edits:
-      - {"self.norm2(": "self.norm1("}
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "self.norm1(x + self.drop(self.ffn(x)))"}
       - {"self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"}
-      - {"self.norm1(": "self.norm2("}
+      - {"self.norm1(x + self.drop(attended))": "self.norm2(x + self.drop(attended))"}
   - id: post-norms-exchanged
     credit: 0.7
     explanation: >-
       Two of the norm layers are used in each other's place. Their numbers follow the order of the
       sublayers.
     edits:
-      - {"self.norm1(x": "self.norm2( x", "self.norm2(x": "self.norm1(x"}
+      - {"self.norm1(x + self.drop(attended))": "self.norm2( x + self.drop(attended))", "self.norm2(x + self.drop(self.ffn(x)))": "self.norm1(x + self.drop(self.ffn(x)))"}
   - id: post-norm-made-in-forward
     credit: 0.5
     explanation: >-
       A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
       with parameters is built once, in __init__.
     edits:
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-      - {"self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
-      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])(", "self.norm2(": "nn.LayerNorm(x.shape[-1])("}
-      - {"self.norm2(": "nn.LayerNorm(x.shape[-1])("}
-      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
+      - "self.norm1(x + self.drop(attended))": "nn.LayerNorm(x.shape[-1]).to(x)(x + self.drop(attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1]).to(x)(x + self.drop(self.ffn(x)))"
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1]).to(x)(x + self.drop(self.ffn(x)))"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x + self.drop(attended))": "nn.LayerNorm(x.shape[-1]).to(x)(x + self.drop(attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1]).to(x)(x + self.drop(self.ffn(x)))"
+      - {"self.norm1(x + self.drop(attended))": "nn.LayerNorm(x.shape[-1])(x + self.drop(attended))", "self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1])(x + self.drop(self.ffn(x)))"}
+      - {"self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1])(x + self.drop(self.ffn(x)))"}
+      - {"self.norm1(x + self.drop(attended))": "nn.LayerNorm(x.shape[-1])(x + self.drop(attended))"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x + self.drop(attended))": "nn.LayerNorm(x.shape[-1])(x + self.drop(attended))"
+        "self.norm2(x + self.drop(self.ffn(x)))": "nn.LayerNorm(x.shape[-1])(x + self.drop(self.ffn(x)))"
   - id: post-residual-missing
     credit: 0.4
     explanation: >-
@@ -1153,7 +1138,7 @@ PostNormBlock:
       A later residual connection starts from an earlier x, so what a sublayer added in between is
       lost. Each one starts from the latest x.
     edits:
-      - "attended, _ =": "start = x\n        attended, _ ="
+      - "attended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "start = x\nattended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)"
         "x + self.drop(self.ffn(x))": "start + self.drop(self.ffn(x))"
   - id: post-ffn-reads-input
     credit: 0.5
@@ -1161,7 +1146,7 @@ PostNormBlock:
       The feed-forward layer reads the block's input, so it never sees what attention found. The
       sublayers run one after the other.
     edits:
-      - {"attended, _ =": "start = x\n        attended, _ =", "self.ffn(x)": "self.ffn(start)"}
+      - {"attended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "start = x\nattended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)", "self.ffn(x)": "self.ffn(start)"}
   - id: post-attention-tuple
     credit: 0.4
     explanation: >-
@@ -1169,7 +1154,7 @@ PostNormBlock:
       part of it is the output?
     error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
     edits:
-      - {"attended, _ =": "attended ="}
+      - {"attended, _ = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "attended = self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)"}
   - id: post-residual-detached
     credit: 0.6
     explanation: >-
@@ -1184,56 +1169,52 @@ PostNormBlock:
       The caller's x is changed, and the backward pass needs its old values. += writes into the
       tensor that the caller holds.
     edits:
-      - "x = self.norm1(x + self.drop(attended))":
-          "x += self.drop(attended)\n        x = self.norm1(x)"
+      - "x = self.norm1(x + self.drop(attended))": "x += self.drop(attended)\nx = self.norm1(x)"
   - id: post-mask-ignored
     credit: 0.6
     explanation: >-
       attn_mask has no effect. It has to be passed on to the attention layer.
     edits:
-      - {"attn_mask=attn_mask, ": ""}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x,  need_weights=False)"}
   - id: post-mask-in-one-mode
     credit: 0.7
     explanation: >-
       The mask has an effect in only one of train() and eval(). What a query may see is the same in
       both modes.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask if self.training else None"}
-      - {"attn_mask=attn_mask": "attn_mask=None if self.training else attn_mask"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=attn_mask if self.training else None, need_weights=False)"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if self.training else attn_mask, need_weights=False)"}
   - id: post-mask-inverted
     credit: 0.6
     explanation: >-
       The mask is inverted: the blocked keys are the only ones that are seen. nn.MultiheadAttention
       already reads True as blocked.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else ~attn_mask"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else ~attn_mask, need_weights=False)"}
   - id: post-mask-transposed
     credit: 0.6
     explanation: >-
       The mask is used transposed. Its rows are queries and its columns are keys.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.T"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask.T, need_weights=False)"}
   - id: post-mask-added
     credit: 0.6
     explanation: >-
       The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
       so nothing is blocked. Leave it boolean.
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype)"}
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask.float()"}
-      - "attn_mask=attn_mask, need_weights=False":
-          "attn_mask=None if attn_mask is None else attn_mask.float()"
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask.to(x.dtype), need_weights=False)"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask.float(), need_weights=False)"}
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask.float())"
   - id: post-mask-times-infinity
     credit: 0.6
     explanation: >-
       With a mask, the result is NaN, as when zeros and ones are multiplied by minus infinity. What
       is 0 times infinity? nn.MultiheadAttention takes the boolean mask as it is.
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf"
-      - {"attn_mask=attn_mask": "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"}
-      - "attn_mask=attn_mask, need_weights=False":
-          "attn_mask=None if attn_mask is None else attn_mask * -torch.inf"
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask.to(x.dtype) * -torch.inf, need_weights=False)"
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask * -torch.inf, need_weights=False)"}
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else attn_mask * -torch.inf)"
   - id: post-fill-overflows-float16
     credit: 0.8
     explanation: >-
@@ -1241,26 +1222,23 @@ PostNormBlock:
       number.
     error: 'RuntimeError: value cannot be converted to type .*Half without overflow'
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9)"
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=None if attn_mask is None else x.new_zeros(attn_mask.shape).masked_fill(attn_mask, -1e9), need_weights=False)"
   - id: post-mask-as-padding
     credit: 0.6
     explanation: >-
       attn_mask is taken as the mask of padded keys, which only runs when B equals T. Which argument
       of nn.MultiheadAttention's forward comes fourth?
     edits:
-      - {"attn_mask=attn_mask": "key_padding_mask=attn_mask"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, key_padding_mask=attn_mask, need_weights=False)"}
   - id: post-made-causal
     credit: 0.6
     explanation: >-
       A causal mask is used where the caller gave none, or gave another. This block blocks exactly
       what attn_mask says.
     edits:
-      - "attn_mask=attn_mask":
-          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask"
-      - "attn_mask=attn_mask":
-          "attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1)"
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask, is_causal=attn_mask is not None"}
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1) if attn_mask is None else attn_mask, need_weights=False)"
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1), need_weights=False)"
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=attn_mask, is_causal=attn_mask is not None, need_weights=False)"}
   - id: post-truth-of-mask
     credit: 0.7
     explanation: >-
@@ -1268,17 +1246,17 @@ PostNormBlock:
       How do you ask whether a mask was given at all?
     error: 'RuntimeError: Boolean value of Tensor with more than one'
     edits:
-      - {"attn_mask=attn_mask": "attn_mask=attn_mask if attn_mask else None"}
+      - {"self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(x, x, x, attn_mask=attn_mask if attn_mask else None, need_weights=False)"}
   - id: post-is-pre-norm
     credit: 0.4
     explanation: >-
       A norm comes before its sublayer, as in a pre-norm block. Here each norm wraps the sum of x
       and the sublayer's output.
     edits:
-      - "self.attn(x, x, x,": "self.attn(*[self.norm1(x)] * 3,"
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(*[self.norm1(x)] * 3, attn_mask=attn_mask, need_weights=False)"
         "self.norm1(x + self.drop(attended))": "x + self.drop(attended)"
         "self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.ffn(self.norm2(x)))"
-      - "self.attn(x, x, x,": "self.attn(*[self.norm1(x)] * 3,"
+      - "self.attn(x, x, x, attn_mask=attn_mask, need_weights=False)": "self.attn(*[self.norm1(x)] * 3, attn_mask=attn_mask, need_weights=False)"
         "self.norm1(x + self.drop(attended))": "x + self.drop(attended)"
       - {"self.norm2(x + self.drop(self.ffn(x)))": "x + self.drop(self.ffn(self.norm2(x)))"}
   - id: post-norm-on-sublayer-output
@@ -1343,10 +1321,8 @@ DecoderBlock:
           "self.self_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
         "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.cross_attn = nn.MultiheadAttention(d_model, d_model // n_heads, dropout=dropout, batch_first=True)"
-      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads":
-          "self.self_attn = nn.MultiheadAttention(d_model, 8"
-        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads":
-          "self.cross_attn = nn.MultiheadAttention(d_model, 8"
+      - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)": "self.self_attn = nn.MultiheadAttention(d_model, 8, dropout=dropout, batch_first=True)"
+        "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)": "self.cross_attn = nn.MultiheadAttention(d_model, 8, dropout=dropout, batch_first=True)"
   - id: decoder-other-activation
     credit: 0.7
     explanation: >-
@@ -1375,15 +1351,14 @@ DecoderBlock:
       The feed-forward layer's inner width is four times d_model, whatever d_ff is. That is only the
       default's ratio.
     edits:
-      - "nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model)":
-          "nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model)"
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, 4 * d_model), nn.GELU(), nn.Dropout(dropout), nn.Linear(4 * d_model, d_model))"
   - id: decoder-ffn-without-dropout
     credit: 0.6
     explanation: >-
       ffn has three entries, so its second Linear has the wrong index. Count the entries that the
       docstring lists.
     edits:
-      - {"nn.Dropout(dropout), ": ""}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Linear(d_ff, d_model))"}
   - id: decoder-attention-dropout-missing
     credit: 0.8
     explanation: >-
@@ -1405,7 +1380,7 @@ DecoderBlock:
       layer is used after every sublayer.
     edits:
       - {"self.drop(attended)": "attended"}
-      - {"self.drop(recalled)": "recalled"}
+      - {"x = x + self.drop(recalled)\nreturn x + self.drop(self.ffn(self.norm3(x)))": "x = x + recalled\nreturn x + self.drop(self.ffn(self.norm3(x)))"}
       - {"self.drop(self.ffn(self.norm3(x)))": "self.ffn(self.norm3(x))"}
       - "self.drop(attended)": "attended"
         "self.drop(recalled)": "recalled"
@@ -1416,9 +1391,9 @@ DecoderBlock:
       The dropout inside ffn is missing or at the wrong place, which shows only in training. Check
       the order of its four entries.
     edits:
-      - {"nn.GELU(), nn.Dropout(dropout)": "nn.Dropout(dropout), nn.GELU()"}
-      - {"nn.Dropout(dropout), ": "nn.Identity(), "}
-      - {"nn.Linear(d_ff, d_model)": "nn.Linear(d_ff, d_model), nn.Dropout(dropout)"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.Dropout(dropout), nn.GELU(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Identity(), nn.Linear(d_ff, d_model))"}
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model), nn.Dropout(dropout))"}
   - id: decoder-dropout-on-residual
     credit: 0.6
     explanation: >-
@@ -1438,18 +1413,18 @@ DecoderBlock:
       one of them?
     edits:
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
-        "nn.Dropout(dropout), ": "nn.Dropout(), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout()"
       - {"self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"}
-      - {"nn.Dropout(dropout), ": "nn.Dropout(0.1), "}
-      - "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
-        "nn.Dropout(dropout), ": "nn.Dropout(0.1), "
+      - {"nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"}
+      - "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(dropout), nn.Linear(d_ff, d_model))": "nn.Sequential(nn.Linear(d_model, d_ff), nn.GELU(), nn.Dropout(0.1), nn.Linear(d_ff, d_model))"
+        "self.drop = nn.Dropout(dropout)": "self.drop = nn.Dropout(0.1)"
       - "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.self_attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
         "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=0.1, batch_first=True)"
-      - {"super().__init__()": "super().__init__()\n        dropout = 0.1"}
+      - {"super().__init__()": "super().__init__()\ndropout = 0.1"}
   - id: decoder-dropout-in-eval
     credit: 0.6
     explanation: >-
@@ -1461,8 +1436,8 @@ DecoderBlock:
       - {"self.drop(recalled)": "nn.functional.dropout(recalled, self.drop.p)"}
       - "self.drop(self.ffn(self.norm3(x)))":
           "nn.functional.dropout(self.ffn(self.norm3(x)), self.drop.p)"
-      - "self.self_attn(": "self.self_attn.train()("
-        "self.cross_attn(": "self.cross_attn.train()("
+      - "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn.train()(h, h, h, attn_mask=future, need_weights=False)"
+        "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn.train()(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)"
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x)"}
       - {"self.drop = nn.Dropout(dropout)": "self.drop = lambda x: nn.functional.dropout(x, 0.1)"}
       - {"self.drop(attended)": "nn.functional.dropout(attended)"}
@@ -1472,28 +1447,26 @@ DecoderBlock:
       After one call in eval mode, dropout does not come back with train(). The mode should be read
       at each call, without changing the layers.
     edits:
-      - "T = x.shape[1]":
-          "if not self.training:\n            self.drop.p = 0.0\n        T = x.shape[1]"
-      - "T = x.shape[1]":
-          "if not self.training:\n            self.drop.p = self.ffn[2].p = self.self_attn.dropout = self.cross_attn.dropout = 0.0\n        T = x.shape[1]"
+      - "T = x.shape[1]": "if not self.training:\n    self.drop.p = 0.0\nT = x.shape[1]"
+      - "T = x.shape[1]": "if not self.training:\n    self.drop.p = self.ffn[2].p = self.self_attn.dropout = self.cross_attn.dropout = 0.0\nT = x.shape[1]"
   - id: decoder-defaults-changed
     credit: 0.8
     explanation: >-
       The default of n_heads or of dropout is not the stub's. Keep the signature as it was released.
     edits:
-      - {"dropout: float = 0.1": "dropout: float = 0.0"}
-      - {"n_heads: int = 8": "n_heads: int = 4"}
+      - {"0.1": "0.0"}
+      - {"8": "4"}
   - id: decoder-norm-reused
     credit: 0.6
     explanation: >-
       One norm layer serves two places, so they cannot learn separate scales and shifts. Each
       sublayer has a norm of its own.
     edits:
-      - {"self.norm3(": "self.norm2("}
+      - {"self.norm3(x)": "self.norm2(x)"}
       - {"self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = self.norm2"}
-      - {"self.norm2(": "self.norm1("}
-      - {"self.norm2(": "self.norm1(", "self.norm3(": "self.norm1("}
-      - {"self.norm3(": "self.norm1("}
+      - {"self.norm2(x)": "self.norm1(x)"}
+      - {"self.norm2(x)": "self.norm1(x)", "self.norm3(x)": "self.norm1(x)"}
+      - {"self.norm3(x)": "self.norm1(x)"}
       - "self.norm2 = nn.LayerNorm(d_model)": "self.norm2 = self.norm1"
         "self.norm3 = nn.LayerNorm(d_model)": "self.norm3 = self.norm1"
   - id: decoder-norms-exchanged
@@ -1502,34 +1475,34 @@ DecoderBlock:
       Two of the norm layers are used in each other's place. Their numbers follow the order of the
       sublayers.
     edits:
-      - {"self.norm2(x": "self.norm3( x", "self.norm3(x": "self.norm2(x"}
+      - {"self.norm2(x)": "self.norm3( x)", "self.norm3(x)": "self.norm2(x)"}
   - id: decoder-norm-made-in-forward
     credit: 0.5
     explanation: >-
       A norm is made afresh in forward, so its scale and shift are never the learned ones. A layer
       with parameters is built once, in __init__.
     edits:
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("
-      - {"self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "self.norm3(": "nn.LayerNorm(x.shape[-1]).to(x)("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm3 = nn.LayerNorm(d_model)\n": ""
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm3(": "nn.LayerNorm(x.shape[-1])("
-      - {"self.norm3(": "nn.LayerNorm(x.shape[-1])("}
-      - {"self.norm1(": "nn.LayerNorm(x.shape[-1])("}
-      - "self.norm1(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm2(": "nn.LayerNorm(x.shape[-1])("
-        "self.norm3(": "nn.LayerNorm(x.shape[-1])("
-        "        self.norm1 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm2 = nn.LayerNorm(d_model)\n": ""
-        "        self.norm3 = nn.LayerNorm(d_model)\n": ""
+      - "self.norm1(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm3(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+      - {"self.norm3(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm3 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+        "self.norm3(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"
+      - "self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1])(x)"
+        "self.norm3(x)": "nn.LayerNorm(x.shape[-1])(x)"
+      - {"self.norm3(x)": "nn.LayerNorm(x.shape[-1])(x)"}
+      - {"self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)"}
+      - "self.norm1 = nn.LayerNorm(d_model)": ""
+        "self.norm2 = nn.LayerNorm(d_model)": ""
+        "self.norm3 = nn.LayerNorm(d_model)": ""
+        "self.norm1(x)": "nn.LayerNorm(x.shape[-1])(x)"
+        "self.norm2(x)": "nn.LayerNorm(x.shape[-1])(x)"
+        "self.norm3(x)": "nn.LayerNorm(x.shape[-1])(x)"
   - id: decoder-residual-missing
     credit: 0.4
     explanation: >-
@@ -1548,9 +1521,9 @@ DecoderBlock:
       A later residual connection starts from an earlier x, so what a sublayer added in between is
       lost. Each one starts from the latest x.
     edits:
-      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+      - "T = x.shape[1]": "start = x\nT = x.shape[1]"
         "x + self.drop(self.ffn(self.norm3(x)))": "start + self.drop(self.ffn(self.norm3(x)))"
-      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+      - "T = x.shape[1]": "start = x\nT = x.shape[1]"
         "x + self.drop(recalled)": "start + self.drop(recalled)"
       - "x = x + self.drop(recalled)": "start, x = x, x + self.drop(recalled)"
         "x + self.drop(self.ffn(self.norm3(x)))": "start + self.drop(self.ffn(self.norm3(x)))"
@@ -1560,7 +1533,7 @@ DecoderBlock:
       The feed-forward layer reads the block's input, so it never sees what attention found. The
       sublayers run one after the other.
     edits:
-      - "T = x.shape[1]": "start = x\n        T = x.shape[1]"
+      - "T = x.shape[1]": "start = x\nT = x.shape[1]"
         "self.ffn(self.norm3(x))": "self.ffn(self.norm3(start))"
   - id: decoder-attention-tuple
     credit: 0.4
@@ -1569,7 +1542,7 @@ DecoderBlock:
       part of it is the output?
     error: 'TypeError: (dropout\(\): argument ''input'' \(position 1\) must be Tensor, not tuple|unsupported operand type\(s\) for \+: ''Tensor'' and ''tuple'')'
     edits:
-      - {"attended, _ =": "attended ="}
+      - {"attended, _ = self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "attended = self.self_attn(h, h, h, attn_mask=future, need_weights=False)"}
   - id: decoder-residual-detached
     credit: 0.6
     explanation: >-
@@ -1605,8 +1578,8 @@ DecoderBlock:
       Self-attention gets the normalised x for only some of its queries, keys and values. All three
       are the same tensor.
     edits:
-      - {"(h, h, h,": "(h, x, x,"}
-      - {"(h, h, h,": "(h, h, x,"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, x, x, attn_mask=future, need_weights=False)"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, x, attn_mask=future, need_weights=False)"}
   - id: decoder-is-post-norm
     credit: 0.4
     explanation: >-
@@ -1614,8 +1587,8 @@ DecoderBlock:
       pre-norm block each sublayer's input is normalised.
     edits:
       - "h = self.norm1(x)": "h = x"
-        "self.norm2(x), memory": "x, memory"
         "x + self.drop(attended)": "self.norm1(x + self.drop(attended))"
+        "self.norm2(x)": "x"
         "x + self.drop(recalled)": "self.norm2(x + self.drop(recalled))"
         "x + self.drop(self.ffn(self.norm3(x)))": "self.norm3(x + self.drop(self.ffn(x)))"
   - id: decoder-norm-on-sublayer-output
@@ -1625,13 +1598,13 @@ DecoderBlock:
       wraps with the docstring.
     edits:
       - "h = self.norm1(x)": "h = x"
-        "self.norm2(x), memory": "x, memory"
         "x + self.drop(attended)": "x + self.drop(self.norm1(attended))"
+        "self.norm2(x)": "x"
         "x + self.drop(recalled)": "x + self.drop(self.norm2(recalled))"
         "x + self.drop(self.ffn(self.norm3(x)))": "x + self.drop(self.norm3(self.ffn(x)))"
       - "h = self.norm1(x)": "h = x"
-        "self.norm2(x), memory": "x, memory"
         "x + self.drop(attended)": "x + self.norm1(self.drop(attended))"
+        "self.norm2(x)": "x"
         "x + self.drop(recalled)": "x + self.norm2(self.drop(recalled))"
         "x + self.drop(self.ffn(self.norm3(x)))": "x + self.norm3(self.drop(self.ffn(x)))"
       - {"self.ffn(self.norm3(x))": "self.norm3(self.ffn(x))"}
@@ -1642,35 +1615,35 @@ DecoderBlock:
     edits:
       - {"h = self.norm1(x)": "h = x"}
       - {"self.ffn(self.norm3(x))": "self.ffn(x)"}
-      - {"self.norm2(x), memory": "x, memory"}
+      - {"self.norm2(x)": "x"}
       - "h = self.norm1(x)": "h = x"
+        "self.norm2(x)": "x"
         "self.ffn(self.norm3(x))": "self.ffn(x)"
-        "self.norm2(x), memory": "x, memory"
   - id: decoder-not-causal
     credit: 0.5
     explanation: >-
       Self-attention sees later positions, so in training the block could read the answer. It needs
       a mask, though the caller passes none.
     edits:
-      - {"attn_mask=future, ": ""}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h,  need_weights=False)"}
   - id: decoder-causal-only-sometimes
     credit: 0.6
     explanation: >-
       Self-attention is causal on some calls only. It must be, whether or not memory_padding is
       given, and in both modes.
     edits:
-      - {"attn_mask=future": "attn_mask=future if memory_padding is None else None"}
-      - {"attn_mask=future": "attn_mask=None if memory_padding is None else future"}
-      - {"attn_mask=future": "attn_mask=future if self.training else None"}
-      - {"attn_mask=future": "attn_mask=None if self.training else future"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future if memory_padding is None else None, need_weights=False)"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=None if memory_padding is None else future, need_weights=False)"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future if self.training else None, need_weights=False)"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=None if self.training else future, need_weights=False)"}
   - id: decoder-mask-blocks-diagonal
     credit: 0.6
     explanation: >-
       The causal mask also blocks the diagonal, so the first position can look at nothing. A
       position may always look at itself.
     edits:
-      - {"triu(1)": "triu()"}
-      - {"triu(1)": "triu()", "future, need_weights=False": "future"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).triu()"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).triu()", "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future)"}
       - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
           "x.new_full((T, T), torch.finfo(x.dtype).min).triu()"
   - id: decoder-mask-blocks-past
@@ -1679,25 +1652,25 @@ DecoderBlock:
       The causal mask blocks earlier positions and leaves the later ones open. For
       nn.MultiheadAttention, True means blocked.
     edits:
-      - {"triu(1)": "tril()"}
-      - {"triu(1)": "tril()", "future, need_weights=False": "future"}
-      - {"triu(1)": "tril(-1)"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).tril()"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).tril()", "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future)"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).tril(-1)"}
   - id: decoder-mask-one-ahead
     credit: 0.6
     explanation: >-
       Each position can see the one just after it. Which diagonal is the first to be blocked?
     edits:
-      - {"triu(1)": "triu(2)"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(2)"}
   - id: decoder-mask-added
     credit: 0.5
     explanation: >-
       The causal mask holds zeros and ones as numbers, and nn.MultiheadAttention adds a floating
       mask to the scores, so nothing is blocked. Which dtype means blocked or not?
     edits:
-      - {"dtype=torch.bool": "dtype=x.dtype"}
-      - {"dtype=torch.bool": "dtype=x.dtype", "triu(1)": "tril()"}
-      - {"dtype=torch.bool, ": ""}
-      - {"dtype=torch.bool, ": "", "future, need_weights=False": "future"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device)": "torch.ones(T, T, dtype=x.dtype, device=x.device)"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "torch.ones(T, T, dtype=x.dtype, device=x.device).tril()"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device)": "torch.ones(T, T,  device=x.device)"}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device)": "torch.ones(T, T,  device=x.device)", "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future)"}
   - id: decoder-mask-times-infinity
     credit: 0.6
     explanation: >-
@@ -1713,7 +1686,7 @@ DecoderBlock:
       x unless it is told to.
     error: 'DeviceMismatch'
     edits:
-      - {", device=x.device": ""}
+      - {"torch.ones(T, T, dtype=torch.bool, device=x.device)": "torch.ones(T, T, dtype=torch.bool)"}
   - id: decoder-float32-mask
     credit: 0.8
     explanation: >-
@@ -1721,9 +1694,8 @@ DecoderBlock:
       dtype.
     error: 'RuntimeError: (Input dtypes must be the same|Expected attn_mask dtype)'
     edits:
-      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)":
-          "nn.Transformer.generate_square_subsequent_mask(T, device=x.device)"
-        "future, need_weights=False": "future"
+      - "torch.ones(T, T, dtype=torch.bool, device=x.device).triu(1)": "nn.Transformer.generate_square_subsequent_mask(T, device=x.device)"
+        "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future)"
   - id: decoder-fill-overflows-float16
     credit: 0.8
     explanation: >-
@@ -1761,100 +1733,95 @@ DecoderBlock:
       itself.
     error: 'RuntimeError: Need attn_mask if specifying the is_causal hint'
     edits:
-      - {"attn_mask=future": "is_causal=True"}
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, is_causal=True, need_weights=False)"}
   - id: decoder-padding-ignored
     credit: 0.6
     explanation: >-
       memory_padding has no effect, so the queries read the memory's padding. It has to be passed on
       to the cross-attention.
     edits:
-      - {"key_padding_mask=memory_padding, ": ""}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, need_weights=False)"}
   - id: decoder-padding-in-one-mode
     credit: 0.7
     explanation: >-
       The mask has an effect in only one of train() and eval(). What a query may see is the same in
       both modes.
     edits:
-      - "key_padding_mask=memory_padding":
-          "key_padding_mask=memory_padding if self.training else None"
-      - "key_padding_mask=memory_padding":
-          "key_padding_mask=None if self.training else memory_padding"
+      - "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding if self.training else None, need_weights=False)"
+      - "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=None if self.training else memory_padding, need_weights=False)"
   - id: decoder-padding-inverted
     credit: 0.6
     explanation: >-
       memory_padding is inverted: only the padding is seen. nn.MultiheadAttention already reads True
       as blocked.
     edits:
-      - "key_padding_mask=memory_padding":
-          "key_padding_mask=None if memory_padding is None else ~memory_padding"
+      - "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=None if memory_padding is None else ~memory_padding, need_weights=False)"
   - id: decoder-padding-added
     credit: 0.6
     explanation: >-
       The mask is turned into numbers, and nn.MultiheadAttention adds a floating mask to the scores,
       so nothing is blocked. Leave it boolean.
     edits:
-      - "key_padding_mask=memory_padding":
-          "key_padding_mask=None if memory_padding is None else memory_padding.to(x.dtype)"
+      - "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=None if memory_padding is None else memory_padding.to(x.dtype), need_weights=False)"
   - id: decoder-padding-as-attn-mask
     credit: 0.6
     explanation: >-
       memory_padding is passed as attn_mask, whose rows are queries, not samples.
       nn.MultiheadAttention has another argument for a (B, S) mask.
     edits:
-      - {"key_padding_mask=memory_padding": "attn_mask=memory_padding"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, attn_mask=memory_padding, need_weights=False)"}
   - id: decoder-padding-on-self-attention
     credit: 0.5
     explanation: >-
       memory_padding is given to the self-attention, which only runs when S equals T. Whose
       positions does it describe?
     edits:
-      - "key_padding_mask=memory_padding, ": ""
-        "attn_mask=future": "attn_mask=future, key_padding_mask=memory_padding"
-      - {"attn_mask=future": "attn_mask=future, key_padding_mask=memory_padding"}
+      - "self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future, key_padding_mask=memory_padding, need_weights=False)"
+        "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, need_weights=False)"
+      - {"self.self_attn(h, h, h, attn_mask=future, need_weights=False)": "self.self_attn(h, h, h, attn_mask=future, key_padding_mask=memory_padding, need_weights=False)"}
   - id: decoder-cross-attention-causal
     credit: 0.5
     explanation: >-
       The causal mask is applied to the memory. The memory is known in full from the start, so only
       its padding is blocked.
     edits:
-      - {"key_padding_mask=memory_padding": "attn_mask=future"}
-      - {"key_padding_mask=memory_padding": "attn_mask=future, key_padding_mask=memory_padding"}
-      - "key_padding_mask=memory_padding":
-          "attn_mask=future.new_ones(T, memory.shape[1]).triu(1), key_padding_mask=memory_padding"
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, attn_mask=future, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, attn_mask=future, key_padding_mask=memory_padding, need_weights=False)"}
+      - "self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, memory, attn_mask=future.new_ones(T, memory.shape[1]).triu(1), key_padding_mask=memory_padding, need_weights=False)"
   - id: decoder-memory-normalised
     credit: 0.7
     explanation: >-
       The memory goes through one of this block's norms. The encoder has normalised it already; the
       norm here is for the queries.
     edits:
-      - {"memory, memory,": "self.norm2(memory), self.norm2(memory),"}
-      - {"self.norm2(x), memory, memory,": "x, self.norm2(memory), self.norm2(memory),"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), self.norm2(memory), self.norm2(memory), key_padding_mask=memory_padding, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(x, self.norm2(memory), self.norm2(memory), key_padding_mask=memory_padding, need_weights=False)"}
   - id: decoder-memory-detached
     credit: 0.7
     explanation: >-
       The values are right, but no gradient reaches the memory, so the encoder would never learn.
     edits:
-      - {"memory, memory,": "memory.detach(), memory.detach(),"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory.detach(), memory.detach(), key_padding_mask=memory_padding, need_weights=False)"}
   - id: decoder-cross-attention-roles
     credit: 0.4
     explanation: >-
       The cross-attention's queries, keys and values do not come from the right sequences. Who asks,
       and who is looked up?
     edits:
-      - {"self.norm2(x), memory, memory,": "memory, self.norm2(x), self.norm2(x),"}
-      - {"self.norm2(x), memory, memory,": "memory, memory, self.norm2(x),"}
-      - {"self.norm2(x), memory, memory,": "self.norm2(x), self.norm2(x), memory,"}
-      - {"self.norm2(x), memory, memory,": "self.norm2(x), memory, self.norm2(x),"}
-      - {"self.norm2(x), memory, memory,": "*[self.norm2(x)] * 3,"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(memory, self.norm2(x), self.norm2(x), key_padding_mask=memory_padding, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(memory, memory, self.norm2(x), key_padding_mask=memory_padding, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), self.norm2(x), memory, key_padding_mask=memory_padding, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(self.norm2(x), memory, self.norm2(x), key_padding_mask=memory_padding, need_weights=False)"}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.cross_attn(*[self.norm2(x)] * 3, key_padding_mask=memory_padding, need_weights=False)"}
   - id: decoder-stale-queries
     credit: 0.5
     explanation: >-
       The cross-attention's queries come from the block's input, so they miss what self-attention
       added. The sublayers run one after the other.
     edits:
-      - {"self.norm2(x), memory": "h, memory"}
+      - {"self.norm2(x)": "h"}
       - "T = x.shape[1]": "start, T = x, x.shape[1]"
-        "self.norm2(x), memory": "self.norm2(start), memory"
+        "self.norm2(x)": "self.norm2(start)"
   - id: decoder-residual-adds-memory
     credit: 0.4
     explanation: >-
@@ -1868,7 +1835,7 @@ DecoderBlock:
       One attention layer serves both steps. Looking at oneself and looking at the memory need
       separate weights.
     edits:
-      - {"self.cross_attn(": "self.self_attn("}
+      - {"self.cross_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)": "self.self_attn(self.norm2(x), memory, memory, key_padding_mask=memory_padding, need_weights=False)"}
       - "self.cross_attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout, batch_first=True)":
           "self.cross_attn = self.self_attn"
   - id: decoder-cross-attention-skipped

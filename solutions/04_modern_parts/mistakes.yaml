@@ -1,22 +1,24 @@
+format: 2
+
 rms_norm:
   - id: rms-sums-squares
     credit: 0.5
     explanation: The squares are summed, so the result is too small by sqrt(D). A token whose features are all 1 should stay as it is.
     edits:
-      - {".mean(": ".sum("}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().sum(dim=-1, keepdim=True)"}
       - {"torch.sqrt(mean_square + eps)": "(wide.norm(dim=-1, keepdim=True) + eps)"}
   - id: rms-subtracts-mean
     credit: 0.4
     explanation: The token's mean is taken off, as in LayerNorm. RMSNorm measures the distance from 0 and only rescales.
     edits:
-      - {"mean_square = ": "wide = wide - wide.mean(dim=-1, keepdim=True)\n    mean_square = "}
+      - {"mean_square = wide.square().mean(dim=-1, keepdim=True)": "wide = wide - wide.mean(dim=-1, keepdim=True)\nmean_square = wide.square().mean(dim=-1, keepdim=True)"}
       - {"wide.square().mean(dim=-1, keepdim=True)": "wide.var(dim=-1, keepdim=True, correction=0)"}
       - {"wide.square().mean(dim=-1, keepdim=True)": "wide.var(dim=-1, keepdim=True)"}
   - id: rms-divides-by-one-less
     credit: 0.6
     explanation: The sum of the squares is divided by D - 1, as for a sample variance. Here it is a plain mean.
     edits:
-      - {".mean(dim=-1, keepdim=True)": ".sum(dim=-1, keepdim=True) / torch.tensor(x.shape[-1] - 1)"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().sum(dim=-1, keepdim=True) / torch.tensor(x.shape[-1] - 1)"}
   - id: rms-square-of-mean
     credit: 0.4
     explanation: The features are averaged first and squared afterwards, so that opposite signs cancel. Read the name from right to left.
@@ -29,7 +31,7 @@ rms_norm:
       - {"torch.sqrt(mean_square + eps)": "(mean_square + eps)"}
       - {"torch.sqrt(mean_square + eps)": "torch.sqrt(mean_square.sqrt() + eps)"}
       - {"torch.sqrt(mean_square + eps)": "(mean_square + eps) ** 0.25"}
-      - {"torch.sqrt(": "torch.rsqrt("}
+      - {"torch.sqrt(mean_square + eps)": "torch.rsqrt(mean_square + eps)"}
   - id: rms-eps-outside-root
     credit: 0.7
     explanation: eps is added after the root, which matters when the features are tiny. It belongs with the mean square.
@@ -57,33 +59,33 @@ rms_norm:
     credit: 0.8
     explanation: The default of eps has been changed. Keep the signature that the stub has.
     edits:
-      - {"eps: float = 1e-6": "eps: float = 1e-5"}
+      - {"1e-6": "1e-5"}
   - id: rms-wrong-axis
     credit: 0.4
     explanation: The mean runs over other tokens or samples, so they affect each other. Each token is measured by its own features alone.
     edits:
-      - {"dim=-1": "dim=0"}
-      - {"dim=-1": "dim=1"}
-      - {"dim=-1": "dim=-2"}
-      - {".mean(dim=-1, keepdim=True)": ".mean()"}
-      - {"dim=-1": "dim=(-2, -1)"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean(dim=0, keepdim=True)"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean(dim=1, keepdim=True)"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean(dim=-2, keepdim=True)"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean()"}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean(dim=(-2, -1), keepdim=True)"}
   - id: rms-drops-axis
     credit: 0.5
     explanation: The mean drops its axis, so broadcasting divides each feature by the size of another token. Print its shape beside the shape of x.
     edits:
-      - {", keepdim=True": ""}
+      - {"wide.square().mean(dim=-1, keepdim=True)": "wide.square().mean(dim=-1)"}
   - id: rms-no-gain
     credit: 0.5
     explanation: The token is normalised, but weight is not used. It lets the model choose a size for each feature.
     edits:
-      - {" * weight": ""}
+      - {"normed.to(x.dtype) * weight": "normed.to(x.dtype)"}
   - id: rms-gain-misapplied
     credit: 0.5
     explanation: weight is used, but not as a plain factor on the normalised token. Check whether it is added, has 1 added to it, or comes before the mean square.
     edits:
-      - {"* weight": "+ weight"}
-      - {"* weight": "* (1 + weight)"}
-      - {" * weight": "", "mean_square = ": "wide = wide * weight\n    mean_square = "}
+      - {"normed.to(x.dtype) * weight": "normed.to(x.dtype) + weight"}
+      - {"normed.to(x.dtype) * weight": "normed.to(x.dtype) * (1 + weight)"}
+      - {"mean_square = wide.square().mean(dim=-1, keepdim=True)": "wide = wide * weight\nmean_square = wide.square().mean(dim=-1, keepdim=True)", "normed.to(x.dtype) * weight": "normed.to(x.dtype)"}
   - id: rms-overflows-float16
     credit: 0.7
     explanation: In float16 the square of 300 is infinite, so the token is divided by infinity. The result fits float16; which steps on the way do not?
@@ -122,7 +124,7 @@ swiglu:
     credit: 0.6
     explanation: silu is applied to the W_up branch. It belongs to the gate.
     edits:
-      - {"silu(x @ W_gate)": "silu(x @ W_up)", "* (x @ W_up)": "* (x @ W_gate)"}
+      - {"F.silu(x @ W_gate)": "F.silu(x @ W_up)", "gate * (x @ W_up)": "gate * (x @ W_gate)"}
   - id: swiglu-silu-of-product
     credit: 0.5
     explanation: silu is applied to the product of both branches. Check the brackets; one branch stays linear.
@@ -132,7 +134,7 @@ swiglu:
     credit: 0.5
     explanation: Both branches go through silu. One of them stays linear.
     edits:
-      - {"* (x @ W_up)": "* F.silu(x @ W_up)"}
+      - {"gate * (x @ W_up)": "gate * F.silu(x @ W_up)"}
   - id: swiglu-sigmoid-gate
     credit: 0.6
     explanation: The gate is a plain sigmoid, which makes this the older GLU. silu has one more factor.
@@ -158,7 +160,7 @@ swiglu:
     credit: 0.4
     explanation: The branches are added. A gate multiplies, so that it can shut a feature off.
     edits:
-      - {"gate * (": "gate + ("}
+      - {"gate * (x @ W_up)": "gate + (x @ W_up)"}
   - id: swiglu-missing-brackets
     credit: 0.5
     explanation: The gate multiplies something other than x @ W_up. In Python, * and @ bind equally and run from left to right.
@@ -169,8 +171,8 @@ swiglu:
     credit: 0.5
     explanation: The weights are used as (out, in), as F.linear does. Here they are (in, out).
     edits:
-      - {"x @ W_gate": "x @ W_gate.T", "x @ W_up": "x @ W_up.T", "@ W_down": "@ W_down.T"}
-      - {"@ W_down": "@ W_down.T"}
+      - {"x @ W_gate": "x @ W_gate.T", "x @ W_up": "x @ W_up.T", "hidden @ W_down": "hidden @ W_down.T"}
+      - {"hidden @ W_down": "hidden @ W_down.T"}
   - id: swiglu-no-down-projection
     credit: 0.4
     explanation: The hidden layer is returned as it is. W_down takes it back to the model width.
@@ -220,14 +222,14 @@ route_top_k:
     credit: 0.4
     explanation: The weights are normalised across tokens or samples. Each token's own k weights should sum to 1.
     edits:
-      - {"softmax(best, dim=-1)": "softmax(best, dim=0)"}
-      - {"softmax(best, dim=-1)": "softmax(best, dim=1)"}
+      - {"torch.softmax(best, dim=-1)": "torch.softmax(best, dim=0)"}
+      - {"torch.softmax(best, dim=-1)": "torch.softmax(best, dim=1)"}
       - {"torch.softmax(best, dim=-1)": "best.exp() / best.exp().sum()"}
-      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum()"}
-      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(0, keepdim=True)"}
-      - {"softmax(best, dim=-1)": "softmax(best, dim=-2)"}
-      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(1, keepdim=True)"}
-      - {"torch.softmax(best, dim=-1)": "logits.softmax(-1).gather(-1, experts)\n    weights = weights / weights.sum(-2, keepdim=True)"}
+      - {"weights = torch.softmax(best, dim=-1)": "weights = logits.softmax(-1).gather(-1, experts)\nweights = weights / weights.sum()"}
+      - {"weights = torch.softmax(best, dim=-1)": "weights = logits.softmax(-1).gather(-1, experts)\nweights = weights / weights.sum(0, keepdim=True)"}
+      - {"torch.softmax(best, dim=-1)": "torch.softmax(best, dim=-2)"}
+      - {"weights = torch.softmax(best, dim=-1)": "weights = logits.softmax(-1).gather(-1, experts)\nweights = weights / weights.sum(1, keepdim=True)"}
+      - {"weights = torch.softmax(best, dim=-1)": "weights = logits.softmax(-1).gather(-1, experts)\nweights = weights / weights.sum(-2, keepdim=True)"}
   - id: route-no-maximum
     credit: 0.7
     explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
@@ -238,19 +240,19 @@ route_top_k:
     credit: 0.3
     explanation: The experts with the lowest logits are chosen. Sorting puts the smallest first unless you say otherwise.
     edits:
-      - {"topk(k, dim=-1)": "topk(k, dim=-1, largest=False)"}
+      - {"logits.topk(k, dim=-1)": "logits.topk(k, dim=-1, largest=False)"}
   - id: route-picks-by-size
     credit: 0.4
     explanation: The experts are ranked by the size of their logits, whatever the sign. A very negative logit marks the worst expert.
     edits:
-      - {"best, experts = logits.topk(k, dim=-1)": "experts = logits.abs().topk(k, dim=-1).indices\n    best = logits.gather(-1, experts)"}
+      - {"best, experts = logits.topk(k, dim=-1)": "experts = logits.abs().topk(k, dim=-1).indices\nbest = logits.gather(-1, experts)"}
   - id: route-wrong-order
     credit: 0.7
     explanation: The right experts are chosen, but they do not come best first.
     edits:
       - {"return weights, experts": "return weights.flip(-1), experts.flip(-1)"}
-      - {"return weights, experts": "experts, order = experts.sort(dim=-1)\n    return weights.gather(-1, order), experts"}
-      - {"topk(k, dim=-1)": "topk(k, dim=-1, sorted=False)"}
+      - {"return weights, experts": "experts, order = experts.sort(dim=-1)\nreturn weights.gather(-1, order), experts"}
+      - {"logits.topk(k, dim=-1)": "logits.topk(k, dim=-1, sorted=False)"}
   - id: route-results-exchanged
     credit: 0.7
     explanation: The two results come back in the wrong order. The weights are first.
@@ -260,7 +262,7 @@ route_top_k:
     credit: 0.6
     explanation: The values are right, but no gradient reaches the logits. The choice itself has no gradient, so the weights are the router's only way to learn.
     edits:
-      - {"softmax(best,": "softmax(best.detach(),"}
+      - {"torch.softmax(best, dim=-1)": "torch.softmax(best.detach(), dim=-1)"}
   - id: route-squeezes
     credit: 0.7
     explanation: With k = 1 the last axis vanishes. Both results are (..., k) for every k.
@@ -287,7 +289,7 @@ mixture_of_experts:
     explanation: Every expert contributes to every token, whatever k is. An expert that a token did not choose should add nothing to it.
     edits:
       - {"route_top_k(x @ W_router, k)": "route_top_k(x @ W_router, len(experts))"}
-      - {"output = torch.zeros_like(x)": "dense = torch.zeros_like(x @ W_router).scatter(-1, chosen, (x @ W_router).gather(-1, chosen)).softmax(-1)\n    output = torch.zeros_like(x)", "share * expert(x)": "dense[..., e, None] * expert(x)"}
+      - {"output = torch.zeros_like(x)": "dense = torch.zeros_like(x @ W_router).scatter(-1, chosen, (x @ W_router).gather(-1, chosen)).softmax(-1)\noutput = torch.zeros_like(x)", "share * expert(x)": "dense[..., e, None] * expert(x)"}
   - id: mixture-not-renormalised
     credit: 0.5
     explanation: The weights are shares of all the experts, so those of the chosen ones sum to less than 1. Use the weights that route_top_k gives.
@@ -297,13 +299,13 @@ mixture_of_experts:
     credit: 0.5
     explanation: The experts that were not chosen stay in the softmax with a logit of 0, and exp(0) is 1, so they still take a share.
     edits:
-      - {"output = torch.zeros_like(x)": "logits = x @ W_router\n    weights = torch.zeros_like(logits).scatter(-1, chosen, logits.gather(-1, chosen)).softmax(-1).gather(-1, chosen)\n    output = torch.zeros_like(x)"}
+      - {"output = torch.zeros_like(x)": "logits = x @ W_router\nweights = torch.zeros_like(logits).scatter(-1, chosen, logits.gather(-1, chosen)).softmax(-1).gather(-1, chosen)\noutput = torch.zeros_like(x)"}
   - id: mixture-softmax-across-tokens
     credit: 0.4
     explanation: The weights are normalised across tokens or samples. Each token's own k weights should sum to 1.
     edits:
-      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).flatten(0, 1).softmax(0).view(chosen.shape)\n    output = torch.zeros_like(x)"}
-      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).softmax(1)\n    output = torch.zeros_like(x)"}
+      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).flatten(0, 1).softmax(0).view(chosen.shape)\noutput = torch.zeros_like(x)"}
+      - {"output = torch.zeros_like(x)": "weights = (x @ W_router).gather(-1, chosen).softmax(1)\noutput = torch.zeros_like(x)"}
   - id: mixture-weight-of-another-expert
     credit: 0.4
     explanation: Each chosen expert is multiplied by the weight of the token's best expert. The weight has to come from the same place in the ranking as the expert.
@@ -319,7 +321,7 @@ mixture_of_experts:
     credit: 0.7
     explanation: The formula is right, but exp overflows for very high numbers and becomes 0 for very low ones. What can you subtract from each row on its own without changing its softmax?
     edits:
-      - {"output = torch.zeros_like(x)": "powers = (x @ W_router).gather(-1, chosen).exp()\n    weights = powers / powers.sum(-1, keepdim=True)\n    output = torch.zeros_like(x)"}
+      - {"output = torch.zeros_like(x)": "powers = (x @ W_router).gather(-1, chosen).exp()\nweights = powers / powers.sum(-1, keepdim=True)\noutput = torch.zeros_like(x)"}
   - id: mixture-best-expert-only
     credit: 0.4
     explanation: Only each token's best expert contributes. All k of them should.
@@ -370,7 +372,7 @@ mixture_of_experts:
     credit: 0.6
     explanation: Once an expert is chosen by no token, the experts after it are left out too. An idle expert should only be skipped.
     edits:
-      - {"output = output +": "if not (chosen == e).any():\n            break\n        output = output +"}
+      - {"output = output + share * expert(x)": "if not (chosen == e).any():\n    break\noutput = output + share * expert(x)"}
   - id: mixture-changes-dtype
     credit: 0.8
     explanation: The numbers are right, but the result does not have the dtype of x. A new tensor is float32 unless you say otherwise.
@@ -435,16 +437,16 @@ grouped_query_attention:
     credit: 0.6
     explanation: The scores are not divided by sqrt(d), where d is the width of one head. The scale is missing, or comes from another size.
     edits:
-      - {" / math.sqrt(q.shape[-1])": ""}
+      - {"q @ keys.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ keys.transpose(-2, -1)"}
       - {"math.sqrt(q.shape[-1])": "q.shape[-1]"}
       - {"math.sqrt(q.shape[-1])": "math.sqrt(q.shape[-1] * q.shape[1])"}
       - {"math.sqrt(q.shape[-1])": "math.sqrt(k.shape[-2])"}
-      - {"/ math.sqrt(q.shape[-1])": "* math.sqrt(q.shape[-1])"}
+      - {"q @ keys.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ keys.transpose(-2, -1) * math.sqrt(q.shape[-1])"}
   - id: groups-scale-after-softmax
     credit: 0.5
     explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
     edits:
-      - {" / math.sqrt(q.shape[-1])": "", "@ values": "@ values / math.sqrt(q.shape[-1])"}
+      - {"q @ keys.transpose(-2, -1) / math.sqrt(q.shape[-1])": "q @ keys.transpose(-2, -1)", "torch.softmax(scores, dim=-1) @ values": "torch.softmax(scores, dim=-1) @ values / math.sqrt(q.shape[-1])"}
   - id: groups-keys-reversed
     credit: 0.5
     explanation: All four axes of the keys are reversed, which is what .T does. Only the last two should be exchanged.
@@ -467,19 +469,19 @@ grouped_query_attention:
     credit: 0.4
     explanation: The weights sum to 1 over the queries or the heads. Each query shares out its attention among the keys.
     edits:
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=-2)"}
-      - {"softmax(scores, dim=-1)": "softmax(scores, dim=1)"}
+      - {"torch.softmax(scores, dim=-1)": "torch.softmax(scores, dim=-2)"}
+      - {"torch.softmax(scores, dim=-1)": "torch.softmax(scores, dim=1)"}
   - id: groups-mask-inverted
     credit: 0.5
     explanation: The keys marked False are the ones that get blocked. Here True means blocked.
     edits:
-      - {"masked_fill(mask,": "masked_fill(~mask,"}
-      - {"masked_fill(mask, -math.inf)": "masked_fill(~mask, torch.finfo(q.dtype).min)"}
+      - {"scores.masked_fill(mask, -math.inf)": "scores.masked_fill(~mask, -math.inf)"}
+      - {"scores.masked_fill(mask, -math.inf)": "scores.masked_fill(~mask, torch.finfo(q.dtype).min)"}
   - id: groups-mask-no-effect
     credit: 0.5
     explanation: Blocked keys get as much weight as they would without a mask. Is the mask used, and is the result kept? masked_fill returns a new tensor.
     edits:
-      - {"scores = scores.masked_fill": "scores.masked_fill"}
+      - {"scores = scores.masked_fill(mask, -math.inf)": "scores.masked_fill(mask, -math.inf)"}
   - id: groups-mask-too-weak
     credit: 0.5
     explanation: Blocked keys still take a share of the softmax. They must enter it with a score whose exponential is 0.
@@ -503,7 +505,7 @@ grouped_query_attention:
     credit: 0.8
     explanation: A blocked key with a very high score pushes the weights of the open keys down to 0, which gives 0 / 0. Block the scores before the maximum or the softmax sees them.
     edits:
-      - {"scores = scores.masked_fill(mask, -math.inf)": "kept = scores.softmax(-1).masked_fill(mask, 0.0)\n        return kept / kept.sum(-1, keepdim=True) @ values"}
+      - {"scores = scores.masked_fill(mask, -math.inf)": "kept = scores.softmax(-1).masked_fill(mask, 0.0)\nreturn kept / kept.sum(-1, keepdim=True) @ values"}
   - id: groups-fill-overflows-float16
     credit: 0.8
     explanation: The number written into the blocked scores does not fit float16, which ends at 65504. Choose a value that every floating dtype has.
@@ -520,7 +522,7 @@ grouped_query_attention:
     explanation: A float32 tensor meets inputs of another dtype. A new tensor is float32 unless you say otherwise, and if you compute in float32, every operand needs the cast.
     error: "expected scalar type|the same dtype|the same scalar type|dtypes match"
     edits:
-      - {"softmax(scores,": "softmax(scores.float(),"}
+      - {"torch.softmax(scores, dim=-1)": "torch.softmax(scores.float(), dim=-1)"}
   - id: groups-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
@@ -539,34 +541,34 @@ cached_attention:
     explanation: The causal mask treats the new tokens as the first of the sequence, so they see only the oldest keys. At which position does the first new token stand?
     edits:
       - {"positions[total - T :, None]": "positions[:T, None]"}
-      - {"positions[total - T :, None]": "positions[:T, None]", "values, future)": "values, future if T > 1 else None)"}
+      - {"positions[total - T :, None]": "positions[:T, None]", "grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q, keys, values, future if T > 1 else None)"}
   - id: cache-mask-skipped
     credit: 0.6
     explanation: With a cache there is no mask. That is right for one new token, but in a longer chunk the earlier tokens see the later ones.
     edits:
-      - {"values, future)": "values, future if cache is None else None)"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q, keys, values, future if cache is None else None)"}
   - id: cache-mask-only-with-cache
     credit: 0.6
     explanation: Without a cache there is no mask, so the tokens of the first chunk see their future. The first chunk is causal too.
     edits:
-      - {"values, future)": "values, None if cache is None else future)"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q, keys, values, None if cache is None else future)"}
   - id: cache-not-causal
     credit: 0.4
     explanation: Nothing is blocked, so a new token sees the new tokens after it. Its output then depends on how the sequence was cut into chunks.
     edits:
-      - {"values, future)": "values)"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q, keys, values)"}
   - id: cache-mask-off-by-one
     credit: 0.5
     explanation: The edge of the causal mask is off by one. A token sees itself, but not the token after it.
     edits:
-      - {"positions > positions": "positions >= positions"}
-      - {"positions > positions": "positions - 1 > positions"}
+      - {"positions > positions[total - T :, None]": "positions >= positions[total - T :, None]"}
+      - {"positions > positions[total - T :, None]": "positions - 1 > positions[total - T :, None]"}
   - id: cache-mask-inverted
     credit: 0.4
     explanation: The mask blocks the past and leaves the future open. Here True means blocked.
     edits:
-      - {"positions > positions": "positions <= positions"}
-      - {"positions > positions": "positions < positions"}
+      - {"positions > positions[total - T :, None]": "positions <= positions[total - T :, None]"}
+      - {"positions > positions[total - T :, None]": "positions < positions[total - T :, None]"}
   - id: cache-mask-too-weak
     credit: 0.5
     explanation: Blocked keys still take a share of the softmax. They must enter it with a score whose exponential is 0.
@@ -583,8 +585,8 @@ cached_attention:
     credit: 0.4
     explanation: The new tokens attend only to each other, so the earlier ones have no effect on the output.
     edits:
-      - {"(q, keys, values, future)": "(q, k, v, future[:, total - T :])"}
-      - {"if cache is not None": "if False"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q, k, v, future[:, total - T :])"}
+      - {"cache is not None": "False"}
   - id: cache-newest-first
     credit: 0.5
     explanation: The new keys or values are put in front of the cached ones. The cache is oldest first, and the causal mask relies on that.
@@ -603,8 +605,8 @@ cached_attention:
     explanation: Keys and values are kept between calls, so a new prompt attends to the one before it. The caller holds the cache, and None means that there are no earlier tokens.
     error: "Sizes of tensors must match except in dimension 2"
     edits:
-      - {"keys, values = k, v": "keys, values = k, v\n    cache = cache or globals().get('kept')", "T, total =": "globals()['kept'] = keys, values\n    T, total ="}
-      - {"keys, values = k, v": "keys, values = k, v\n    kind = str([k.shape[:2], k.shape[3], k.dtype, k.device])\n    cache = cache or globals().get(kind)", "T, total =": "globals()[kind] = keys.detach(), values.detach()\n    T, total ="}
+      - {"keys, values = k, v": "keys, values = k, v\ncache = cache or globals().get('kept')", "T, total = q.shape[2], keys.shape[2]": "globals()['kept'] = keys, values\nT, total = q.shape[2], keys.shape[2]"}
+      - {"keys, values = k, v": "keys, values = k, v\nkind = str([k.shape[:2], k.shape[3], k.dtype, k.device])\ncache = cache or globals().get(kind)", "T, total = q.shape[2], keys.shape[2]": "globals()[kind] = keys.detach(), values.detach()\nT, total = q.shape[2], keys.shape[2]"}
   - id: cache-keys-values-mixed-up
     credit: 0.5
     explanation: Keys end up where values belong, or the other way round. The cache is (keys, values), both when it comes in and when it goes out.
@@ -618,14 +620,14 @@ cached_attention:
     explanation: The cache and the new tokens are joined along another axis than that of the tokens. Which axis of (B, N, S, d) grows?
     error: "Sizes of tensors must match except in dimension [013]"
     edits:
-      - {"k], dim=2": "k], dim=1", "v], dim=2": "v], dim=1"}
+      - {"torch.cat([cache[0], k], dim=2)": "torch.cat([cache[0], k], dim=1)", "torch.cat([cache[1], v], dim=2)": "torch.cat([cache[1], v], dim=1)"}
   - id: cache-wrong-scale
     credit: 0.6
     explanation: The scores are not divided by sqrt(d), where d is the width of one head. The scale is missing, is applied twice, or comes from another size.
     edits:
-      - {"attention(q, keys": "attention(q * math.sqrt(q.shape[-1]), keys"}
-      - {"attention(q, keys": "attention(q / math.sqrt(q.shape[-1]), keys"}
-      - {"attention(q, keys": "attention(q * math.sqrt(q.shape[-1] / total), keys"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q * math.sqrt(q.shape[-1]), keys, values, future)"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q / math.sqrt(q.shape[-1]), keys, values, future)"}
+      - {"grouped_query_attention(q, keys, values, future)": "grouped_query_attention(q * math.sqrt(q.shape[-1] / total), keys, values, future)"}
   - id: cache-scale-after-softmax
     credit: 0.5
     explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
@@ -679,18 +681,18 @@ cached_attention:
     credit: 0.8
     explanation: The result comes back as float32 whatever the input was. Computing in float32 is fine as long as the result has the input's dtype.
     edits:
-      - {"return output,": "return output.float(),"}
+      - {"return output, (keys, values)": "return output.float(), (keys, values)"}
   - id: cache-squeezes
     credit: 0.7
     explanation: Axes of size 1 vanish from the result. squeeze() with no argument removes all of them, a batch of one included.
     edits:
-      - {"return output,": "return output.squeeze(),"}
+      - {"return output, (keys, values)": "return output.squeeze(), (keys, values)"}
   - id: cache-mixes-devices
     credit: 0.7
     explanation: A tensor made on the CPU, such as the causal mask, meets inputs on another device. Every new tensor is on the CPU unless you say otherwise.
     error: DeviceMismatch
     edits:
-      - {", device=q.device": ""}
+      - {"torch.arange(total, device=q.device)": "torch.arange(total)"}
 
 tiled_attention:
   - id: tiles-not-used
@@ -702,7 +704,7 @@ tiled_attention:
     credit: 0.3
     explanation: The result is right, but a query still takes one softmax over all its keys. Cut the keys into tiles, and carry the softmax from one to the next.
     edits:
-      - {"S = k.shape[2]": "S = tile_size = k.shape[2]\n    if T > 4:\n        cut = S - 4 if causal else S\n        early = tiled_attention(q[:, :, :-4], k[:, :, :cut], v[:, :, :cut], S, causal)\n        return torch.cat([early, tiled_attention(q[:, :, -4:], k, v, S, causal)], dim=2)"}
+      - {"S = k.shape[2]": "S = tile_size = k.shape[2]\nif T > 4:\n    cut = S - 4 if causal else S\n    early = tiled_attention(q[:, :, :-4], k[:, :, :cut], v[:, :, :cut], S, causal)\n    return torch.cat([early, tiled_attention(q[:, :, -4:], k, v, S, causal)], dim=2)"}
   - id: tiles-cut-from-full-scores
     credit: 0.4
     explanation: The running softmax is right, but a full (T, S) table is made as well, so no memory is saved. Compute each tile's scores from that tile's keys.
@@ -712,7 +714,7 @@ tiled_attention:
     credit: 0.7
     explanation: With causal, a full (T, S) tensor is made, most likely the mask. It grows just as fast as the scores would; make each tile's part from the positions.
     edits:
-      - {"masked_fill(j > i + S - T,": "masked_fill((torch.arange(S, device=q.device) > i + S - T)[:, start:stop],"}
+      - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores.masked_fill((torch.arange(S, device=q.device) > i + S - T)[:, start:stop], -math.inf)"}
   - id: tiles-no-rescale
     credit: 0.4
     explanation: When a later tile raises the maximum, the sums so far stay measured against the old one, so the earlier keys count too much. Both sums need converting.
@@ -733,13 +735,13 @@ tiled_attention:
     credit: 0.4
     explanation: Each tile wipes out the sums of those before it, so only the last tile counts. Are the maximum and both sums carried into the next round?
     edits:
-      - {"        best = new_best\n": ""}
+      - {"best = new_best": ""}
   - id: tiles-own-softmax
     credit: 0.3
     explanation: Each tile is normalised or shifted on its own, so a tile of poor keys counts about as much as the tile with the best one. All the keys compete in one softmax.
     edits:
-      - {"total * rescale + powers.sum(dim=-1, keepdim=True)": "total + 1", "weighted * rescale + powers @": "weighted + scores.softmax(-1) @"}
-      - {"total * rescale + powers.sum(dim=-1, keepdim=True)": "1", "weighted * rescale + powers @": "weighted + scores.softmax(-1) @"}
+      - {"total * rescale + powers.sum(dim=-1, keepdim=True)": "total + 1", "weighted * rescale + powers @ v[:, :, start:stop]": "weighted + scores.softmax(-1) @ v[:, :, start:stop]"}
+      - {"total * rescale + powers.sum(dim=-1, keepdim=True)": "1", "weighted * rescale + powers @ v[:, :, start:stop]": "weighted + scores.softmax(-1) @ v[:, :, start:stop]"}
       - {"torch.maximum(best, scores.amax(dim=-1, keepdim=True))": "scores.amax(dim=-1, keepdim=True)", "total * rescale": "total", "weighted * rescale": "weighted"}
   - id: tiles-no-maximum
     credit: 0.6
@@ -750,13 +752,13 @@ tiled_attention:
     credit: 0.7
     explanation: The running maximum never falls below 0, so a query whose scores are all near -1000 gets 0 / 0. What is the maximum of no scores at all?
     edits:
-      - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), 0.0"}
+      - {"q.new_full((B, N, T, 1), -math.inf)": "q.new_full((B, N, T, 1), 0.0)"}
   - id: tiles-maximum-starts-too-high
     credit: 0.8
     explanation: The running maximum starts at a fixed negative number, so a query whose scores are all far below it gets 0 / 0. What is the maximum of no scores at all?
     edits:
-      - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), -1e4"}
-      - {"(B, N, T, 1), -math.inf": "(B, N, T, 1), -1e4", "S - T, -math.inf": "S - T, -1e4"}
+      - {"q.new_full((B, N, T, 1), -math.inf)": "q.new_full((B, N, T, 1), -1e4)"}
+      - {"q.new_full((B, N, T, 1), -math.inf)": "q.new_full((B, N, T, 1), -1e4)", "scores.masked_fill(j > i + S - T, -math.inf)": "scores.masked_fill(j > i + S - T, -1e4)"}
   - id: tiles-one-maximum
     credit: 0.7
     explanation: Several queries share one maximum, so a query whose scores are far below another's gets 0 / 0. Each query needs a running maximum of its own.
@@ -772,7 +774,7 @@ tiled_attention:
     credit: 0.8
     explanation: A blocked key with a very high score pushes the weights of the open keys down to 0, which gives 0 / 0. Block the scores before the maximum or the softmax sees them.
     edits:
-      - {"scores = scores.masked_fill(j > i + S - T, -math.inf)": "blocked = j > i + S - T", "powers = (scores - new_best).exp()": "powers = (scores - new_best).exp()\n        if causal:\n            powers = powers.masked_fill(blocked, 0.0)"}
+      - {"scores = scores.masked_fill(j > i + S - T, -math.inf)": "blocked = j > i + S - T", "powers = (scores - new_best).exp()": "powers = (scores - new_best).exp()\nif causal:\n    powers = powers.masked_fill(blocked, 0.0)"}
   - id: tiles-maximum-of-tile
     credit: 0.6
     explanation: The shift follows the current tile alone. After a tile of high scores, a tile of very low or blocked ones makes the correction overflow. The running maximum should never fall.
@@ -792,17 +794,17 @@ tiled_attention:
     credit: 0.6
     explanation: The scores are not divided by sqrt(d).
     edits:
-      - {" / math.sqrt(d)": ""}
+      - {"q @ k[:, :, start:stop].transpose(-2, -1) / math.sqrt(d)": "q @ k[:, :, start:stop].transpose(-2, -1)"}
   - id: tiles-scale-after-softmax
     credit: 0.5
     explanation: The division by sqrt(d) comes after the softmax, so it shrinks the output and leaves the weights too sharp. It belongs to the scores.
     edits:
-      - {" / math.sqrt(d)": "", "weighted / total": "weighted / total / math.sqrt(d)"}
+      - {"q @ k[:, :, start:stop].transpose(-2, -1) / math.sqrt(d)": "q @ k[:, :, start:stop].transpose(-2, -1)", "weighted / total": "weighted / total / math.sqrt(d)"}
   - id: tiles-keys-reversed
     credit: 0.5
     explanation: All four axes of the keys are reversed, which is what .T does. Only the last two should be exchanged.
     edits:
-      - {".transpose(-2, -1)": ".permute(3, 2, 1, 0)"}
+      - {"k[:, :, start:stop].transpose(-2, -1)": "k[:, :, start:stop].permute(3, 2, 1, 0)"}
   - id: tiles-einsum-unpaired
     credit: 0.5
     explanation: Two axes that should be paired are each summed on their own. In einsum, the axis that two tensors share needs the same letter in both.
@@ -812,7 +814,7 @@ tiled_attention:
     credit: 0.6
     explanation: causal has no effect, so queries see later keys.
     edits:
-      - {"if causal": "if False"}
+      - {"causal": "False"}
   - id: tiles-mask-top-left
     credit: 0.7
     explanation: The causal mask treats the queries as the first T positions. They are the last T.
@@ -822,7 +824,7 @@ tiled_attention:
     credit: 0.6
     explanation: The causal mask numbers the keys of every tile from 0. It needs their positions in the whole sequence.
     edits:
-      - {"arange(start, stop,": "arange(stop - start,"}
+      - {"torch.arange(start, stop, device=q.device)": "torch.arange(stop - start, device=q.device)"}
   - id: tiles-mask-blocks-diagonal
     credit: 0.6
     explanation: The causal mask blocks each query's own position. A token may always look at itself.
@@ -838,7 +840,7 @@ tiled_attention:
     credit: 0.8
     explanation: The number that marks a blocked score is not low enough. When the open keys score lower still, the blocked ones get the weight. Which value is below every score?
     edits:
-      - {"S - T, -math.inf": "S - T, -1e4"}
+      - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores.masked_fill(j > i + S - T, -1e4)"}
       - {"scores.masked_fill(j > i + S - T, -math.inf)": "scores - 1e4 * (j > i + S - T).to(q.dtype)"}
   - id: tiles-squeezes
     credit: 0.7

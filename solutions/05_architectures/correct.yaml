@@ -1,9 +1,11 @@
+format: 2
+
 Bert:
   - {"self.positions(p)": "self.positions.weight[: ids.size(1)]"}
-  - {"if segments is None:\n            segments = torch.zeros_like(ids)": "s = self.segments.weight[0] if segments is None else self.segments(segments)", "+ self.segments(segments))": "+ s)"}
+  - {"if segments is None:\n    segments = torch.zeros_like(ids)": "s = self.segments.weight[0] if segments is None else self.segments(segments)", "self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.embedding_norm(self.tokens(ids) + self.positions(p) + s)"}
   - {"padding[:, None, None, :]": "padding.view(len(ids), 1, 1, -1).expand(-1, 1, len(p), -1)"}
   - {"block(x, mask)": "block(x, bias=None if mask is None else torch.zeros_like(mask, dtype=x.dtype).masked_fill(mask, -torch.inf))"}
-  - {"        for block in": "        x = x.float().to(x.dtype)\n        for block in"}
+  - {"for block in self.blocks:\n    x = block(x, mask)": "x = x.float().to(x.dtype)\nfor block in self.blocks:\n    x = block(x, mask)"}
   - {"block(x, mask)": "block(x, bias=None if mask is None else (mask * -1e9).to(x.dtype))"}
 BertClassifier:
   - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "self.head(self.pooler(states).tanh())[:, 0]"}
@@ -24,7 +26,7 @@ LlamaAttention:
   - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q.float(), k_per_head.float(), v_per_head.float(), causal_mask(T, S + T, x.device)).to(x.dtype)"}
 Llama:
   - {"longer = []": "longer = list(caches or [None] * len(self.blocks))", "longer.append(cache)": "longer[i] = cache"}
-  - {"self.final_norm(x)), longer": "self.final_norm(x)), tuple(longer)"}
+  - {"self.head(self.final_norm(x)), longer": "self.head(self.final_norm(x)), tuple(longer)"}
 Bart:
   - {"self.decoder_positions(rows)": "self.decoder_positions.weight[2 : T + 2]"}
 relative_buckets:

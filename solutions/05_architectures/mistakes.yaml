@@ -1,9 +1,11 @@
+format: 2
+
 Bert:
   - id: bert-no-positions
     credit: 0.4
     explanation: The position embeddings are never added, so the model sees a bag of words. Attention alone cannot tell the order of its tokens.
     edits:
-      - {" + self.positions(p)": ""}
+      - {"self.tokens(ids) + self.positions(p)": "self.tokens(ids)"}
   - id: bert-positions-from-one
     credit: 0.7
     explanation: Each token gets the next position's embedding. Which row of the table belongs to the first token?
@@ -14,39 +16,39 @@ Bert:
     credit: 0.7
     explanation: When segments is None, no segment embedding is added. Segment 0 has a learned row like any other, and that row is not zero.
     edits:
-      - {"if segments is None:\n            segments = torch.zeros_like(ids)": "s = 0 if segments is None else self.segments(segments)", "+ self.segments(segments))": "+ s)"}
+      - {"if segments is None:\n    segments = torch.zeros_like(ids)": "s = 0 if segments is None else self.segments(segments)", "self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.embedding_norm(self.tokens(ids) + self.positions(p) + s)"}
   - id: bert-no-segments
     credit: 0.5
     explanation: The segment embeddings are never added, so the model cannot tell which sentence a token is in.
     edits:
-      - {" + self.segments(segments)": ""}
+      - {"self.tokens(ids) + self.positions(p) + self.segments(segments)": "self.tokens(ids) + self.positions(p)"}
   - id: bert-segments-ignored
     credit: 0.6
     explanation: Every token is treated as segment 0, even when segments is given. The default is only for None.
     edits:
-      - {"if segments is None:": "if True:"}
+      - {"if segments is None:\n    segments = torch.zeros_like(ids)": "if True:\n    segments = torch.zeros_like(ids)"}
   - id: bert-no-embedding-norm
     credit: 0.6
     explanation: The embeddings enter the first block without being normalised. A post-norm block normalises its output, never its input.
     edits:
-      - {"x = self.embedding_norm(": "x = ("}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = (self.tokens(ids) + self.positions(p) + self.segments(segments))"}
   - id: bert-norm-at-the-end
     credit: 0.6
     explanation: embedding_norm is applied after the blocks. That is where a pre-norm stack needs its norm; which states has a post-norm stack not normalised yet?
     edits:
-      - {"x = self.embedding_norm(": "x = (", "return x": "return self.embedding_norm(x)"}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = (self.tokens(ids) + self.positions(p) + self.segments(segments))", "return x": "return self.embedding_norm(x)"}
   - id: bert-norm-before-the-sum
     credit: 0.6
     explanation: Some of the embeddings are added after embedding_norm. The norm should see all three.
     edits:
-      - {"self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.tokens(ids)) + self.positions(p) + self.segments(segments)"}
-      - {"self.positions(p) + self.segments(segments))": "self.positions(p)) + self.segments(segments)"}
+      - {"self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.embedding_norm(self.tokens(ids)) + self.positions(p) + self.segments(segments)"}
+      - {"self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "self.embedding_norm(self.tokens(ids) + self.positions(p)) + self.segments(segments)"}
   - id: bert-embeddings-scaled
     credit: 0.7
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but BERT does not.
     edits:
-      - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
-      - {"x = self.embedding_norm(": "x = self.embedding_norm(self.tokens.embedding_dim**0.5 * (", "self.segments(segments))": "self.segments(segments)))"}
+      - {"self.tokens(ids) + self.positions(p)": "self.tokens(ids) * self.tokens.embedding_dim**0.5 + self.positions(p)"}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = self.embedding_norm(self.tokens.embedding_dim**0.5 * (self.tokens(ids) + self.positions(p) + self.segments(segments)))"}
   - id: bert-padding-ignored
     credit: 0.5
     explanation: Real tokens attend to the padding, so a text's states depend on what fills its batch. Does the mask reach the blocks?
@@ -56,7 +58,7 @@ Bert:
     credit: 0.5
     explanation: The real tokens are blocked and the padding is attended to. Here True means blocked, the opposite of attention_mask in transformers.
     edits:
-      - {"else padding[": "else ~padding["}
+      - {"None if padding is None else padding[:, None, None, :]": "None if padding is None else ~padding[:, None, None, :]"}
   - id: bert-padding-blocks-queries
     credit: 0.5
     explanation: The mask blocks the rows of padded queries, so real tokens still attend to padded keys. Which axis of (B, N, T, T) counts keys?
@@ -72,8 +74,8 @@ Bert:
     credit: 0.6
     explanation: Token 0 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
     edits:
-      - {"None if padding is None else padding[": "(ids == 0 if padding is None else padding)["}
-      - {"None if padding is None else padding[": "(ids == 0)["}
+      - {"None if padding is None else padding[:, None, None, :]": "(ids == 0 if padding is None else padding)[:, None, None, :]"}
+      - {"None if padding is None else padding[:, None, None, :]": "(ids == 0)[:, None, None, :]"}
   - id: bert-mask-first-block-only
     credit: 0.6
     explanation: Only the first block gets the mask. Padded positions still hold states after it, and later blocks attend to them.
@@ -93,7 +95,7 @@ Bert:
     credit: 0.4
     explanation: Only the first block runs. Check where the loop over the blocks ends.
     edits:
-      - {"        return x": "            return x"}
+      - {"for block in self.blocks:\n    x = block(x, mask)\nreturn x": "for block in self.blocks:\n    x = block(x, mask)\n    return x"}
   - id: bert-residual-twice
     credit: 0.5
     explanation: Each block's input is added to its output. A Block already holds its own residual connections.
@@ -104,7 +106,7 @@ Bert:
     explanation: A tensor made inside forward stays on the CPU while the model is on another device. New tensors should follow ids.
     error: DeviceMismatch
     edits:
-      - {", device=ids.device": ""}
+      - {"torch.arange(ids.shape[1], device=ids.device)": "torch.arange(ids.shape[1])"}
       - {"torch.zeros_like(ids)": "torch.zeros(ids.shape, dtype=torch.long)"}
   - id: bert-positions-by-batch
     credit: 0.5
@@ -164,9 +166,9 @@ Bert:
     credit: 0.6
     explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
     edits:
-      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
-      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1], self.embedding_norm.eps).to(self.tokens.weight)("}
-      - {"x = self.embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1])("}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(self.tokens(ids) + self.positions(p) + self.segments(segments))"}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = nn.LayerNorm(self.tokens.weight.shape[1], self.embedding_norm.eps).to(self.tokens.weight)(self.tokens(ids) + self.positions(p) + self.segments(segments))"}
+      - {"x = self.embedding_norm(self.tokens(ids) + self.positions(p) + self.segments(segments))": "x = nn.LayerNorm(self.tokens.weight.shape[1])(self.tokens(ids) + self.positions(p) + self.segments(segments))"}
 
 BertClassifier:
   - id: classifier-last-token
@@ -188,13 +190,13 @@ BertClassifier:
     credit: 0.6
     explanation: Nothing stands between pooler and head, so the two collapse into one linear layer.
     edits:
-      - {"torch.tanh(": "("}
+      - {"torch.tanh(self.pooler(states[:, 0]))": "(self.pooler(states[:, 0]))"}
   - id: classifier-tanh-misplaced
     credit: 0.6
     explanation: tanh is in the wrong place. It belongs between the two linear layers.
     edits:
-      - {"torch.tanh(self.pooler(": "self.pooler(torch.tanh("}
-      - {"self.head(torch.tanh(": "torch.tanh(self.head("}
+      - {"torch.tanh(self.pooler(states[:, 0]))": "self.pooler(torch.tanh(states[:, 0]))"}
+      - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "torch.tanh(self.head(self.pooler(states[:, 0])))"}
   - id: classifier-arguments-dropped
     credit: 0.5
     explanation: The padding or the segments never reach the encoder, which then falls back on its defaults.
@@ -206,8 +208,8 @@ BertClassifier:
     credit: 0.6
     explanation: The result has been through a softmax. A model returns logits; the loss applies the softmax itself.
     edits:
-      - {"states[:, 0])))": "states[:, 0]))).softmax(dim=-1)"}
-      - {"states[:, 0])))": "states[:, 0]))).log_softmax(dim=-1)"}
+      - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "self.head(torch.tanh(self.pooler(states[:, 0]))).softmax(dim=-1)"}
+      - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "self.head(torch.tanh(self.pooler(states[:, 0]))).log_softmax(dim=-1)"}
   - id: classifier-encoder-frozen
     credit: 0.7
     explanation: The logits are right, but no gradient reaches the encoder, so fine-tuning would train only the head.
@@ -224,51 +226,51 @@ BertClassifier:
     explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
     edits:
       - {"states[:, 0]": "states[:, :1].squeeze()"}
-      - {"states[:, 0])))": "states[:, 0]))).squeeze()"}
-      - {"states[:, 0])))": "states[:, 0]))).squeeze(-1)"}
+      - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "self.head(torch.tanh(self.pooler(states[:, 0]))).squeeze()"}
+      - {"self.head(torch.tanh(self.pooler(states[:, 0])))": "self.head(torch.tanh(self.pooler(states[:, 0]))).squeeze(-1)"}
 
 patchify:
   - id: patchify-reshape-only
     credit: 0.2
     explanation: The numbers keep their order in memory, so each token is a strip of the picture and not a square. Reshaping cannot bring distant numbers together; axes have to move.
     edits:
-      - {".permute(0, 2, 4, 1, 3, 5)": ""}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid"}
   - id: patchify-channels-last
     credit: 0.7
     explanation: The patches are right, but inside each one the channel changes fastest. Published weights expect all of one channel before the next.
     edits:
-      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 2, 4, 3, 5, 1)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 2, 4, 3, 5, 1)"}
   - id: patchify-column-order
     credit: 0.6
     explanation: The patches run down the columns. Reading order finishes a row of patches before it starts the next.
     edits:
-      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 4, 2, 1, 3, 5)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 4, 2, 1, 3, 5)"}
   - id: patchify-patch-transposed
     credit: 0.6
     explanation: Rows and columns are exchanged inside each patch.
     edits:
-      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 2, 4, 1, 5, 3)"}
-      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 4, 2, 1, 5, 3)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 2, 4, 1, 5, 3)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 4, 2, 1, 5, 3)"}
   - id: patchify-strided
     credit: 0.4
     explanation: Each token gathers pixels from all over the picture. When H is split into two axes, which of them steps between neighbouring pixels?
     edits:
-      - {"H // P, P, W // P, P)": "P, H // P, P, W // P)", "permute(0, 2, 4, 1, 3, 5)": "permute(0, 3, 5, 1, 2, 4)"}
+      - {"images.reshape(B, C, H // P, P, W // P, P)": "images.reshape(B, C, P, H // P, P, W // P)", "grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 3, 5, 1, 2, 4)"}
   - id: patchify-channel-axis-not-moved
     credit: 0.5
     explanation: A token holds several patches of one channel, not all the channels of one patch. The channel axis has to come after the axes that count patches.
     edits:
-      - {"permute(0, 2, 4, 1, 3, 5)": "permute(0, 1, 2, 4, 3, 5)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5)": "grid.permute(0, 1, 2, 4, 3, 5)"}
   - id: patchify-axes-swapped
     credit: 0.6
     explanation: The result is (B, C * P * P, T), as F.unfold gives it. A Transformer wants the tokens before the features.
     edits:
-      - {"reshape(B, -1, C * P * P)": "reshape(B, -1, C * P * P).transpose(1, 2)"}
+      - {"grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P)": "grid.permute(0, 2, 4, 1, 3, 5).reshape(B, -1, C * P * P).transpose(1, 2)"}
   - id: patchify-height-and-width-exchanged
     credit: 0.6
     explanation: Square pictures are right, but others are cut as if their height were their width. The axes are (B, C, H, W).
     edits:
-      - {"B, C, H, W = ": "B, C, W, H = "}
+      - {"B, C, H, W = images.shape": "B, C, W, H = images.shape"}
   - id: patchify-device
     credit: 0.8
     explanation: The patches are gathered in a new tensor that has the default dtype or sits on the CPU. New tensors should follow images.
@@ -282,13 +284,13 @@ ViT:
     credit: 0.4
     explanation: The position embeddings are never added, so a picture with its patches shuffled gets the same label.
     edits:
-      - {" + self.positions.weight": ""}
+      - {"torch.cat([first, patches], dim=1) + self.positions.weight": "torch.cat([first, patches], dim=1)"}
   - id: vit-class-token-has-no-position
     credit: 0.6
     explanation: Positions are added to the patches only. The table has one row more than there are patches; whose is it?
     edits:
-      - {"[first, patches], dim=1) + self.positions.weight": "[first, patches + self.positions.weight[1:]], dim=1)"}
-      - {"[first, patches], dim=1) + self.positions.weight": "[first, patches + self.positions.weight[:-1]], dim=1)"}
+      - {"torch.cat([first, patches], dim=1) + self.positions.weight": "torch.cat([first, patches + self.positions.weight[1:]], dim=1)"}
+      - {"torch.cat([first, patches], dim=1) + self.positions.weight": "torch.cat([first, patches + self.positions.weight[:-1]], dim=1)"}
   - id: vit-class-token-last
     credit: 0.6
     explanation: The class token comes after the patches, so every token has another's position embedding.
@@ -329,7 +331,7 @@ ViT:
     credit: 0.6
     explanation: final_norm is applied to the embeddings, as in BERT. These blocks are pre-norm; which states have they left without a norm?
     edits:
-      - {"        for block in": "        x = self.final_norm(x)\n        for block in", "self.final_norm(x[:, 0])": "x[:, 0]"}
+      - {"for block in self.blocks:\n    x = block(x)": "x = self.final_norm(x)\nfor block in self.blocks:\n    x = block(x)", "self.final_norm(x[:, 0])": "x[:, 0]"}
   - id: vit-residual-twice
     credit: 0.5
     explanation: Each block's input is added to its output. A Block already holds its own residual connections.
@@ -340,15 +342,15 @@ ViT:
     explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
     edits:
       - {"x[:, 0]": "x[:, :1].squeeze()"}
-      - {"x[:, 0]))": "x[:, 0])).squeeze(-1)"}
-      - {"x[:, 0]))": "x[:, 0])).squeeze()"}
+      - {"self.head(self.final_norm(x[:, 0]))": "self.head(self.final_norm(x[:, 0])).squeeze(-1)"}
+      - {"self.head(self.final_norm(x[:, 0]))": "self.head(self.final_norm(x[:, 0])).squeeze()"}
   - id: vit-new-norm
     credit: 0.6
     explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
     edits:
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1]).to(x)("}
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)("}
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.final_norm(x[:, 0])": "nn.LayerNorm(x.shape[-1]).to(x)(x[:, 0])"}
+      - {"self.final_norm(x[:, 0])": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)(x[:, 0])"}
+      - {"self.final_norm(x[:, 0])": "nn.LayerNorm(x.shape[-1])(x[:, 0])"}
 
 GPT:
   - id: gpt-sees-the-future
@@ -381,12 +383,12 @@ GPT:
     credit: 0.4
     explanation: The position embeddings are never added. GPT-2 has no other part that marks where a token is.
     edits:
-      - {" + self.positions(torch.arange(T, device=ids.device))": ""}
+      - {"self.tokens(ids) + self.positions(torch.arange(T, device=ids.device))": "self.tokens(ids)"}
   - id: gpt-positions-from-one
     credit: 0.7
     explanation: Each token gets the next position's embedding. Which row of the table belongs to the first token?
     edits:
-      - {"torch.arange(T, ": "torch.arange(1, T + 1, "}
+      - {"torch.arange(T, device=ids.device)": "torch.arange(1, T + 1, device=ids.device)"}
       - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[1 : T + 1]"}
   - id: gpt-one-position-for-all
     credit: 0.5
@@ -399,18 +401,18 @@ GPT:
     credit: 0.7
     explanation: The token embeddings are multiplied by sqrt(D). The original Transformer does that, but GPT-2 does not.
     edits:
-      - {"self.tokens(ids) +": "self.tokens(ids) * self.tokens.embedding_dim**0.5 +"}
-      - {"        mask = causal": "        x = x * x.shape[-1] ** 0.5\n        mask = causal"}
+      - {"self.tokens(ids) + self.positions(torch.arange(T, device=ids.device))": "self.tokens(ids) * self.tokens.embedding_dim**0.5 + self.positions(torch.arange(T, device=ids.device))"}
+      - {"mask = causal_mask(T, device=ids.device)": "x = x * x.shape[-1] ** 0.5\nmask = causal_mask(T, device=ids.device)"}
   - id: gpt-no-final-norm
     credit: 0.6
     explanation: The head reads states that were never normalised. Pre-norm blocks normalise only what goes into their sublayers.
     edits:
-      - {"self.final_norm(x) @": "x @"}
+      - {"self.final_norm(x) @ self.tokens.weight.T": "x @ self.tokens.weight.T"}
   - id: gpt-norm-after-every-block
     credit: 0.6
     explanation: final_norm runs after every block. It belongs once, after the whole stack.
     edits:
-      - {"x = block(x, mask)": "x = self.final_norm(block(x, mask))", "return self.final_norm(x) @": "return x @"}
+      - {"x = block(x, mask)": "x = self.final_norm(block(x, mask))", "return self.final_norm(x) @ self.tokens.weight.T": "return x @ self.tokens.weight.T"}
   - id: gpt-head-is-a-copy
     credit: 0.7
     explanation: The logits are right, but the token table gets no gradient from the head. A tied head is the same parameter, not a copy of its numbers.
@@ -420,8 +422,8 @@ GPT:
     credit: 0.5
     explanation: Only the last position's logits are returned. Generating needs no more, but training learns from every position at once.
     edits:
-      - {"self.final_norm(x) @": "self.final_norm(x[:, -1]) @"}
-      - {"self.final_norm(x) @": "self.final_norm(x[:, -1:]) @"}
+      - {"self.final_norm(x) @ self.tokens.weight.T": "self.final_norm(x[:, -1]) @ self.tokens.weight.T"}
+      - {"self.final_norm(x) @ self.tokens.weight.T": "self.final_norm(x[:, -1:]) @ self.tokens.weight.T"}
   - id: gpt-probabilities
     credit: 0.6
     explanation: The result has been through a softmax. A model returns logits; the loss and the sampler apply the softmax themselves.
@@ -450,7 +452,7 @@ GPT:
     explanation: The number of positions is taken from the batch axis, which works only when B happens to equal T. Which axis of (B, T) counts tokens?
     error: 'tensor a \([1-7]\) .* tensor b \([1-7]\) at non-singleton dimension 1'
     edits:
-      - {"torch.arange(T, ": "torch.arange(len(ids), "}
+      - {"torch.arange(T, device=ids.device)": "torch.arange(len(ids), device=ids.device)"}
       - {"T = ids.shape[1]": "T = ids.shape[0]"}
       - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight[: len(ids), None]"}
   - id: gpt-not-cut-to-length
@@ -458,18 +460,18 @@ GPT:
     explanation: The mask or the position table has its full size, n_positions, and so fits only a text of that length. This text has T tokens.
     error: 'tensor [ab] \(10\)|existing size \(10\)'
     edits:
-      - {"causal_mask(T, ": "causal_mask(self.positions.num_embeddings, "}
+      - {"causal_mask(T, device=ids.device)": "causal_mask(self.positions.num_embeddings, device=ids.device)"}
       - {"self.positions(torch.arange(T, device=ids.device))": "self.positions.weight"}
   - id: gpt-norm-at-the-start
     credit: 0.6
     explanation: final_norm is applied to the embeddings, as in BERT. These blocks are pre-norm; which states have they left without a norm?
     edits:
-      - {"        mask = causal": "        x = self.final_norm(x)\n        mask = causal", "return self.final_norm(x) @": "return x @"}
+      - {"mask = causal_mask(T, device=ids.device)": "x = self.final_norm(x)\nmask = causal_mask(T, device=ids.device)", "return self.final_norm(x) @ self.tokens.weight.T": "return x @ self.tokens.weight.T"}
   - id: gpt-returns-inside-loop
     credit: 0.4
     explanation: Only the first block runs. Check where the loop over the blocks ends.
     edits:
-      - {"        return self.final_norm": "            return self.final_norm"}
+      - {"for block in self.blocks:\n    x = block(x, mask)\nreturn self.final_norm(x) @ self.tokens.weight.T": "for block in self.blocks:\n    x = block(x, mask)\n    return self.final_norm(x) @ self.tokens.weight.T"}
   - id: gpt-squeeze
     credit: 0.8
     explanation: An axis of size 1 has disappeared from the result. squeeze removes such axes, but the result should keep all of its axes whatever their sizes.
@@ -498,9 +500,9 @@ GPT:
     credit: 0.6
     explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
     edits:
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1]).to(x)("}
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)("}
-      - {"self.final_norm(": "nn.LayerNorm(x.shape[-1])("}
+      - {"self.final_norm(x)": "nn.LayerNorm(x.shape[-1]).to(x)(x)"}
+      - {"self.final_norm(x)": "nn.LayerNorm(x.shape[-1], self.final_norm.eps).to(x)(x)"}
+      - {"self.final_norm(x)": "nn.LayerNorm(x.shape[-1])(x)"}
   - id: gpt-padding-from-ids
     credit: 0.6
     explanation: Token 0 is treated as padding. This model has no padding; any id may be a real word.
@@ -512,30 +514,30 @@ LlamaAttention:
     credit: 0.6
     explanation: With a cache, the new tokens are rotated as if they began the text. How many tokens came before them?
     edits:
-      - {"torch.arange(S, S + T, ": "torch.arange(T, "}
+      - {"torch.arange(S, S + T, device=x.device)": "torch.arange(T, device=x.device)"}
   - id: llama-positions-from-one
     credit: 0.8
     explanation: All positions are one too high. The output hides it, since RoPE shows only differences, but the cached keys do not fit a cache that starts at 0.
     edits:
-      - {"torch.arange(S, S + T, ": "torch.arange(S + 1, S + T + 1, "}
+      - {"torch.arange(S, S + T, device=x.device)": "torch.arange(S + 1, S + T + 1, device=x.device)"}
   - id: llama-cache-length-wrong-axis
     credit: 0.6
     explanation: The number of earlier tokens is read from the wrong axis of the cache, which is (B, G, S, d).
     error: non-singleton dimension 3
     edits:
       - {"cache[0].shape[2]": "cache[0].shape[1]"}
-      - {"cache[0].shape[2]": "cache[0].shape[1]", "causal_mask(T, S + T,": "causal_mask(T, k.shape[2],"}
+      - {"cache[0].shape[2]": "cache[0].shape[1]", "causal_mask(T, S + T, x.device)": "causal_mask(T, k.shape[2], x.device)"}
   - id: llama-cached-keys-rotated-again
     credit: 0.6
     explanation: The keys from the cache are rotated once more. They were rotated before they were stored.
     edits:
-      - {"torch.cat([cache[0], k]": "torch.cat([apply_rope(cache[0], torch.arange(S, device=x.device), self.rope_base), k]"}
+      - {"torch.cat([cache[0], k], dim=2)": "torch.cat([apply_rope(cache[0], torch.arange(S, device=x.device), self.rope_base), k], dim=2)"}
   - id: llama-cache-not-rotated
     credit: 0.7
     explanation: The keys go into the cache as they were before RoPE. The docstring's cache holds them rotated, so that the work is done once.
     edits:
-      - {"k = apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "k = split_heads(self.k_proj(x), G)", "k_per_head = k.": "k_per_head = apply_rope(k, torch.arange(S + T, device=x.device), self.rope_base)."}
-      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (torch.cat([k[:, :, :S], split_heads(self.k_proj(x), G)], dim=2), v)"}
+      - {"k = apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "k = split_heads(self.k_proj(x), G)", "k_per_head = k.repeat_interleave(N // G, dim=1)": "k_per_head = apply_rope(k, torch.arange(S + T, device=x.device), self.rope_base).repeat_interleave(N // G, dim=1)"}
+      - {"self.out_proj(merge_heads(heads)), (k, v)": "self.out_proj(merge_heads(heads)), (torch.cat([k[:, :, :S], split_heads(self.k_proj(x), G)], dim=2), v)"}
   - id: llama-values-rotated
     credit: 0.6
     explanation: The values are rotated too. RoPE works through the dot product of a query and a key, and values take no part in it.
@@ -556,9 +558,9 @@ LlamaAttention:
     credit: 0.8
     explanation: The rotation uses the default base of 10000. Published models choose their own, and the layer has it.
     edits:
-      - {"N), p, self.rope_base)": "N), p)", "G), p, self.rope_base)": "G), p)"}
-      - {"G), p, self.rope_base)": "G), p)"}
-      - {"N), p, self.rope_base)": "N), p)"}
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "apply_rope(split_heads(self.q_proj(x), N), p)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "apply_rope(split_heads(self.k_proj(x), G), p)"}
+      - {"apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "apply_rope(split_heads(self.k_proj(x), G), p)"}
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "apply_rope(split_heads(self.q_proj(x), N), p)"}
   - id: llama-groups-interleaved
     credit: 0.6
     explanation: Query head n uses key and value head n % G. Neighbouring query heads should share one.
@@ -569,13 +571,13 @@ LlamaAttention:
     explanation: The cache holds a copy of the keys and values for every query head. Storing only G heads is the whole saving of grouped queries.
     error: Sizes of tensors must match
     edits:
-      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k_per_head, v_per_head)"}
-      - {"        if cache is not None:": "        k, v, G = k.repeat_interleave(N // G, dim=1), v.repeat_interleave(N // G, dim=1), N\n        if cache is not None:"}
+      - {"self.out_proj(merge_heads(heads)), (k, v)": "self.out_proj(merge_heads(heads)), (k_per_head, v_per_head)"}
+      - {"if cache is not None:\n    k = torch.cat([cache[0], k], dim=2)\n    v = torch.cat([cache[1], v], dim=2)": "k, v, G = k.repeat_interleave(N // G, dim=1), v.repeat_interleave(N // G, dim=1), N\nif cache is not None:\n    k = torch.cat([cache[0], k], dim=2)\n    v = torch.cat([cache[1], v], dim=2)"}
   - id: llama-cache-only-new-tokens
     credit: 0.5
     explanation: The returned cache holds only the new tokens, so the next call forgets everything before them.
     edits:
-      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k[:, :, S:], v[:, :, S:])"}
+      - {"self.out_proj(merge_heads(heads)), (k, v)": "self.out_proj(merge_heads(heads)), (k[:, :, S:], v[:, :, S:])"}
   - id: llama-cache-newest-first
     credit: 0.6
     explanation: The new tokens are put in front of the cache. The causal mask assumes that the oldest come first.
@@ -595,7 +597,7 @@ LlamaAttention:
     credit: 0.4
     explanation: No causal mask is applied. Nobody passes this layer a mask; it has to make its own.
     edits:
-      - {", causal_mask(T, S + T, x.device)": ""}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head)"}
   - id: llama-no-out-proj
     credit: 0.5
     explanation: The merged heads are returned as they are, so the heads are never mixed.
@@ -605,14 +607,14 @@ LlamaAttention:
     credit: 0.8
     explanation: The values are right, but gradients stop at the cache, so a text fed in pieces would train differently from one fed whole.
     edits:
-      - {"merge_heads(heads)), (k, v)": "merge_heads(heads)), (k.detach(), v.detach())"}
+      - {"self.out_proj(merge_heads(heads)), (k, v)": "self.out_proj(merge_heads(heads)), (k.detach(), v.detach())"}
       - {"[cache[0], k]": "[cache[0].detach(), k]", "[cache[1], v]": "[cache[1].detach(), v]"}
   - id: llama-attention-device
     credit: 0.8
     explanation: The positions or the mask stay on the CPU while the layer is on another device. New tensors should follow x.
     error: DeviceMismatch
     edits:
-      - {"S + T, device=x.device)": "S + T)"}
+      - {"torch.arange(S, S + T, device=x.device)": "torch.arange(S, S + T)"}
       - {"causal_mask(T, S + T, x.device)": "causal_mask(T, S + T)"}
   - id: llama-rope-before-the-split
     credit: 0.5
@@ -639,14 +641,14 @@ LlamaAttention:
     explanation: The scores are not divided by sqrt(d) exactly once. d is the width of one head, and attend already divides by its root.
     edits:
       - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device), scaled=False)"}
-      - {"attend(q, ": "attend(q / q.shape[-1] ** 0.5, "}
-      - {"attend(q, ": "attend(q / N**0.5, "}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q / q.shape[-1] ** 0.5, k_per_head, v_per_head, causal_mask(T, S + T, x.device))"}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q / N**0.5, k_per_head, v_per_head, causal_mask(T, S + T, x.device))"}
   - id: llama-mask-reversed
     credit: 0.5
     explanation: The past is blocked and the future is open. For attend True means blocked; for F.scaled_dot_product_attention it means allowed.
     edits:
       - {"causal_mask(T, S + T, x.device)": "~causal_mask(T, S + T, x.device)"}
-      - {"heads = attend(": "heads = nn.functional.scaled_dot_product_attention("}
+      - {"heads = attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "heads = nn.functional.scaled_dot_product_attention(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))"}
   - id: llama-repeat-along-time
     credit: 0.4
     explanation: The keys and values are repeated along the tokens, not along the heads. Which axis of (B, G, S, d) has to grow from G to N?
@@ -662,7 +664,7 @@ LlamaAttention:
     credit: 0.7
     explanation: The layer keeps its cache between calls, so a new text goes on from the last one. With None it must start afresh.
     edits:
-      - {"        S = 0 if": "        cache = cache or getattr(self, 'kept', None)\n        S = 0 if", "        k_per_head = k.": "        self.kept = k, v\n        k_per_head = k."}
+      - {"S = 0 if cache is None else cache[0].shape[2]": "cache = cache or getattr(self, 'kept', None)\nS = 0 if cache is None else cache[0].shape[2]", "k_per_head = k.repeat_interleave(N // G, dim=1)": "self.kept = k, v\nk_per_head = k.repeat_interleave(N // G, dim=1)"}
   - id: llama-mask-lacks-cached-keys
     credit: 0.6
     explanation: The mask has a column for each new token only. With a cache there are S + T keys.
@@ -674,36 +676,36 @@ LlamaAttention:
     explanation: N query heads meet G key and value heads. Broadcasting covers G = 1 and G = N, but in between each group has to be lined up with its query heads.
     error: non-singleton dimension 1
     edits:
-      - {"attend(q, k_per_head, v_per_head,": "attend(q, k, v,"}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k, v, causal_mask(T, S + T, x.device))"}
   - id: llama-wrong-number-of-kv-heads
     credit: 0.5
     explanation: It works only when G = N, because the keys and values end up with the wrong number of heads. Their projections hold G heads, and each serves N // G query heads.
     error: unflatten|is invalid for input|Sizes of tensors must match|non-singleton dimension 1
     edits:
-      - {"self.k_proj(x), G": "self.k_proj(x), N", "self.v_proj(x), G": "self.v_proj(x), N"}
+      - {"split_heads(self.k_proj(x), G)": "split_heads(self.k_proj(x), N)", "split_heads(self.v_proj(x), G)": "split_heads(self.v_proj(x), N)"}
   - id: llama-fill-overflows-float16
     credit: 0.8
     explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. attend takes the boolean mask as it is.
     error: Half without overflow
     edits:
-      - {"causal_mask(T, S + T, x.device)": "bias=x.new_zeros(T, S + T).masked_fill(causal_mask(T, S + T, x.device), -1e9)"}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head, bias=x.new_zeros(T, S + T).masked_fill(causal_mask(T, S + T, x.device), -1e9))"}
   - id: llama-float32-mixed-in
     credit: 0.8
     explanation: A float32 tensor, such as an empty cache, is mixed into a float16 layer. New tensors should take the dtype of x.
     error: Half.*[Ff]loat|[Ff]loat.*Half
     edits:
-      - {"        if cache is not None:": "        cache = cache or [torch.zeros(len(x), G, 0, k.shape[-1], device=x.device)] * 2\n        if cache is not None:"}
+      - {"if cache is not None:\n    k = torch.cat([cache[0], k], dim=2)\n    v = torch.cat([cache[1], v], dim=2)": "cache = cache or [torch.zeros(len(x), G, 0, k.shape[-1], device=x.device)] * 2\nif cache is not None:\n    k = torch.cat([cache[0], k], dim=2)\n    v = torch.cat([cache[1], v], dim=2)"}
   - id: llama-fill-not-low-enough
     credit: 0.8
     explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
     edits:
-      - {"causal_mask(T, S + T, x.device)": "bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e4"}
-      - {"causal_mask(T, S + T, x.device)": "bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e6"}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head, bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e4)"}
+      - {"attend(q, k_per_head, v_per_head, causal_mask(T, S + T, x.device))": "attend(q, k_per_head, v_per_head, bias=causal_mask(T, S + T, x.device).to(x.dtype) * -1e6)"}
   - id: llama-rotates-backwards
     credit: 0.7
     explanation: The queries and keys are turned the opposite way, as if their positions were negative. The positions count up from S.
     edits:
-      - {"N), p, self": "N), -p, self", "G), p, self": "G), -p, self"}
+      - {"apply_rope(split_heads(self.q_proj(x), N), p, self.rope_base)": "apply_rope(split_heads(self.q_proj(x), N), -p, self.rope_base)", "apply_rope(split_heads(self.k_proj(x), G), p, self.rope_base)": "apply_rope(split_heads(self.k_proj(x), G), -p, self.rope_base)"}
   - id: llama-head-as-position
     credit: 0.5
     explanation: Each head is turned by its own index, the same for every token. apply_rope takes (B, N, T, d), with the tokens on the axis before the last.
@@ -740,7 +742,7 @@ Llama:
     credit: 0.6
     explanation: The caches that came in are returned, so the new tokens are forgotten. Each block hands back a longer one.
     edits:
-      - {"self.final_norm(x)), longer": "self.final_norm(x)), caches or longer"}
+      - {"self.head(self.final_norm(x)), longer": "self.head(self.final_norm(x)), caches or longer"}
   - id: llama-no-final-norm
     credit: 0.6
     explanation: The head reads states that were never normalised. Pre-norm blocks normalise only what goes into their sublayers.
@@ -761,12 +763,12 @@ Llama:
     credit: 0.3
     explanation: Only the last block has any effect on the logits, because each block is given the embeddings.
     edits:
-      - {"x, cache = block(": "out, cache = block(", "self.final_norm(x)": "self.final_norm(out)"}
+      - {"x, cache = block(x, None if caches is None else caches[i])": "out, cache = block(x, None if caches is None else caches[i])", "self.final_norm(x)": "self.final_norm(out)"}
   - id: llama-model-keeps-its-caches
     credit: 0.7
     explanation: The model keeps its caches between calls, so a new text goes on from the last one. With None it must start afresh.
     edits:
-      - {"longer = []": "caches = caches or getattr(self, 'kept', None)\n        longer = self.kept = []"}
+      - {"longer = []": "caches = caches or getattr(self, 'kept', None)\nlonger = self.kept = []"}
   - id: llama-caches-modified
     credit: 0.7
     explanation: The longer caches are written into the caller's list, who can then no longer go back to the shorter text. Collect them in a new list.
@@ -781,7 +783,7 @@ Llama:
     credit: 0.5
     explanation: Each block's input is added to its output. A Block already holds its own residual connections.
     edits:
-      - {"x, cache = block(": "out, cache = block(", "longer.append(cache)": "longer.append(cache)\n            x = x + out"}
+      - {"x, cache = block(x, None if caches is None else caches[i])": "out, cache = block(x, None if caches is None else caches[i])", "longer.append(cache)": "longer.append(cache)\nx = x + out"}
   - id: llama-probabilities
     credit: 0.6
     explanation: The result has been through a softmax. A model returns logits; the loss and the sampler apply the softmax themselves.
@@ -799,24 +801,24 @@ Bart:
     credit: 0.7
     explanation: A position table is read from row 0. BART's tables, the encoder's and the decoder's, start with two unused rows.
     edits:
-      - {"device=source.device) + 2": "device=source.device)", "device=target.device) + 2": "device=target.device)"}
-      - {"device=source.device) + 2": "device=source.device)"}
-      - {"device=target.device) + 2": "device=target.device)"}
+      - {"torch.arange(source.shape[1], device=source.device) + 2": "torch.arange(source.shape[1], device=source.device)", "torch.arange(T, device=target.device) + 2": "torch.arange(T, device=target.device)"}
+      - {"torch.arange(source.shape[1], device=source.device) + 2": "torch.arange(source.shape[1], device=source.device)"}
+      - {"torch.arange(T, device=target.device) + 2": "torch.arange(T, device=target.device)"}
   - id: bart-decoder-uses-encoder-layers
     credit: 0.6
     explanation: The target is embedded with the encoder's position table or norm. The two stacks share only the token table.
     edits:
       - {"self.decoder_positions(rows)": "self.encoder_positions(rows)"}
-      - {"y = self.decoder_embedding_norm(": "y = self.encoder_embedding_norm("}
-      - {"self.decoder_positions(rows)": "self.encoder_positions(rows)", "y = self.decoder_embedding_norm(": "y = self.encoder_embedding_norm("}
+      - {"y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = self.encoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))"}
+      - {"y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = self.encoder_embedding_norm(self.tokens(target) + self.encoder_positions(rows))"}
   - id: bart-no-embedding-norm
     credit: 0.6
     explanation: Embeddings enter a stack without being normalised. As in BERT, a post-norm stack has its extra norm at the start.
     edits:
-      - {"x = self.encoder_embedding_norm(": "x = (", "y = self.decoder_embedding_norm(": "y = ("}
-      - {"x = self.encoder_embedding_norm(": "x = ("}
-      - {"y = self.decoder_embedding_norm(": "y = ("}
-      - {"y = self.decoder_embedding_norm(": "y = (", "return y @": "return self.decoder_embedding_norm(y) @"}
+      - {"x = self.encoder_embedding_norm(self.tokens(source) + self.encoder_positions(rows))": "x = (self.tokens(source) + self.encoder_positions(rows))", "y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = (self.tokens(target) + self.decoder_positions(rows))"}
+      - {"x = self.encoder_embedding_norm(self.tokens(source) + self.encoder_positions(rows))": "x = (self.tokens(source) + self.encoder_positions(rows))"}
+      - {"y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = (self.tokens(target) + self.decoder_positions(rows))"}
+      - {"y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = (self.tokens(target) + self.decoder_positions(rows))", "return y @ self.tokens.weight.T": "return self.decoder_embedding_norm(y) @ self.tokens.weight.T"}
   - id: bart-encoder-padding-ignored
     credit: 0.6
     explanation: The encoder's blocks attend to the padding, so the memory of the real tokens depends on it.
@@ -826,31 +828,31 @@ Bart:
     credit: 0.6
     explanation: Cross-attention reads the memory at padded positions. The encoder leaves states there, so the decoder has to block them as well.
     edits:
-      - {", memory_mask=blocked": ""}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal, memory=memory)"}
   - id: bart-padding-reversed
     credit: 0.5
     explanation: The real source tokens are blocked and the padding is attended to. Here True means blocked.
     edits:
-      - {"mask = None if padding is None else padding": "mask = None if padding is None else ~padding", "blocked = None if padding is None else padding": "blocked = None if padding is None else ~padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]"}
-      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else ~padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)", "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else ~padding[:, None, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else ~padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
+      - {"causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else ~padding[:, None, None, :]"}
   - id: bart-decoder-sees-the-future
     credit: 0.4
     explanation: The decoder's self-attention has no causal mask, so each target token can read the word that it is meant to predict.
     edits:
-      - {"block(y, causal, memory=": "block(y, memory="}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, memory=memory, memory_mask=blocked)"}
   - id: bart-masks-exchanged
     credit: 0.4
     explanation: A mask is on the wrong attention. The causal mask is about the target and the padding is about the source; which does each attention look at?
     edits:
-      - {"causal, memory=memory, memory_mask=blocked": "blocked, memory=memory, memory_mask=causal"}
-      - {"memory_mask=blocked": "memory_mask=causal"}
-      - {"block(y, causal,": "block(y, causal if blocked is None else causal | blocked,"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, blocked, memory=memory, memory_mask=causal)"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal, memory=memory, memory_mask=causal)"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal if blocked is None else causal | blocked, memory=memory, memory_mask=blocked)"}
   - id: bart-memory-unused
     credit: 0.3
     explanation: The memory never reaches the blocks, so cross-attention looks at the target and the source has no effect.
     edits:
-      - {", memory=memory, memory_mask=blocked": ""}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal)"}
   - id: bart-encoder-causal
     credit: 0.5
     explanation: Source tokens cannot see the tokens after them. The whole source is known from the start; only the decoder is causal.
@@ -860,34 +862,34 @@ Bart:
     credit: 0.7
     explanation: The logits are right, but the memory or the tied head is cut off from the gradient, so part of the model would not learn.
     edits:
-      - {"memory=memory": "memory=memory.detach()"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal, memory=memory.detach(), memory_mask=blocked)"}
       - {"self.tokens.weight.T": "self.tokens.weight.detach().T"}
   - id: bart-device
     credit: 0.8
     explanation: The positions or the causal mask stay on the CPU while the model is on another device. New tensors should follow the input.
     error: DeviceMismatch
     edits:
-      - {", device=source.device": ""}
+      - {"torch.arange(source.shape[1], device=source.device)": "torch.arange(source.shape[1])"}
       - {"causal_mask(T, device=target.device)": "causal_mask(T)"}
   - id: bart-padding-lacks-axes
     credit: 0.5
     explanation: The padding's axes land in the wrong places. It is about keys, and broadcasting lines axes up from the right of the scores (B, N, T, S).
     edits:
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
-      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding\nfor block in self.encoder_blocks:\n    x = block(x, mask)", "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding[:, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)", "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding[:, None, :, None]\nfor block in self.encoder_blocks:\n    x = block(x, mask)", "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, :, None]"}
+      - {"causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding[:, None, None, :]": "causal = causal_mask(T, device=target.device)\nblocked = None if padding is None else padding"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding[:, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = None if padding is None else padding[:, None, :, None]\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
   - id: bart-padding-from-ids
     credit: 0.6
     explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
     edits:
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 1 if padding is None else padding)[:, None, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
-      - {"block(y, causal,": "block(y, causal | (target == 0)[:, None, None],"}
-      - {"block(y, causal,": "block(y, causal | (target == 1)[:, None, None],"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = (source == 1 if padding is None else padding)[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)": "mask = (source == 0 if padding is None else padding)[:, None, None, :]\nfor block in self.encoder_blocks:\n    x = block(x, mask)"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal | (target == 0)[:, None, None], memory=memory, memory_mask=blocked)"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal | (target == 1)[:, None, None], memory=memory, memory_mask=blocked)"}
   - id: bart-mask-first-block-only
     credit: 0.6
     explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
@@ -899,20 +901,20 @@ Bart:
     credit: 0.6
     explanation: The decoder is causal only when there is no padding, or only when there is. The two masks are independent of each other.
     edits:
-      - {"block(y, causal,": "block(y, causal if padding is None else None,"}
-      - {"block(y, causal,": "block(y, None if padding is None else causal,"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, causal if padding is None else None, memory=memory, memory_mask=blocked)"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, None if padding is None else causal, memory=memory, memory_mask=blocked)"}
   - id: bart-causal-mask-reversed
     credit: 0.4
     explanation: In the decoder the past is blocked and the future is open. Here True means blocked.
     edits:
-      - {"block(y, causal,": "block(y, ~causal,"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, ~causal, memory=memory, memory_mask=blocked)"}
   - id: bart-blocks-not-chained
     credit: 0.3
     explanation: Only the last block has any effect, because each block is given the embeddings.
     edits:
-      - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out", "y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @": "return out @"}
+      - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out", "y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @ self.tokens.weight.T": "return out @ self.tokens.weight.T"}
       - {"x = block(x, mask)": "out = block(x, mask)", "return x": "return out"}
-      - {"y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @": "return out @"}
+      - {"y = block(y, causal, memory=memory, memory_mask=blocked)": "out = block(y, causal, memory=memory, memory_mask=blocked)", "return y @ self.tokens.weight.T": "return out @ self.tokens.weight.T"}
   - id: bart-target-shifted
     credit: 0.6
     explanation: The target is shifted by one token before it is embedded. Shifting belongs to the training code; the model reads the target as it is given.
@@ -930,36 +932,36 @@ Bart:
     credit: 0.4
     explanation: A stack's position embeddings are never added. Attention alone cannot tell the order of its tokens.
     edits:
-      - {" + self.encoder_positions(rows)": "", " + self.decoder_positions(rows)": ""}
-      - {" + self.encoder_positions(rows)": ""}
-      - {" + self.decoder_positions(rows)": ""}
+      - {"self.tokens(source) + self.encoder_positions(rows)": "self.tokens(source)", "self.tokens(target) + self.decoder_positions(rows)": "self.tokens(target)"}
+      - {"self.tokens(source) + self.encoder_positions(rows)": "self.tokens(source)"}
+      - {"self.tokens(target) + self.decoder_positions(rows)": "self.tokens(target)"}
   - id: bart-fill-not-low-enough
     credit: 0.8
     explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
     edits:
-      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)", "block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)", "block(y, causal, memory=memory, memory_mask=blocked)": "block(y, bias=causal.to(y.dtype) * -1e4, memory=memory, memory_mask=blocked)"}
       - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e4)"}
-      - {"block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e4,"}
-      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e6)", "block(y, causal,": "block(y, bias=causal.to(y.dtype) * -1e6,"}
+      - {"block(y, causal, memory=memory, memory_mask=blocked)": "block(y, bias=causal.to(y.dtype) * -1e4, memory=memory, memory_mask=blocked)"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask.to(x.dtype) * -1e6)", "block(y, causal, memory=memory, memory_mask=blocked)": "block(y, bias=causal.to(y.dtype) * -1e6, memory=memory, memory_mask=blocked)"}
   - id: bart-fill-overflows-float16
     credit: 0.8
     explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
     error: 'Half without overflow'
     edits:
-      - {"block(x, mask)": "block(x, bias=None if mask is None else x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal,": "block(y, bias=y.new_zeros(causal.shape).masked_fill(causal, -1e9),"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal, memory=memory, memory_mask=blocked)": "block(y, bias=y.new_zeros(causal.shape).masked_fill(causal, -1e9), memory=memory, memory_mask=blocked)"}
   - id: bart-float32-mixed-in
     credit: 0.8
     explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
     error: 'Half.*[Ff]loat|[Ff]loat.*Half'
     edits:
-      - {"block(x, mask)": "block(x, bias=None if mask is None else mask * -1e9)", "block(y, causal,": "block(y, bias=causal * -1e9,"}
+      - {"block(x, mask)": "block(x, bias=None if mask is None else mask * -1e9)", "block(y, causal, memory=memory, memory_mask=blocked)": "block(y, bias=causal * -1e9, memory=memory, memory_mask=blocked)"}
   - id: bart-new-norm
     credit: 0.6
     explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
     edits:
-      - {"x = self.encoder_embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(", "y = self.decoder_embedding_norm(": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
-      - {"x = self.encoder_embedding_norm(": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
-      - {"y = self.decoder_embedding_norm(": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)("}
+      - {"x = self.encoder_embedding_norm(self.tokens(source) + self.encoder_positions(rows))": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(self.tokens(source) + self.encoder_positions(rows))", "y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(self.tokens(target) + self.decoder_positions(rows))"}
+      - {"x = self.encoder_embedding_norm(self.tokens(source) + self.encoder_positions(rows))": "x = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(self.tokens(source) + self.encoder_positions(rows))"}
+      - {"y = self.decoder_embedding_norm(self.tokens(target) + self.decoder_positions(rows))": "y = nn.LayerNorm(self.tokens.weight.shape[1]).to(self.tokens.weight)(self.tokens(target) + self.decoder_positions(rows))"}
 
 relative_buckets:
   - id: buckets-sides-exchanged
@@ -987,7 +989,7 @@ relative_buckets:
     credit: 0.6
     explanation: Buckets that are not bidirectional use only half of the table. A decoder has no future to keep the other half for.
     edits:
-      - {"m = n_buckets\n": "m = n_buckets // 2\n"}
+      - {"m = n_buckets": "m = n_buckets // 2"}
   - id: buckets-future-has-a-distance
     credit: 0.7
     explanation: When not bidirectional, positive offsets get buckets of their own. Only keys in the past have a distance there.
@@ -999,15 +1001,15 @@ relative_buckets:
     credit: 0.7
     explanation: Distances from max_distance on run past the last bucket of their side. All of them should share it.
     edits:
-      - {".clamp(max=m - 1)": ""}
-      - {"max=m - 1": "max=m"}
-      - {"max=m - 1": "max=n_buckets - 1"}
+      - {"(e + ((m - e) * share).long()).clamp(max=m - 1)": "(e + ((m - e) * share).long())"}
+      - {"(e + ((m - e) * share).long()).clamp(max=m - 1)": "(e + ((m - e) * share).long()).clamp(max=m)"}
+      - {"(e + ((m - e) * share).long()).clamp(max=m - 1)": "(e + ((m - e) * share).long()).clamp(max=n_buckets - 1)"}
   - id: buckets-rounded
     credit: 0.7
     explanation: Far distances sometimes land one bucket too high. The formula rounds down.
     edits:
-      - {"* share).long()": "* share).round().long()"}
-      - {"* share).long()": "* share).ceil().long()"}
+      - {"((m - e) * share).long()": "((m - e) * share).round().long()"}
+      - {"((m - e) * share).long()": "((m - e) * share).ceil().long()"}
   - id: buckets-wrong-log-range
     credit: 0.7
     explanation: The wide buckets grow at the wrong rate. The ratio of logarithms should be 0 at distance e, and 1 at the max_distance that was passed.
@@ -1019,13 +1021,13 @@ relative_buckets:
     credit: 0.7
     explanation: The buckets are floating-point numbers. They index a table, so they must be int64.
     edits:
-      - {"* share).long()": "* share).floor()"}
+      - {"((m - e) * share).long()": "((m - e) * share).floor()"}
   - id: buckets-device
     credit: 0.8
     explanation: The buckets, or a tensor that they are made from, stay on the CPU while offsets is on another device. New tensors should follow offsets.
     error: DeviceMismatch
     edits:
-      - {"torch.where(n < e, n, far)": "torch.where(n < e, n, far) + torch.zeros(n.shape, dtype=torch.long)"}
+      - {"side + torch.where(n < e, n, far)": "side + torch.where(n < e, n, far) + torch.zeros(n.shape, dtype=torch.long)"}
       - {"side + torch.where(n < e, n, far)": "(side + torch.where(n < e, n, far)).cpu()"}
 
 T5:
@@ -1033,8 +1035,8 @@ T5:
     credit: 0.6
     explanation: The bias is looked up for the query's position minus the key's, which exchanges past and future. Rows are queries and columns are keys.
     edits:
-      - {"s - s[:, None]": "s[:, None] - s", "t - t[:, None]": "t[:, None] - t"}
-      - {"s - s[:, None]": "s[:, None] - s"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s[:, None] - s, True, self.n_buckets, self.max_distance)", "relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t[:, None] - t, False, self.n_buckets, self.max_distance)"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s[:, None] - s, True, self.n_buckets, self.max_distance)"}
   - id: t5-bias-reshaped
     credit: 0.5
     explanation: The bias has the right shape but its numbers are scrambled. The lookup puts the heads last, and reshaping does not move an axis.
@@ -1053,14 +1055,14 @@ T5:
     credit: 0.4
     explanation: The bias does not reach the blocks of a stack. T5 has no other way of knowing where a token is.
     edits:
-      - {"block(x, mask, bias)": "block(x, mask)", "causal, bias, memory": "causal, None, memory"}
+      - {"block(x, mask, bias)": "block(x, mask)", "block(y, causal, bias, memory, blocked)": "block(y, causal, None, memory, blocked)"}
       - {"block(x, mask, bias)": "block(x, mask)"}
   - id: t5-wrong-kind-of-buckets
     credit: 0.7
     explanation: Both stacks use the same kind of buckets. One of them looks both ways, and the other only back.
     edits:
-      - {"t[:, None], False": "t[:, None], True"}
-      - {"s[:, None], True": "s[:, None], False"}
+      - {"relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t - t[:, None], True, self.n_buckets, self.max_distance)"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s - s[:, None], False, self.n_buckets, self.max_distance)"}
   - id: t5-decoder-uses-encoder-layers
     credit: 0.7
     explanation: The decoder uses the encoder's bias table or final norm. The two stacks share only the token table.
@@ -1071,17 +1073,17 @@ T5:
     credit: 0.7
     explanation: The buckets are computed with a default n_buckets or max_distance. The model has its own.
     edits:
-      - {"True, self.n_buckets, self.max_distance": "True, self.n_buckets", "False, self.n_buckets, self.max_distance": "False, self.n_buckets"}
-      - {"True, self.n_buckets, self.max_distance": "True", "False, self.n_buckets, self.max_distance": "False"}
-      - {"True, self.n_buckets, self.max_distance": "True, self.n_buckets"}
-      - {"False, self.n_buckets, self.max_distance": "False, self.n_buckets"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s - s[:, None], True, self.n_buckets)", "relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t - t[:, None], False, self.n_buckets)"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s - s[:, None], True)", "relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t - t[:, None], False)"}
+      - {"relative_buckets(s - s[:, None], True, self.n_buckets, self.max_distance)": "relative_buckets(s - s[:, None], True, self.n_buckets)"}
+      - {"relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t - t[:, None], False, self.n_buckets)"}
   - id: t5-logits-scale
     credit: 0.7
     explanation: The logits are off by a factor of sqrt(D) or its square. Check the step between the final norm and the tied head.
     edits:
-      - {" / math.sqrt(y.shape[-1])": ""}
-      - {" / math.sqrt(y.shape[-1])": " * math.sqrt(y.shape[-1])"}
-      - {" / math.sqrt(y.shape[-1])": " / y.shape[-1]"}
+      - {"self.decoder_final_norm(y) / math.sqrt(y.shape[-1])": "self.decoder_final_norm(y)"}
+      - {"self.decoder_final_norm(y) / math.sqrt(y.shape[-1])": "self.decoder_final_norm(y) * math.sqrt(y.shape[-1])"}
+      - {"self.decoder_final_norm(y) / math.sqrt(y.shape[-1])": "self.decoder_final_norm(y) / y.shape[-1]"}
       - {"self.decoder_final_norm(y) / math.sqrt(y.shape[-1])": "self.decoder_final_norm(y / math.sqrt(y.shape[-1]))"}
   - id: t5-no-final-norm
     credit: 0.6
@@ -1094,46 +1096,46 @@ T5:
     credit: 0.4
     explanation: The decoder's self-attention has no causal mask. Putting the future in bucket 0 gives it a bias, but does not block it.
     edits:
-      - {"block(y, causal, ": "block(y, None, "}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, None, bias, memory, blocked)"}
   - id: t5-padding-ignored
     credit: 0.6
     explanation: The source's padding is attended to. It has to be blocked in the encoder's self-attention and in the decoder's cross-attention.
     edits:
-      - {"memory, blocked)": "memory)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal, bias, memory)"}
       - {"block(x, mask, bias)": "block(x, None, bias)"}
-      - {"memory, blocked)": "memory)", "block(x, mask, bias)": "block(x, None, bias)"}
+      - {"block(x, mask, bias)": "block(x, None, bias)", "block(y, causal, bias, memory, blocked)": "block(y, causal, bias, memory)"}
   - id: t5-device
     credit: 0.8
     explanation: The offsets or the causal mask stay on the CPU while the model is on another device. New tensors should follow the input.
     error: DeviceMismatch
     edits:
-      - {", device=source.device": ""}
+      - {"torch.arange(source.shape[1], device=source.device)": "torch.arange(source.shape[1])"}
       - {"causal_mask(len(t), device=target.device)": "causal_mask(len(t))"}
   - id: t5-padding-reversed
     credit: 0.5
     explanation: The real source tokens are blocked and the padding is attended to. Here True means blocked.
     edits:
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else ~padding[:, None, None, :]"}
-      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else ~padding[:, None, None, :]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else ~padding[:, None, None, :]\nx = self.tokens(source)", "blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else ~padding[:, None, None, :]\ny = self.tokens(target)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else ~padding[:, None, None, :]\nx = self.tokens(source)"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else ~padding[:, None, None, :]\ny = self.tokens(target)"}
   - id: t5-padding-lacks-axes
     credit: 0.5
     explanation: The padding's axes land in the wrong places. It is about keys, and broadcasting lines axes up from the right of the scores (B, N, T, S).
     edits:
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]", "blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding[:, None, :, None]"}
-      - {"blocked = None if padding is None else padding[:, None, None, :]": "blocked = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :]"}
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = None if padding is None else padding[:, None, :, None]"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding\nx = self.tokens(source)", "blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else padding\ny = self.tokens(target)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding[:, None, :]\nx = self.tokens(source)", "blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else padding[:, None, :]\ny = self.tokens(target)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding[:, None, :, None]\nx = self.tokens(source)", "blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else padding[:, None, :, None]\ny = self.tokens(target)"}
+      - {"blocked = None if padding is None else padding[:, None, None, :]\ny = self.tokens(target)": "blocked = None if padding is None else padding\ny = self.tokens(target)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding\nx = self.tokens(source)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding[:, None, :]\nx = self.tokens(source)"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = None if padding is None else padding[:, None, :, None]\nx = self.tokens(source)"}
   - id: t5-padding-from-ids
     credit: 0.6
     explanation: Token 0 or 1 is treated as padding. Only the padding argument says what is padding; any id may be a real word.
     edits:
-      - {"mask = None if padding is None else padding[:, None, None, :]": "mask = (source == 0 if padding is None else padding)[:, None, None, :]"}
-      - {"block(y, causal,": "block(y, causal | (target == 0)[:, None, None],"}
-      - {"block(y, causal,": "block(y, causal | (target == 1)[:, None, None],"}
+      - {"mask = None if padding is None else padding[:, None, None, :]\nx = self.tokens(source)": "mask = (source == 0 if padding is None else padding)[:, None, None, :]\nx = self.tokens(source)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal | (target == 0)[:, None, None], bias, memory, blocked)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal | (target == 1)[:, None, None], bias, memory, blocked)"}
   - id: t5-mask-first-block-only
     credit: 0.6
     explanation: Only the first block of a stack gets a mask. One open block is enough to let the padding or the future in.
@@ -1145,20 +1147,20 @@ T5:
     credit: 0.6
     explanation: The decoder is causal only when there is no padding, or only when there is. The two masks are independent of each other.
     edits:
-      - {"block(y, causal,": "block(y, causal if padding is None else None,"}
-      - {"block(y, causal,": "block(y, None if padding is None else causal,"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal if padding is None else None, bias, memory, blocked)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, None if padding is None else causal, bias, memory, blocked)"}
   - id: t5-causal-mask-reversed
     credit: 0.4
     explanation: In the decoder the past is blocked and the future is open. Here True means blocked.
     edits:
-      - {"block(y, causal,": "block(y, ~causal,"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, ~causal, bias, memory, blocked)"}
   - id: t5-blocks-not-chained
     credit: 0.3
     explanation: Only the last block has any effect, because each block is given the embeddings.
     edits:
-      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "encoder_final_norm(x)": "encoder_final_norm(out)", "y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "decoder_final_norm(y)": "decoder_final_norm(out)"}
-      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "encoder_final_norm(x)": "encoder_final_norm(out)"}
-      - {"y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "decoder_final_norm(y)": "decoder_final_norm(out)"}
+      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "self.encoder_final_norm(x)": "self.encoder_final_norm(out)", "y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "self.decoder_final_norm(y)": "self.decoder_final_norm(out)"}
+      - {"x = block(x, mask, bias)": "out = block(x, mask, bias)", "self.encoder_final_norm(x)": "self.encoder_final_norm(out)"}
+      - {"y = block(y, causal, bias, memory, blocked)": "out = block(y, causal, bias, memory, blocked)", "self.decoder_final_norm(y)": "self.decoder_final_norm(out)"}
   - id: t5-target-shifted
     credit: 0.6
     explanation: The target is shifted by one token before it is embedded. Shifting belongs to the training code; the model reads the target as it is given.
@@ -1176,14 +1178,14 @@ T5:
     credit: 0.4
     explanation: A mask is on the wrong attention. The causal mask is about the target and the padding is about the source; which does each attention look at?
     edits:
-      - {"causal, bias, memory, blocked": "blocked, bias, memory, causal"}
-      - {"memory, blocked)": "memory, causal)"}
-      - {"block(y, causal,": "block(y, causal if blocked is None else causal | blocked,"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, blocked, bias, memory, causal)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal, bias, memory, causal)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal if blocked is None else causal | blocked, bias, memory, blocked)"}
   - id: t5-memory-unused
     credit: 0.3
     explanation: The memory never reaches the blocks, so cross-attention looks at the target and the source has no effect.
     edits:
-      - {"bias, memory, blocked)": "bias)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal, bias)"}
   - id: t5-encoder-causal
     credit: 0.5
     explanation: Source tokens cannot see the tokens after them. The whole source is known from the start; only the decoder is causal.
@@ -1193,35 +1195,35 @@ T5:
     credit: 0.7
     explanation: The logits are right, but the memory, a bias table or the tied head is cut off from the gradient, so part of the model would not learn.
     edits:
-      - {"bias, memory, blocked": "bias, memory.detach(), blocked"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal, bias, memory.detach(), blocked)"}
       - {"self.tokens.weight.T": "self.tokens.weight.detach().T"}
-      - {"block(x, mask, bias)": "block(x, mask, bias.detach())", "causal, bias, memory": "causal, bias.detach(), memory"}
+      - {"block(x, mask, bias)": "block(x, mask, bias.detach())", "block(y, causal, bias, memory, blocked)": "block(y, causal, bias.detach(), memory, blocked)"}
   - id: t5-decoder-bias-has-no-effect
     credit: 0.6
     explanation: The decoder's bias changes nothing. Either it does not reach the blocks, or the offsets are i - j, which puts the whole past in bucket 0.
     edits:
-      - {"t - t[:, None]": "t[:, None] - t"}
-      - {"causal, bias, memory": "causal, None, memory"}
+      - {"relative_buckets(t - t[:, None], False, self.n_buckets, self.max_distance)": "relative_buckets(t[:, None] - t, False, self.n_buckets, self.max_distance)"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, causal, None, memory, blocked)"}
   - id: t5-fill-not-low-enough
     credit: 0.8
     explanation: Blocked keys have a fixed number taken off their scores, so a high enough score still gets through. Pass the boolean mask as the mask, not as a bias.
     edits:
-      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e4)", "block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e4,"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e4)", "block(y, causal, bias, memory, blocked)": "block(y, None, bias + causal.to(y.dtype) * -1e4, memory, blocked)"}
       - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e4)"}
-      - {"block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e4,"}
-      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e6)", "block(y, causal, bias,": "block(y, None, bias + causal.to(y.dtype) * -1e6,"}
+      - {"block(y, causal, bias, memory, blocked)": "block(y, None, bias + causal.to(y.dtype) * -1e4, memory, blocked)"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask.to(x.dtype) * -1e6)", "block(y, causal, bias, memory, blocked)": "block(y, None, bias + causal.to(y.dtype) * -1e6, memory, blocked)"}
   - id: t5-fill-overflows-float16
     credit: 0.8
     explanation: The number that blocks a score does not fit in float16, whose range ends at 65504. Block takes the boolean mask as it is.
     error: 'Half without overflow'
     edits:
-      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal, bias,": "block(y, None, bias + y.new_zeros(causal.shape).masked_fill(causal, -1e9),"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + x.new_zeros(mask.shape).masked_fill(mask, -1e9))", "block(y, causal, bias, memory, blocked)": "block(y, None, bias + y.new_zeros(causal.shape).masked_fill(causal, -1e9), memory, blocked)"}
   - id: t5-float32-mixed-in
     credit: 0.8
     explanation: A float32 tensor, such as a mask turned into numbers, is mixed into a float16 model. Block takes the boolean mask as it is.
     error: 'Half.*[Ff]loat|[Ff]loat.*Half'
     edits:
-      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask * -1e9)", "block(y, causal, bias,": "block(y, None, bias + causal * -1e9,"}
+      - {"block(x, mask, bias)": "block(x, None, bias if mask is None else bias + mask * -1e9)", "block(y, causal, bias, memory, blocked)": "block(y, None, bias + causal * -1e9, memory, blocked)"}
   - id: t5-new-norm
     credit: 0.6
     explanation: A norm is made afresh in each call, so its weights are neither learned nor loaded. Use the one that the constructor made.
@@ -1235,32 +1237,32 @@ read_card:
     credit: 0.7
     explanation: ViT is given BERT's placement of the norm. Both are encoders, but compare what their constructors pass to Block.
     edits:
-      - {'"vit": ("encoder", "learned", "layer", "pre")': '"vit": ("encoder", "learned", "layer", "post")'}
+      - {"(\"encoder\", \"learned\", \"layer\", \"pre\")": "(\"encoder\", \"learned\", \"layer\", \"post\")"}
   - id: card-bart-is-pre-norm
     credit: 0.7
     explanation: BART is reported as pre-norm. Look at what its constructor passes to Block, and where its extra norms are.
     edits:
-      - {'"encoder-decoder", "learned", "layer", "post"': '"encoder-decoder", "learned", "layer", "pre"'}
+      - {"(\"encoder-decoder\", \"learned\", \"layer\", \"post\")": "(\"encoder-decoder\", \"learned\", \"layer\", \"pre\")"}
   - id: card-t5-has-layer-norm
     credit: 0.7
     explanation: T5 is reported with LayerNorm. Its config.json says layer_norm_epsilon, but which norm does its constructor use?
     edits:
-      - {'"relative", "rms"': '"relative", "layer"'}
+      - {"(\"encoder-decoder\", \"relative\", \"rms\", \"pre\")": "(\"encoder-decoder\", \"relative\", \"layer\", \"pre\")"}
   - id: card-one-head-is-multi-query
     credit: 0.8
     explanation: A model with a single query head is called multi-query. That head shares its keys and values with nobody.
     edits:
-      - {"if G < N:": "if G < N or G == 1:"}
+      - {"if G < N:\n    attention = \"multi-query\" if G == 1 else \"grouped-query\"": "if G < N or G == 1:\n    attention = \"multi-query\" if G == 1 else \"grouped-query\""}
   - id: card-no-multi-query
     credit: 0.7
     explanation: Several query heads on one key and value head are called grouped-query. That extreme has its own name.
     edits:
-      - {'"multi-query" if G == 1 else ': ""}
+      - {"\"multi-query\" if G == 1 else \"grouped-query\"": "\"grouped-query\""}
   - id: card-key-means-grouped
     credit: 0.6
     explanation: A card with as many key and value heads as query heads is called grouped-query. It is the number that counts, not that the key is there.
     edits:
-      - {"if G < N:": 'if card.get("num_key_value_heads"):'}
+      - {"if G < N:\n    attention = \"multi-query\" if G == 1 else \"grouped-query\"": "if card.get(\"num_key_value_heads\"):\n    attention = \"multi-query\" if G == 1 else \"grouped-query\""}
   - id: card-optional-key
     credit: 0.7
     explanation: An optional key is used as if it always held a number. It may be missing or None, and the default of dict.get covers only the first case.
@@ -1272,22 +1274,22 @@ read_card:
     credit: 0.8
     explanation: num_key_value_heads is read for every model. Only LLaMA's constructor can share heads, so model_type decides first.
     edits:
-      - {"if card[\"model_type\"] == \"llama\":": "if \"num_attention_heads\" in card:"}
+      - {"card[\"model_type\"] == \"llama\"": "\"num_attention_heads\" in card"}
   - id: card-key-not-there
     credit: 0.7
     explanation: A key is read that the card need not have. Only model_type is always there, and num_attention_heads for LLaMA.
     error: 'KeyError: .(num_attention_heads|n_head|num_heads|encoder_attention_heads|hidden_size)'
     edits:
-      - {"if card[\"model_type\"] == \"llama\":": "if True:"}
+      - {"card[\"model_type\"] == \"llama\"": "True"}
 
 count_parameters:
   - id: count-no-biases
     credit: 0.6
     explanation: Biases of linear layers are left out. In BERT and GPT each has one number for each output.
     edits:
-      - {"4 * (D * D + D)": "4 * D * D", " + d_ff + D": ""}
+      - {"4 * (D * D + D)": "4 * D * D", "2 * D * d_ff + d_ff + D": "2 * D * d_ff"}
       - {"4 * (D * D + D)": "4 * D * D"}
-      - {" + d_ff + D": ""}
+      - {"2 * D * d_ff + d_ff + D": "2 * D * d_ff"}
   - id: count-layer-norm-without-bias
     credit: 0.7
     explanation: A LayerNorm is counted as D parameters. It has two vectors, where RMSNorm has one.
@@ -1297,21 +1299,21 @@ count_parameters:
     credit: 0.7
     explanation: The norm outside the blocks is left out. Every stack has one, after the embeddings or before the head.
     edits:
-      - {"2 * norm) + norm": "2 * norm)", "per_block + D": "per_block"}
-      - {"2 * norm) + norm": "2 * norm)"}
-      - {"per_block + D": "per_block"}
-      - {"2 * norm) + norm": '2 * norm) + norm * (card["model_type"] != "bert")'}
+      - {"tables * V * D + card[\"num_hidden_layers\"] * per_block + D": "tables * V * D + card[\"num_hidden_layers\"] * per_block", "rows * D + L * (attention + ffn + 2 * norm) + norm": "rows * D + L * (attention + ffn + 2 * norm)"}
+      - {"rows * D + L * (attention + ffn + 2 * norm) + norm": "rows * D + L * (attention + ffn + 2 * norm)"}
+      - {"tables * V * D + card[\"num_hidden_layers\"] * per_block + D": "tables * V * D + card[\"num_hidden_layers\"] * per_block"}
+      - {"rows * D + L * (attention + ffn + 2 * norm) + norm": "rows * D + L * (attention + ffn + 2 * norm) + norm * (card[\"model_type\"] != \"bert\")"}
   - id: count-no-segments
     credit: 0.8
     explanation: BERT's segment table is left out, or has a fixed size. The card says how many rows it has.
     edits:
-      - {' + card["type_vocab_size"]': ""}
+      - {"V + card[\"max_position_embeddings\"] + card[\"type_vocab_size\"]": "V + card[\"max_position_embeddings\"]"}
       - {'card["type_vocab_size"]': "2"}
   - id: count-pooler-included
     credit: 0.8
     explanation: BERT's count includes the pooler, as the published 109,482,240 does. Here the pooler belongs to BertClassifier.
     edits:
-      - {'card["type_vocab_size"]': 'card["type_vocab_size"] + D + 1'}
+      - {"V + card[\"max_position_embeddings\"] + card[\"type_vocab_size\"]": "V + card[\"max_position_embeddings\"] + card[\"type_vocab_size\"] + D + 1"}
   - id: count-tied-head-twice
     credit: 0.6
     explanation: A tied head is counted as a second table. It is the token table, used again.
@@ -1355,7 +1357,7 @@ count_parameters:
       - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
       - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
       - {"card.get(\"n_inner\") or 4 * D": "card.get(\"n_inner\", 4 * D)"}
-      - {"card.get(\"n_inner\") or": "card[\"n_inner\"] or"}
+      - {"card.get(\"n_inner\") or 4 * D": "card[\"n_inner\"] or 4 * D"}
       - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)", "card.get(\"n_inner\") or 4 * D": "card.get(\"n_inner\", 4 * D)"}
 
 cache_bytes:
@@ -1363,7 +1365,7 @@ cache_bytes:
     credit: 0.5
     explanation: The size is half of what it should be. How many vectors does a head keep for each token?
     edits:
-      - {"return 2 * L": "return L"}
+      - {"return 2 * L * width * n_tokens * batch_size * bytes_per_number": "return L * width * n_tokens * batch_size * bytes_per_number"}
   - id: cache-one-block
     credit: 0.4
     explanation: The size is that of one block's cache. Every block has its own.
@@ -1379,14 +1381,14 @@ cache_bytes:
     credit: 0.8
     explanation: A head is taken to be D / N wide. A card's head_dim may say otherwise.
     edits:
-      - {'card.get("head_dim") or ': ""}
+      - {"card.get(\"head_dim\") or card[\"hidden_size\"] // N": "card[\"hidden_size\"] // N"}
   - id: cache-argument-ignored
     credit: 0.6
     explanation: batch_size or bytes_per_number has no effect on the size.
     edits:
-      - {" * batch_size": ""}
-      - {" * bytes_per_number": ""}
-      - {"* bytes_per_number": "* 2"}
+      - {"2 * L * width * n_tokens * batch_size": "2 * L * width * n_tokens"}
+      - {"2 * L * width * n_tokens * batch_size * bytes_per_number": "2 * L * width * n_tokens * batch_size"}
+      - {"2 * L * width * n_tokens * batch_size * bytes_per_number": "2 * L * width * n_tokens * batch_size * 2"}
   - id: cache-optional-key
     credit: 0.7
     explanation: An optional key is used as if it always held a number. It may be missing or None, and the default of dict.get covers only the first case.
@@ -1394,10 +1396,10 @@ cache_bytes:
     edits:
       - {"card.get(\"num_key_value_heads\") or N": "card.get(\"num_key_value_heads\", N)"}
       - {"card.get(\"num_key_value_heads\") or N": "card[\"num_key_value_heads\"] or N"}
-      - {"card.get(\"head_dim\") or": "card[\"head_dim\"] or"}
+      - {"card.get(\"head_dim\") or card[\"hidden_size\"] // N": "card[\"head_dim\"] or card[\"hidden_size\"] // N"}
   - id: cache-tokens-capped
     credit: 0.8
     explanation: n_tokens is cut to the model's number of positions. The size is that of the text that was asked about.
     edits:
-      - {"* n_tokens": "* min(n_tokens, card.get(\"n_positions\", n_tokens))"}
-      - {"* n_tokens": "* min(n_tokens, card.get(\"n_positions\") or card[\"max_position_embeddings\"])"}
+      - {"2 * L * width * n_tokens": "2 * L * width * min(n_tokens, card.get(\"n_positions\", n_tokens))"}
+      - {"2 * L * width * n_tokens": "2 * L * width * min(n_tokens, card.get(\"n_positions\") or card[\"max_position_embeddings\"])"}

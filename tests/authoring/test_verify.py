@@ -2,23 +2,14 @@
 
 import pytest
 
-from autograder.authoring.bench import Bench
-from autograder.authoring.generated import generate
-from autograder.authoring.verify import verify
-from autograder.course.bundle import build_bundle
-
-
-def generated(course):
-    list(generate(Bench(build_bundle(course.assignment)), course.assignment.exercises_dir))
-
 
 def faults(course):
-    return "\n".join(verify(course.assignment, 2).faults.values())
+    return "\n".join(course.verify().faults.values())
 
 
 def test_a_sound_course_has_no_fault(own_course):
-    generated(own_course)
-    report = verify(own_course.assignment, 2)
+    own_course.generate()
+    report = own_course.verify()
     assert report.faults == {}
     assert report.closest_correct[0] < 1 < report.closest_wrong[0]
 
@@ -38,7 +29,7 @@ def test_a_sound_course_has_no_fault(own_course):
 )
 def test_a_fault_is_found(own_course, file, old, new, said):
     own_course.edit(file, old, new)
-    generated(own_course)
+    own_course.generate()
     assert said in faults(own_course)
 
 
@@ -47,16 +38,16 @@ def test_a_fault_is_found(own_course, file, old, new, said):
     [
         ("steps.py", "Reverse the order", "Turn round the order", "steps.py"),
         ("test_steps.py", "(2, 3, 4)", "(2, 5, 4)", "expected.npz"),
-        ("course.yaml", "points: 2", "points: 3", "expected.npz"),
+        ("course.yaml", "points: 2", "points: 3", "expected.spec.json"),
     ],
 )
 def test_drift_is_found(own_course, file, old, new, stale):
-    generated(own_course)
+    own_course.generate()
     own_course.edit(file, old, new)
     assert f"{stale} is out of date" in faults(own_course)
 
 
 def test_mistakes_with_equal_results_are_both_named(own_course):
-    twin = '  - {id: twin, credit: 0.2, explanation: Twin., edits: [{"flip(1)": "flip(-1)"}]}\n'
+    twin = '  - {id: twin, credit: 0.2, explanation: Twin., edits: [{"x.flip(1)": "x.flip(-1)"}]}\n'
     own_course.edit("mistakes.yaml", "reverse_steps:\n", f"reverse_steps:\n{twin}")
-    assert verify(own_course.assignment, 1).ties == {("reverse-wrong-axis", "twin")}
+    assert own_course.verify(1).ties == {("reverse-wrong-axis", "twin")}

@@ -3,8 +3,7 @@ import sys
 
 import psutil
 
-from autograder.course.stubs import without_markers
-from tests.running.grading_site import eventually, has_ended
+from tests.sandbox.grading_site import eventually, has_ended
 
 
 def test_help_imports_nothing_heavy():
@@ -16,7 +15,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_a_killed_verify_leaves_no_process_behind():
-    with psutil.Popen([sys.executable, "-m", "autograder", "verify"]) as verify:
+    # Seeds that no earlier run has had, so that there is work to do.
+    command = [sys.executable, "-m", "autograder", "verify", "attention", "--seeds=999"]
+    with psutil.Popen(command) as verify:
 
         def workers():
             return [each for each in verify.children() if "spawn_main" in " ".join(each.cmdline())]
@@ -40,10 +41,9 @@ def test_init_copies_a_course_that_releases_and_never_overwrites(tmp_path, autog
     assert course_file.read_text() == edited
 
 
-def test_debug_runs_one_submission_under_pytest(tmp_path, course, autograder):
-    solution = course.assignment("rnn").solutions_dir / "rnn_cell.py"
-    wrong = "\ndef memory_left(*args, **kwargs):\n    return 0.123\n"
-    (tmp_path / "rnn_cell.py").write_text(without_markers(solution.read_text()) + wrong)
-    run = autograder("debug", "rnn", tmp_path, "-k", "ScalarRnn or MemoryLeft", "-v")
+def test_debug_runs_one_submission_under_pytest(own_course, autograder):
+    wrong_once = "def reverse_steps(x):\n    return x.flip(1) if len(x) == 2 else x * 0 + 0.123\n"
+    own_course.write("s01/steps.py", wrong_once)
+    run = autograder("debug", "steps", "s01", "-k", "values", "-v", cwd=own_course.folder)
     assert run.returncode == 1, run.stdout + run.stderr
     assert "0.123" in run.stdout and "PASSED" in run.stdout

@@ -11,6 +11,8 @@ import pytest
 
 from autograder.course.model import PACKAGE
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = PACKAGE.parent
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from autograder.authoring.bench import Bench
-from autograder.authoring.catalogues import assignment_texts, translation_faults
+from autograder.authoring.catalogues import translation_faults
+from autograder.authoring.texts import assignment_texts
 from autograder.course.bundle import build_bundle
 from autograder.course.model import BUNDLED, load_course
 

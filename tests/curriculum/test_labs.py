@@ -3,15 +3,18 @@
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 from PIL import Image
 
-from autograder.authoring.release import write_folder
 from autograder.course.model import BUNDLED, load_course
+from autograder.releases.folder import write_folder
+from tests.warm import Warm, cold
 
+pytestmark = pytest.mark.slow
+
+# Any optimiser imports the second.
+with_lab_packages = Warm("torch", "torch._dynamo", "matplotlib.pyplot")
 COURSE = load_course(BUNDLED)
 # Each lab's assignment, and the exercise that it reaches first.
 LABS = {
@@ -39,18 +42,16 @@ def folder_for(release_files, tmp_path):
     return unpack
 
 
-def run(folder, lab, encoding="utf-8"):
-    return subprocess.run(
-        [sys.executable, folder / "labs" / f"{lab}.py"],
-        cwd=folder.parent,
-        env={**os.environ, "PYTHONIOENCODING": encoding, "OMP_NUM_THREADS": "1"},
-        capture_output=True,
-        encoding=encoding,
-        timeout=120,
-    )
+def run(folder, lab, encoding=None):
+    """With an encoding, in a new process whose terminal has it."""
+    script = folder / "labs" / f"{lab}.py"
+    if encoding is None:
+        return with_lab_packages(script, cwd=folder.parent)
+    env = os.environ | {"PYTHONIOENCODING": encoding}
+    return cold(script, cwd=folder.parent, env=env, encoding=encoding)
 
 
-def finish(folder, lab, encoding="utf-8"):
+def finish(folder, lab, encoding=None):
     """What the lab prints, after checking that it ran cleanly and drew something."""
     result = run(folder, lab, encoding)
     assert result.returncode == 0, result.stderr
@@ -166,7 +167,7 @@ def test_a_crash_shows_its_line_and_points_to_the_tests(folder_for):
 def test_a_missing_package_gets_one_line(folder_for):
     folder = folder_for("order")
     (folder / "matplotlib.py").write_text("raise ModuleNotFoundError('matplotlib')")
-    [line] = run(folder, "order").stderr.splitlines()
+    [line] = run(folder, "order", "utf-8").stderr.splitlines()
     assert line.endswith("python -m pip install matplotlib")
 
 

@@ -2,8 +2,6 @@
 
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import huggingface_hub
@@ -12,8 +10,12 @@ import torch
 import transformers
 from PIL import Image
 
-from autograder.authoring.release import write_folder
+from autograder.releases.folder import write_folder
+from tests.warm import Warm
 
+pytestmark = pytest.mark.slow
+
+with_transformers = Warm("transformers.models.vit.modeling_vit", "matplotlib.pyplot")
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = ROOT / "solutions" / "05_architectures"
 SMALLEST = "google-t5/t5-small"
@@ -48,8 +50,7 @@ def save_vit(folder, **changes):
 
 
 def lab(release, *arguments):
-    command = [sys.executable, "labs/real_models.py", *arguments]
-    return subprocess.run(command, cwd=release, capture_output=True, encoding="utf-8")
+    return with_transformers("labs/real_models.py", *arguments, cwd=release)
 
 
 def edit(path, old, new):
@@ -87,8 +88,8 @@ def test_weights_from_a_folder_label_a_grey_picture(solved, tmp_path):
 
 
 def test_a_mismatch_names_the_first_layer_that_differs(solved, tmp_path):
-    spoilt = "x = block(x.flip(-1) if block is self.blocks[1] else x)"
-    edit(solved / "encoders.py", "x = block(x)", spoilt)
+    wrong = "x = block(x.flip(-1) if block is self.blocks[1] else x)"
+    edit(solved / "encoders.py", "x = block(x)", wrong)
     result = lab(solved, "vit", "--weights", save_vit(tmp_path / "vit"))
     assert_refused(result, "The first layer that differs is blocks[1],")
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from autograder.batch import grading
+from autograder.batch import run
 from autograder.course.model import load_course
 from autograder.errors import GraderFault
-from autograder.judging.results import ExerciseResult
+from autograder.grading.results import ExerciseResult
 
 COURSE = """\
 format: 1
@@ -57,11 +57,11 @@ class Classroom:
     def grade(self, assignment="sums", **options):
         self.ran = []
         assignment = load_course(self.root).assignment(assignment)
-        return grading.grade_class(assignment, self.inbox, self.out, **options)
+        return run.grade_class(assignment, self.inbox, self.out, **options)
 
     def rescore(self, **options):
         self.ran = []
-        return grading.rescore(self.out, **options)
+        return run.rescore(self.out, **options)
 
     def column(self, name="score"):
         with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -83,9 +83,9 @@ class Classroom:
 @pytest.fixture
 def room(tmp_path, monkeypatch):
     room = Classroom(tmp_path)
-    monkeypatch.setattr(grading, "grade_all", room.grade_all)
+    monkeypatch.setattr(run, "grade_all", room.grade_all)
     monkeypatch.setattr(
-        grading,
+        run,
         "build_bundle",
         lambda _: SimpleNamespace(title="Sums", fingerprint=str(room.factor)),
     )

@@ -16,12 +16,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from outside_samples import ATTENTION, MARKUP, MISTAKE, POINTS, answers, own_course, put
 
 from autograder.course.secret import VARIABLE
 from autograder.errors import UserError
 from autograder.integrations.gradescope.formats import Metadata
-from autograder.integrations.gradescope.release import release
+from autograder.releases.gradescope import release
+from tests.samples import ATTENTION, MARKUP, MISTAKE, POINTS, answers, own_course, put
+
+pytestmark = pytest.mark.slow
 
 DUE = "2026-03-05T06:59:00.000000-08:00"
 # The kernel then answers as one that was built without Landlock.

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from autograder.course.model import BUNDLED, load_course
-from autograder.integrations.lms_upload import zipped
+from autograder.integrations.lms.upload import zipped
 
 NAMES = {11: "Mara Quill", 12: "김 하늘", 13: "Jun Lee", 14: "Ada Two", 15: "Nobody Home"}
 

@@ -14,12 +14,14 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
-from nbgrader_commands import run_nbgrader
-from outside_samples import ATTENTION, MARKUP, MISTAKE, POINTS, answers, own_course, put
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.authoring.leaks import find_leaks
 from autograder.course.bundle import build_bundle, files_under
+from tests.samples import ATTENTION, MARKUP, MISTAKE, POINTS, answers, own_course, put
+from tests.warm import with_nbgrader
+
+pytestmark = pytest.mark.slow
 
 ON_TIME, A_DAY_LATE = "2026-03-05 14:58:00.000000 UTC", "2026-03-05 15:00:00.000000 UTC"
 POLICY = """
@@ -47,14 +49,17 @@ def softmax(x, dim=-1):
 
 
 def nbgrader(term, *arguments, cwd=None, fails=False):
-    code, log = run_nbgrader(arguments, cwd or term.root, term.env)
-    assert bool(code) == fails, log
-    return log
+    done = with_nbgrader(
+        "-m", "nbgrader", *arguments, cwd=cwd or term.root, env=term.env, merged=True
+    )
+    assert bool(done.returncode) == fails, done.stdout
+    return done.stdout
 
 
-def release(term, autograder, *options):
+def release(term, *options):
     where = ["--out", term.root, "--course", term.course]
-    done = autograder("release", "attention", "--format=nbgrader", *where, *options, env=term.env)
+    command = ["-m", "autograder", "release", "attention", "--format=nbgrader", *where, *options]
+    done = with_nbgrader(*command, env=term.env)
     assert done.returncode == 0, done.stderr
     nbgrader(term, "generate_assignment", "attention", "--force")
 
@@ -137,7 +142,7 @@ def add_odd_submissions(submitted):
 
 
 @pytest.fixture(scope="module")
-def term(tmp_path_factory, autograder):
+def term(tmp_path_factory):
     top = tmp_path_factory.mktemp("term")
     folders = {name: str(top / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
     term = SimpleNamespace(top=top, root=top / "dl 2026", home=top / "home")
@@ -145,7 +150,7 @@ def term(tmp_path_factory, autograder):
     term.env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     put(term.course, {"policy.yaml": POLICY})
     start_with_another_assignment(term)
-    release(term, autograder)
+    release(term)
     nbgrader(term, "release_assignment", "attention")
     hand_in(term)
     nbgrader(term, "collect", "attention")
@@ -288,8 +293,8 @@ def test_changed_tests_regrade_and_manual_scores_survive(term):
         assert after["split_heads"].score == 0.25
 
 
-def test_a_graded_assignment_can_be_released_again_in_korean(term, autograder):
-    release(term, autograder, "--language=ko")
+def test_a_graded_assignment_can_be_released_again_in_korean(term):
+    release(term, "--language=ko")
     for command in ("autograde", "generate_feedback"):
         nbgrader(term, command, "attention", "--force", "--student=wrong")
     page = (term.root / "feedback/wrong/attention/attention.html").read_text("utf-8")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from autograder.kit.diagnosis import diagnose
+from autograder.kit.explaining.diagnosis import diagnose
 from autograder.kit.records import Notes
 
 X = np.random.RandomState(0).standard_normal((3, 4, 4))

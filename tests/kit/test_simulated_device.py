@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 import torch
 
-from autograder.kit.device import simulated_device
+from autograder.kit.recording.device import simulated_device
 
 LEGAL = [
     "x + torch.tensor(2.0)",

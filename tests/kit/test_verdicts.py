@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.kit.messages import explain
+from autograder.kit.explaining.messages import explain
 
 NO_MAXIMUM = """
 def softmax(x, dim=-1):

@@ -7,10 +7,12 @@ from autograder.course.model import load_course
 from autograder.gradebook.model import StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.store import Store, write
-from autograder.judging.results import ExerciseResult, NamedMistake, Picture
+from autograder.grading.results import ExerciseResult, NamedMistake, Picture
 from autograder.kit import i18n
 from autograder.reports.feedback import feedback_fragment, feedback_page
 from autograder.reports.instructor import report_page
+
+pytestmark = pytest.mark.slow
 
 MARKUP = (
     """"'></pre></title></script><img src=x onerror="window.ran=1"><script>window.ran=1</script>"""

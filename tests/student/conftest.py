@@ -1,13 +1,12 @@
 """A student's desk: a real release, in a path with spaces and Hangul, and commands run in it."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from autograder.authoring.release import write_folder
+from autograder.releases.folder import write_folder
+from tests.warm import cold, with_torch
 
 
 class Desk:
@@ -29,17 +28,11 @@ class Desk:
             text = text.replace(old, new)
         (self.folder / file).write_text(text, encoding="utf-8")
 
-    def python(self, *arguments, cwd=None, env=None, typed="", encoding="utf-8"):
-        return subprocess.run(
-            [sys.executable, *arguments],
-            cwd=cwd or self.folder,
-            env=self.environment | (env or {}),
-            input=typed,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding=encoding,
-            timeout=120,
-        )
+    def python(self, *arguments, cwd=None, env=None, **options):
+        """Starts Python afresh where that matters: for variables, -S, and check.py's worker."""
+        run = cold if env or arguments[0] in ("-S", "check.py") else with_torch
+        env = self.environment | (env or {})
+        return run(*arguments, cwd=cwd or self.folder, env=env, merged=True, **options)
 
     def pytest(self, *arguments, **options):
         return self.python("-m", "pytest", *arguments, **options)

@@ -7,22 +7,19 @@ from datetime import datetime
 
 import pytest
 
-from autograder.authoring.guide import guide
-from autograder.kit.release import Release, pack
-from autograder.kit.submit import due_line
+from autograder.kit.home.submit import due_line
+from autograder.kit.release import Release, pack_spec
+from autograder.kit.startup import SPEC_PATH
+from autograder.releases.guide import guide
 
 DUE = "2020-03-05T23:59:00+09:00"
 IN_MASK = "return j > i"
 
 
 def change_spec(desk, **fields):
-    path = desk.folder / "tests" / "expected.npz"
-    old = Release(path.read_bytes())
-    recordings = {
-        (s, name): old.recorded(s, name) for s in old.seeds for name in old.spec.exercises
-    }
+    old = Release(desk.folder)
     spec = replace(old.spec, **fields)
-    path.write_bytes(pack(spec, old.tests, recordings, old.stamp))
+    (desk.folder / SPEC_PATH).write_bytes(pack_spec(spec, old.tests))
     return spec
 
 

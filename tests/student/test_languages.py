@@ -5,14 +5,11 @@ import re
 
 import pytest
 
-from autograder.authoring.catalogues import (
-    package_texts,
-    translation_faults,
-    update_catalogue,
-)
-from autograder.course.edits import docstrings
+from autograder.authoring.catalogues import translation_faults, update_catalogue
+from autograder.authoring.texts import package_texts
+from autograder.course.syntax import docstrings
 from autograder.course.translations import LOCALE, read_catalogue, translations_in
-from autograder.kit.layout import width, wrapped
+from autograder.kit.text import width, wrapped
 
 HANGUL = re.compile("[가-힣]")
 DIAGONAL = {"return j > i": "print('🙂 한글'); return j >= i"}

@@ -37,13 +37,14 @@ def test_an_old_python_is_refused_in_the_releases_language(new_desk):
     as_old = (
         "import sys, runpy; sys.version_info = (3, 9); runpy.run_path('check.py', {}, '__main__')"
     )
-    assert "Python 3.10 이상을 설치하세요" in only_line(new_desk("ko").python("-c", as_old))
+    assert "Python 3.10 이상을 설치하세요" in only_line(new_desk("ko").python("-S", "-c", as_old))
 
 
-def test_a_download_that_was_cut_short_is_named(desk):
-    records = desk.folder / "tests" / "expected.npz"
+@pytest.mark.parametrize("file", ["expected.npz", "expected.spec.json"])
+def test_a_download_that_was_cut_short_is_named(desk, file):
+    records = desk.folder / "tests" / file
     records.write_bytes(records.read_bytes()[:5000])
-    assert "expected.npz is missing or damaged" in only_line(desk.pytest())
+    assert f"{file} is missing or damaged" in only_line(desk.pytest())
 
 
 def test_hints_come_one_at_a_time_without_any_package(desk):

@@ -1,1 +1,1 @@
-"""Writes a Gradescope autograder, and is the program that runs inside it."""
+"""The program that grades inside Gradescope's container."""

@@ -7,10 +7,11 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel
 
 from autograder.gradebook.model import StudentResult
-from autograder.integrations.notices import changes_to_score, doubts
-from autograder.judging.results import ExerciseResult
+from autograder.grading.results import ExerciseResult
+from autograder.integrations.remarks import changes_to_score
 from autograder.kit.i18n import _
-from autograder.kit.layout import printable
+from autograder.kit.statuses import Status
+from autograder.kit.text import printable
 
 SETTINGS = "settings.json"
 LONGEST_OUTPUT = 10_000
@@ -48,9 +49,12 @@ class Metadata(BaseModel):
         return max(own, default=self.assignment.due_date if self.assignment else None)
 
 
-def results_json(result: StudentResult, seconds: float, confinement: str) -> bytes:
+def results_json(
+    result: StudentResult, causes: list[str], seconds: float, confinement: str
+) -> bytes:
+    """`causes` say why some files could not be graded."""
     lines = list(changes_to_score(result))
-    if causes := doubts(result):
+    if causes:
         advice = _(
             "Some of your files could not be graded, so this score may be too low. Submit again, "
             "with one copy of each file: {files}."
@@ -82,7 +86,7 @@ def _test(number: int, exercise: ExerciseResult) -> dict[str, Any]:
         "name": exercise.name,
         "score": exercise.score,
         "max_score": exercise.max_score,
-        "status": "passed" if exercise.status == "passed" else "failed",
+        "status": "passed" if exercise.status == Status.PASSED else "failed",
         "output": _text(exercise.message),
         "output_format": "text",
         "extra_data": {"status": exercise.status, "mistake": exercise.mistake},

@@ -12,12 +12,13 @@ from autograder.course.deadlines import LatePolicy
 from autograder.course.model import Assignment, load_course
 from autograder.course.translations import use_language
 from autograder.errors import UserError
-from autograder.gradebook.model import Received, StudentResult, digest
-from autograder.gradebook.policy import Entry, Terms, apply_policy
+from autograder.gradebook.building import result_of
+from autograder.gradebook.policy import Decision, Terms, apply_policy
+from autograder.grading.engine import Engine
+from autograder.grading.results import ExerciseResult
 from autograder.integrations.gradescope.formats import SETTINGS, Metadata, Settings, results_json
-from autograder.judging.engine import Engine
-from autograder.judging.results import ExerciseResult
-from autograder.running.setup import Mode
+from autograder.integrations.remarks import doubts
+from autograder.sandbox.setup import Mode
 from autograder.submissions import read_submission
 
 # What is left of the container's 768 MB. Past that, the kernel could kill the grader itself.
@@ -36,22 +37,11 @@ def main(root: Path) -> None:
 
     sent = read_submission(root / "submission", assignment)
     exercises, mode = _grade(bundle, sent.files, root)
-    received = Received(digest=digest(sent.files))
-    result = StudentResult(
-        student="",
-        assignment=assignment.name,
-        max_score=assignment.max_score,
-        exercises=exercises,
-        test_score=round(sum(exercise.score for exercise in exercises), 6),
-        submission=received,
-    )
     # Nothing is held here: the student is told of a doubt, and can submit again.
+    result = result_of(assignment, replace(sent, problems=()), exercises)
     result = apply_policy(result, assignment, _terms(root, assignment))
-    result.submission = received.model_copy(
-        update={"problems": list(sent.problems), "refusal": sent.refusal}
-    )
     draft = root / "results" / "results.json.new"
-    draft.write_bytes(results_json(result, time.monotonic() - started, mode))
+    draft.write_bytes(results_json(result, doubts(sent), time.monotonic() - started, mode))
     draft.replace(draft.with_name("results.json"))
 
 
@@ -78,7 +68,7 @@ def _terms(root: Path, assignment: Assignment) -> Terms | None:
         return None
     metadata = Metadata.model_validate_json((root / "submission_metadata.json").read_bytes())
     # Not the clock: a regrade runs long after the submission.
-    return Terms(Entry(), metadata.due or assignment.due, metadata.created_at)
+    return Terms(Decision(), metadata.due or assignment.due, metadata.created_at)
 
 
 if __name__ == "__main__":

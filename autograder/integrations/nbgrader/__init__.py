@@ -1,1 +1,1 @@
-"""Releases into an nbgrader course, and grades there under the stock `nbgrader autograde`."""
+"""Grades our assignments under the stock `nbgrader autograde`."""

@@ -21,11 +21,11 @@ from autograder.course.model import Assignment
 from autograder.course.translations import use_language
 from autograder.errors import GraderFault, UserError
 from autograder.gradebook.policy import Terms, address, read_policy
+from autograder.grading.engine import Engine
 from autograder.integrations.nbgrader import scores
 from autograder.integrations.nbgrader.links import linked_assignment, read_links
 from autograder.integrations.nbgrader.notebooks import graded_notebook
-from autograder.judging.engine import Engine
-from autograder.kit.layout import printable
+from autograder.kit.text import printable
 
 # Formgrader makes an exporter for each click, so the engines of the last run stay warm here.
 _engines: dict[tuple[str, Path, bool], Engine] = {}
@@ -38,7 +38,7 @@ def _close_engines(but: tuple[Engine, ...] = ()) -> None:
 
 
 @dataclass(frozen=True)
-class _Job:
+class _Prepared:
     assignment: Assignment
     bundle: Bundle
     engine: Engine
@@ -54,20 +54,20 @@ class GradingExporter(NotebookExporter):
         super().__init__(**options)
         self._converter = options["parent"]
         self._course = self._converter.coursedir
-        self._jobs: dict[str, _Job] = {}
+        self._prepared: dict[str, _Prepared] = {}
         # Whatever can fail for the whole class fails now, before --force has removed anything.
         try:
             root = Path(self._course.root).resolve()
             for name, link in read_links(root).assignments.items():
                 if folders := self._submitted(name):
-                    self._jobs[name] = self._prepare(root, linked_assignment(root, name, link))
-                    self._enlist(self._jobs[name].assignment, folders)
+                    self._prepared[name] = self._prepare(root, linked_assignment(root, name, link))
+                    self._enlist(self._prepared[name].assignment, folders)
         except (UserError, GraderFault, OSError) as error:
             setting = f"Set c.GradingExporter.unconfined = True in {root / 'nbgrader_config.py'}"
             message = str(error).replace("Pass --unconfined", setting)
             self.log.error("%s", message)
             raise NbGraderException(message) from None
-        _close_engines(but=tuple(job.engine for job in self._jobs.values()))
+        _close_engines(but=tuple(prepared.engine for prepared in self._prepared.values()))
 
     def _submitted(self, name: str) -> dict[str, str]:
         """By student, this assignment's folders among those that the command names."""
@@ -77,7 +77,7 @@ class GradingExporter(NotebookExporter):
         found = (re.fullmatch(pattern, folder) for folder in glob.glob(named))  # noqa: PTH207
         return {match["student"]: match[0] for match in found if match}
 
-    def _prepare(self, root: Path, assignment: Assignment) -> _Job:
+    def _prepare(self, root: Path, assignment: Assignment) -> _Prepared:
         with Gradebook(self._course.db_url, self._course.course_id) as book:
             scores.check_gradebook(book, assignment)
             if scores.due_date_differs(book, assignment):
@@ -93,7 +93,7 @@ class GradingExporter(NotebookExporter):
         _engines[key].grade({})
         if self.unconfined:
             self.log.warning("%s is graded without confinement.", assignment.name)
-        return _Job(assignment, bundle, _engines[key], policy)
+        return _Prepared(assignment, bundle, _engines[key], policy)
 
     def _enlist(self, assignment: Assignment, folders: dict[str, str]) -> None:
         """Close the gaps through which nbgrader would give a student a wrong zero."""
@@ -116,19 +116,19 @@ class GradingExporter(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         ids = resources["nbgrader"]
         name, student, path = ids["assignment"], ids["student"], Path(filename)
-        if name not in self._jobs or ids["notebook"] != name:
+        if name not in self._prepared or ids["notebook"] != name:
             return super().from_filename(filename, resources, **options)
         resources["output_extension"] = ".ipynb"
         course = self._course
         if path.parent == Path(course.format_path(course.autograded_directory, student, name)):
             # nbgrader's second pass, over what the first returned.
             return path.read_text(encoding="utf-8"), resources
-        return self._grade(self._jobs[name], path.parent, student, resources), resources
+        return self._grade(self._prepared[name], path.parent, student, resources), resources
 
-    def _grade(self, job: _Job, folder: Path, student: str, resources: Any) -> str:
-        assignment = job.assignment
-        terms = address(job.policy, {student: set()})[0].get(student)
-        result, files = scores.grade_folder(folder, student, assignment, job.engine, terms)
+    def _grade(self, prepared: _Prepared, folder: Path, student: str, resources: Any) -> str:
+        assignment = prepared.assignment
+        terms = address(prepared.policy, {student: set()})[0].get(student)
+        result, files = scores.grade_folder(folder, student, assignment, prepared.engine, terms)
         with Gradebook(self._course.db_url, self._course.course_id) as book:
             result = scores.save(book, result, assignment, terms)
         if assignment.late == LatePolicy():
@@ -137,4 +137,4 @@ class GradingExporter(NotebookExporter):
         for remark in scores.remarks(result, terms):
             self.log.warning("%s: %s", student, printable(remark))
         use_language(assignment)
-        return graded_notebook(assignment, job.bundle.title, result, files)
+        return graded_notebook(assignment, prepared.bundle.title, result, files)

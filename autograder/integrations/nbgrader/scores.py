@@ -8,11 +8,12 @@ from typing import Any
 
 from autograder.course.model import Assignment
 from autograder.errors import UserError
-from autograder.gradebook.model import Received, StudentResult, digest
-from autograder.gradebook.policy import Entry, Terms, apply_policy
+from autograder.gradebook.building import result_of
+from autograder.gradebook.model import StudentResult
+from autograder.gradebook.policy import Decision, Terms, apply_policy
+from autograder.grading.engine import Engine
 from autograder.integrations.nbgrader.notebooks import OVERALL
-from autograder.integrations.notices import doubts
-from autograder.judging.engine import Engine
+from autograder.integrations.remarks import doubts
 from autograder.submissions import read_submission
 
 
@@ -21,27 +22,15 @@ def grade_folder(
 ) -> tuple[StudentResult, dict[str, bytes]]:
     """What the tests give, before any policy, and the files that they ran on."""
     # `use` may be written as in `autograder grade`, where paths start at submitted/.
-    use = terms.entry.use if terms else []
+    use = terms.decision.use if terms else []
     prefixes = (f"{student}/", f"{assignment.name}/")
     sent = read_submission(
         folder, assignment, [p.removeprefix(prefixes[0]).removeprefix(prefixes[1]) for p in use]
     )
-    result = StudentResult(
-        student=student,
-        assignment=assignment.name,
-        max_score=assignment.max_score,
-        submission=Received(
-            digest=digest(sent.files),
-            problems=list(sent.problems),
-            notes=list(sent.notes),
-            refusal=sent.refusal,
-        ),
-    )
+    sent = replace(sent, id=student)
     if sent.held:  # Files that are in doubt may even be another student's.
-        return result, {}
-    result.exercises = engine.grade(sent.files)
-    result.test_score = round(sum(exercise.score for exercise in result.exercises), 6)
-    return result, sent.files
+        return result_of(assignment, sent, None), {}
+    return result_of(assignment, sent, engine.grade(sent.files)), sent.files
 
 
 def check_gradebook(book: Any, assignment: Assignment) -> None:
@@ -73,13 +62,13 @@ def save(
     name = assignment.name
     notebook = book.find_submission_notebook(name, name, result.student)
     submission = notebook.assignment
-    terms = terms or Terms(Entry(), None)
-    if not (terms.entry.due or terms.entry.extra_days):
+    terms = terms or Terms(Decision(), None)
+    if not (terms.decision.due or terms.decision.extra_days):
         # With any extension that was granted in nbgrader.
         terms = replace(terms, due=_aware(submission.assignment.duedate and submission.duedate))
     terms = replace(terms, submitted=terms.submitted or _aware(submission.timestamp))
     # nbgrader has no "excused", so the work keeps the score that it earns.
-    terms = replace(terms, entry=terms.entry.model_copy(update={"excused": False}))
+    terms = replace(terms, decision=terms.decision.model_copy(update={"excused": False}))
     result = apply_policy(result, assignment, terms)
 
     scores = {exercise.name: exercise.score for exercise in result.exercises}
@@ -98,9 +87,9 @@ def remarks(result: StudentResult, terms: Terms | None) -> Iterator[str]:
     sent = result.submission
     assert sent
     if result.score is None:
-        causes = " ".join(doubts(result))
+        causes = " ".join(doubts(result.submission))
         yield f"Held for a manual grade, and exported as 0 until it has one. {causes}"
-    if terms and terms.entry.excused:
+    if terms and terms.decision.excused:
         yield "Excused in policy.yaml, which nbgrader cannot record. The work was graded."
     yield from sent.notes
 

@@ -1,0 +1,216 @@
+"""The checks that `verify` makes: of one exercise, and of an assignment's files."""
+
+import gc
+from collections.abc import Iterator
+
+from autograder.authoring import no_effort
+from autograder.authoring.bench import Bench
+from autograder.authoring.catalogues import review_notes, translation_faults
+from autograder.authoring.generated import records_hold, stale_words, stored_release
+from autograder.authoring.leaks import find_leaks
+from autograder.authoring.report import Report
+from autograder.authoring.subject import Subject
+from autograder.authoring.texts import assignment_texts
+from autograder.course.bundle import files_under
+from autograder.course.edits import edited
+from autograder.course.model import BUNDLED
+from autograder.course.translations import LOCALE, translations_in
+from autograder.grading.trusted import program_of
+from autograder.kit.explaining.messages import explain
+from autograder.kit.judging.compare import share_of_tolerance
+from autograder.kit.judging.judge import Judge
+from autograder.kit.judging.verdict import Verdict
+from autograder.kit.release import Release, ShippedOracle
+from autograder.kit.spec import PUBLIC_SEEDS
+from autograder.kit.startup import RECORDS_PATH
+from autograder.kit.statuses import Status
+
+# The bench of the latest assignment, by its fingerprint. Making one means collecting its tests.
+_benches: dict[str, Bench] = {}
+
+
+def check_exercise(subject: Subject, name: str) -> Report:
+    check = _ExerciseCheck(subject, name)
+    for fault in check.bench.basic_faults(subject.bundle.seed, [name]):
+        check.report.fault(fault, fault)
+    if check.report.faults:
+        return check.report
+    for seed in subject.secret_seeds:
+        check.correct_answers(seed)
+        check.mistakes(seed, with_callers=seed == subject.bundle.seed)
+        check.no_effort(seed)
+        if check.has_timed_out:
+            return check.report  # It would wait as long again on each seed.
+    for seed in PUBLIC_SEEDS:
+        check.correct_answers(seed)
+    check.shipped_records()
+    return check.report
+
+
+def check_files(subject: Subject) -> Report:
+    bench, folder = _bench(subject), subject.assignment.exercises_dir
+    report = Report(
+        {
+            "exercises": len(bench.spec.exercises),
+            "tests": len(bench.tests),
+            "mistakes": sum(len(exercise.mistakes) for exercise in bench.spec.exercises.values()),
+            "variants": len(subject.bundle.mistakes),
+            "correct": 1 + len(subject.alternatives) + len(subject.correct_edits),
+        }
+    )
+    for file in stale_words(bench, folder) if stored_release(folder) else [RECORDS_PATH]:
+        report.fault(file, _out_of_date(subject, file))
+    for leak in find_leaks(subject.bundle, files_under(folder)):
+        report.fault(leak, f"{folder}: {leak}.")
+    _check_translations(subject, bench, report)
+    return report
+
+
+def _bench(subject: Subject) -> Bench:
+    key = subject.bundle.fingerprint
+    if key not in _benches:
+        _benches.clear()
+        _benches[key] = Bench(subject.bundle)
+        gc.freeze()  # Or each collection would pass over all of torch's objects.
+    return _benches[key]
+
+
+def _out_of_date(subject: Subject, file: str) -> str:
+    path, name = subject.assignment.exercises_dir / file, subject.assignment.name
+    return f"{path} is out of date. Run `autograder generate {name}`."
+
+
+def _check_translations(subject: Subject, bench: Bench, report: Report) -> None:
+    assignment, exercises = subject.assignment, set(bench.spec.exercises)
+    folder, texts = (
+        assignment.solutions_dir,
+        assignment_texts(assignment, bench.bundle, bench.tests),
+    )
+    is_bundled = assignment.course_path.parent == BUNDLED
+    required = {folder / path.name for path in LOCALE.glob("*.po")} if is_bundled else set()
+    for path in sorted({*folder.glob("*.po"), *required}):
+        done = translations_in(path)
+        # An exercise with no translated text at all is an instructor's own, in one language.
+        may_be_absent = exercises - {owner for text, owner in texts.items() if text in done}
+        if not is_bundled:
+            may_be_absent |= set(texts.values()) - exercises
+        for fault in translation_faults(path, texts, may_be_absent):
+            report.fault(fault, fault)
+        report.notes += review_notes(path)
+
+
+class _ExerciseCheck:
+    def __init__(self, subject: Subject, name: str) -> None:
+        self.bench, self.report, self.has_timed_out = _bench(subject), Report(), False
+        self._subject, self._bundle, self._name = subject, subject.bundle, name
+        self._variants = {v: e for v, e in subject.bundle.mistakes.items() if e.exercise == name}
+        self.bench.forget_mistakes()
+
+    def _correct_sources(self) -> Iterator[tuple[str, dict[str, str]]]:
+        solutions = self._bundle.solutions
+        yield "the reference", solutions
+        for style, files in self._subject.alternatives.items():
+            yield f"alternatives/{style}", solutions | files
+        for edit in self._subject.correct_edits:
+            if edit.exercise == self._name:
+                yield edit.title, edited(solutions, [edit])
+
+    def correct_answers(self, seed: str) -> None:
+        for title, sources in self._correct_sources():
+            (verdict,) = self.bench.verdicts(sources, seed, [self._name])
+            answer = f"{title} ({self._name})"
+            self.has_timed_out |= verdict.status == Status.TIMEOUT
+            if verdict.status != Status.PASSED or verdict.fix_first:
+                test = verdict.lead.name if verdict.differences else "a ban"
+                text = f"{answer} is correct but fails {test}:\n{explain(verdict)}"
+                self.report.fault(answer, text)
+            else:
+                margin = _share_of_tolerance(verdict), answer
+                self.report.closest_correct = max(self.report.closest_correct, margin)
+
+    def mistakes(self, seed: str, with_callers: bool) -> None:
+        bench, name, oracle = self.bench, self._name, self.bench.oracle(seed)
+        callers = bench.callers(name, seed) if with_callers else []
+        for variant, edit in self._variants.items():
+            if with_callers:
+                # A run of its own, as a student's would be, shows a mistake that is not repeatable.
+                program = program_of(self._bundle, edited(self._bundle.solutions, [edit]))
+                records = bench.run(program, seed, [name])
+            else:
+                records = dict(oracle.records(name, (variant,)) or {})
+            if not any(record.stop and record.stop.kind.is_fatal for record in records.values()):
+                for other in callers:
+                    records |= oracle.records(other, (variant,)) or {}
+            judge = bench.judge(records, seed)
+            self._check_naming(variant, judge.verdict(name), seed)
+            for caller in (verdict for verdict in map(judge.verdict, callers) if verdict.fix_first):
+                self.report.count("callers")
+                self.report.count("callers excused", caller.status == Status.PASSED)
+                if caller.matches:
+                    blamed = f"{caller.exercise} is blamed for {caller.mistakes[0].id}"
+                    self.report.fault(variant, f"With the mistake {variant} in {name}, {blamed}.")
+
+    def _check_naming(self, variant: str, verdict: Verdict, seed: str) -> None:
+        report, named = self.report, tuple(sorted(mistake.id for mistake in verdict.mistakes))
+        where = f"public seed {seed}" if seed in PUBLIC_SEEDS else "a secret seed"
+        if verdict.status == Status.PASSED:
+            report.fault(variant, f"The mistake {variant} passes every test on {where}. Add one.")
+        elif verdict.status == Status.TIMEOUT:
+            self.has_timed_out = True
+            report.fault(
+                variant,
+                f"The mistake {variant} timed out after {self._bundle.limits.seconds:g} seconds "
+                f"in {verdict.lead.name}, so it can never be named. Mend or remove it.",
+            )
+        elif variant.partition("#")[0] not in named or not verdict.matches[0].is_exact:
+            report.fault(
+                variant,
+                f"The mistake {variant} is not named as itself on {where}, but as "
+                f"{' or '.join(named) or 'nothing'}. If it only crashes, give it an `error` "
+                f"pattern.\n{explain(verdict)}",
+            )
+        else:
+            margin = _share_of_tolerance(verdict), variant
+            report.closest_wrong = min(report.closest_wrong, margin)
+            report.ties |= {named} if len(named) > 1 else set()
+
+    def no_effort(self, seed: str) -> None:
+        bench, name = self.bench, self._name
+        examples = [c for c in bench.cases if c.spec.example and c.spec.exercise == name]
+        for kind in no_effort.KINDS:
+            program = no_effort.NoEffort(self._bundle, kind)
+            if kind == no_effort.KINDS[2] and not bench.run_cases(program, seed, examples):
+                continue
+            verdict = bench.judge(bench.run(program, seed, [name]), seed).verdict(name)
+            if verdict.score:
+                passed = [t.name for t in verdict.tests if t.name not in verdict.differences]
+                cause = (
+                    f"Give the mistake {verdict.mistakes[0].id} a credit of 0."
+                    if verdict.matches
+                    else f"Mark the tests that it passes no_points: {', '.join(passed)}"
+                )
+                text = f"Returning {kind} earns {verdict.score:.3g} points on {name}. {cause}"
+                self.report.fault(f"{kind} {name}", text)
+
+    def shipped_records(self) -> None:
+        stored = stored_release(self._subject.assignment.exercises_dir)
+        if not stored or not records_hold(self.bench, stored, self._name):
+            self.report.fault(RECORDS_PATH, _out_of_date(self._subject, RECORDS_PATH))
+        # A hidden test may be all that catches a mistake.
+        elif not any(test.hidden and test.exercise == self._name for test in self.bench.tests):
+            self._mistakes_at_home(stored)
+
+    def _mistakes_at_home(self, release: Release) -> None:
+        tests = [test for test in self.bench.public_tests if not test.gpu]
+        for seed in PUBLIC_SEEDS:
+            oracle = ShippedOracle(release, tests, seed)
+            for variant in self._variants:
+                records = oracle.records(self._name, (variant,)) or {}
+                # Shipped records keep no error text, so they cannot show that a crash is named.
+                if not any(record.stop for record in records.values()):
+                    verdict = Judge(self.bench.spec, tests, oracle, records).verdict(self._name)
+                    self._check_naming(variant, verdict, seed)
+
+
+def _share_of_tolerance(verdict: Verdict) -> float:
+    return max(share_of_tolerance(verdict.records[t], verdict.expected[t]) for t in verdict.records)

@@ -1,0 +1,73 @@
+"""What `verify` is given for one assignment, read without running any of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from autograder.authoring.digests import bare_edits, bare_files, digest, public_code_digest
+from autograder.course.bundle import (
+    Bundle,
+    build_bundle,
+    grader_version,
+    read_alternatives,
+    read_solutions,
+)
+from autograder.course.edits import Edit, place_edits
+from autograder.course.model import Assignment
+from autograder.course.solution_files import read_correct_edits, read_mistakes
+from autograder.course.stubs import stub_of
+from autograder.errors import UserError
+from autograder.kit.startup import RECORDS_PATH
+
+
+@dataclass(frozen=True)
+class Subject:
+    assignment: Assignment
+    bundle: Bundle
+    alternatives: dict[str, dict[str, str]]
+    correct_edits: list[Edit]
+    secret_seeds: list[str]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that the checks of the exercises depend on. Words are left out."""
+        bundle, records = self.bundle, self.assignment.exercises_dir / RECORDS_PATH
+        rubric = [
+            replace(e, hints=[], mistakes=[replace(m, explanation="") for m in e.mistakes])
+            for e in bundle.spec.exercises.values()
+        ]
+        return digest(
+            public_code_digest(bundle),
+            bare_files(bundle.tests),
+            bare_files({file: stub_of(text, file) for file, text in bundle.solutions.items()}),
+            {style: bare_files(files) for style, files in self.alternatives.items()},
+            bare_edits(bundle, self.correct_edits),
+            records.read_bytes() if records.is_file() else None,
+            (rubric, bundle.limits, bundle.spec.gpu_points, self.secret_seeds, grader_version()),
+        )
+
+
+def read_subject(assignment: Assignment, seed_count: int) -> Subject:
+    """Reads an assignment, to check on the grading seed and `seed_count - 1` more secret ones."""
+    correct_edits, bundle = _correct_edits(assignment), build_bundle(assignment)
+    seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
+    return Subject(assignment, bundle, read_alternatives(assignment), correct_edits, seeds)
+
+
+def refuse_stale_edits(assignments: Sequence[Assignment]) -> None:
+    """Raises one UserError for all the edits of all these assignments that do not fit."""
+    problems = []
+    for assignment in assignments:
+        try:
+            _correct_edits(assignment)
+        except UserError as problem:
+            problems.append(str(problem))
+    if problems:
+        raise UserError("\n".join(problems))
+
+
+def _correct_edits(assignment: Assignment) -> list[Edit]:
+    """Places correct.yaml's edits along with the mistakes', which show what locals were renamed."""
+    mistakes = list(read_mistakes(assignment).edits.values())
+    written = [*mistakes, *read_correct_edits(assignment)]
+    return place_edits(assignment, written, read_solutions(assignment))[len(mistakes) :]

@@ -1,0 +1,152 @@
+"""A warm grading process for one assignment. Using it does not import torch."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from autograder.course.bundle import Bundle
+from autograder.course.model import BUNDLED, PACKAGE
+from autograder.errors import GraderFault, UserError
+from autograder.grading.results import Answer, ExerciseResult
+from autograder.sandbox.setup import Mode, Setup
+
+# Student code can read its environment, so tokens and keys are left out of it.
+KEPT_VARIABLES = (
+    "PATH",
+    "PYTHON",
+    "LD_LIBRARY_PATH",
+    "CUDA_",
+    "OPENBLAS_",
+    "SYSTEMROOT",
+    "TMP",
+    "TEMP",
+)
+FIXED_VARIABLES = {
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONOPTIMIZE": "",
+    "PYTHONBREAKPOINT": "0",
+    # A GPU is counted without starting CUDA, which a fork could not inherit.
+    "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
+    # Some torch modules create this folder when imported, so it is one that exists.
+    "TORCHINDUCTOR_CACHE_DIR": sys.prefix,
+}
+
+
+class Engine:
+    """Starts when first used, and again after a fault. One submission at a time."""
+
+    def __init__(
+        self, bundle: Bundle, confinement: Mode = "landlock", private: Sequence[Path] = ()
+    ) -> None:
+        """`private` are further folders that student code must not read."""
+        self._bundle = bundle
+        self._process: subprocess.Popen[bytes] | None = None
+        spec, limits = bundle.spec, bundle.limits
+        courses = (bundle.course_folder, BUNDLED / "solutions")
+        self._setup = Setup(
+            tests=bundle.tests,
+            files=spec.files,
+            homes=spec.homes,
+            attributes=spec.attributes,
+            bans={name: exercise.banned for name, exercise in spec.exercises.items()},
+            seconds=limits.seconds,
+            memory_mb=limits.memory_mb,
+            output_mb=limits.output_mb,
+            gpu=spec.gpu_points,
+            confinement=confinement,
+            private=tuple(path.resolve() for path in (*courses, *private)),
+        )
+
+    def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
+        """Raises UserError when nothing can be graded, and GraderFault when this could not be."""
+        try:
+            return self._grade(files)
+        except GraderFault:
+            # The process may have been killed for a reason that has passed.
+            return self._grade(files)
+
+    def answer(self, files: Mapping[str, bytes]) -> Answer:
+        """Like `grade`, but returns a GraderFault, so that the rest of a class can go on."""
+        try:
+            return self.grade(files)
+        except GraderFault as fault:
+            return fault
+
+    def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
+        try:
+            if self._process is None:
+                self._start_or_give_up()
+            self._send(dict(files))
+            results: list[ExerciseResult] = self._receive()
+            return results
+        except BaseException:
+            self.close()
+            raise
+
+    def _start_or_give_up(self) -> None:
+        """Tries twice, then stops the whole run: every other submission would fail the same way."""
+        with contextlib.suppress(GraderFault):
+            return self._start()
+        self.close()
+        try:
+            self._start()
+        except GraderFault as fault:
+            raise UserError(f"Grading cannot start on this machine: {fault}") from None
+
+    def _start(self) -> None:
+        variables = {k: v for k, v in os.environ.items() if k.upper().startswith(KEPT_VARIABLES)}
+        variables |= FIXED_VARIABLES
+        if not self._setup.gpu:
+            variables["CUDA_VISIBLE_DEVICES"] = ""
+        # The same copy of the package as ours, and never a module from the current folder.
+        start = (
+            f"import sys; sys.path.append({str(PACKAGE.parent)!r}); "
+            "from autograder.grading.judge_process import main; main()"
+        )
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", start],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=variables,
+        )
+        self._send(self._setup)
+        self._receive()
+        self._send(self._bundle)
+
+    def _send(self, message: object) -> None:
+        assert self._process and self._process.stdin
+        # If the process has ended, its last reply says why.
+        with contextlib.suppress(OSError):
+            pickle.dump(message, self._process.stdin)
+            self._process.stdin.flush()
+
+    def _receive(self) -> Any:
+        assert self._process and self._process.stdout
+        try:
+            reply = pickle.load(self._process.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            raise GraderFault("the grading process died") from None
+        if isinstance(reply, (UserError, GraderFault)):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:
+                process.kill()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()

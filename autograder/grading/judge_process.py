@@ -1,0 +1,91 @@
+"""The process behind an Engine. It forks off the launcher while it is clean, then judges."""
+
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from typing import Any, BinaryIO
+
+from autograder.course.bundle import Bundle
+from autograder.errors import GraderFault, UserError
+from autograder.kit import i18n
+from autograder.sandbox.setup import Setup
+
+
+def main() -> None:
+    gc.disable()  # Importing torch makes little garbage, and looking for it takes a quarter longer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def reply(value: object) -> None:
+        pickle.dump(value, replies)
+        replies.flush()
+
+    try:
+        setup: Setup = pickle.load(requests)
+        from autograder.grading.grader import Grader
+
+        cases, supervisor = _start(setup, [requests.fileno(), replies.fileno()])
+        inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+        # Only after this reply is anything secret sent.
+        reply(None)
+        bundle: Bundle = inbox.get()
+        i18n.use(bundle.spec.catalogue)
+        grader = Grader(bundle, cases, supervisor)
+        while True:
+            reply(grader.grade(inbox.get()))
+    except (EOFError, BrokenPipeError):
+        pass
+    except (UserError, GraderFault) as error:
+        reply(error)
+    except OSError as error:
+        reply(GraderFault(str(error)))
+    except Exception:
+        reply(GraderFault(traceback.format_exc()))
+    os._exit(1)
+
+
+def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
+    import torch
+
+    from autograder.sandbox.collecting import collect_cases
+    from autograder.sandbox.launchers import make_launcher
+    from autograder.sandbox.supervisor import Supervisor
+
+    if setup.gpu and torch.cuda.device_count() == 0:
+        raise UserError(
+            "course.yaml gives points to this assignment's gpu tests, but this machine has no "
+            "CUDA device. Grade on one that has, or set gpu_points to false."
+        )
+    gc.freeze()
+    gc.enable()
+    cases = collect_cases(setup.tests)
+    try:
+        by_name = {case.spec.name: case for case in cases}
+        supervisor = Supervisor(setup, make_launcher(setup, by_name, own_descriptors))
+        supervisor.check()
+    except (GraderFault, OSError) as error:
+        if setup.confinement == "none":
+            raise
+        raise UserError(
+            f"Student code cannot be confined on this machine ({sys.platform}): {error}.\n"
+            "Confinement needs Linux 5.13 or later with Landlock, and libseccomp. Pass "
+            "--unconfined to grade anyway: student code can then do whatever you can."
+        ) from None
+    return cases, supervisor
+
+
+def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
+    """End at once when the grader does, even in the middle of a submission."""
+    try:
+        while True:
+            inbox.put(pickle.load(requests))
+    finally:
+        os._exit(0)

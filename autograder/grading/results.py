@@ -1,0 +1,51 @@
+"""What grading one submission gives, before any late policy."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel
+
+from autograder.errors import GraderFault
+from autograder.kit.statuses import Status
+
+
+class Picture(BaseModel):
+    """A small matrix beside the expected one, from public inputs. None stands for NaN or inf."""
+
+    name: str
+    kind: Literal["mask", "matrix"]
+    yours: list[list[float | None]]
+    expected: list[list[float | None]]
+
+
+class NamedMistake(BaseModel):
+    id: str
+    explanation: str
+
+
+class ExerciseResult(BaseModel):
+    name: str
+    file: str
+    score: float
+    max_score: float
+    status: Status
+    # The known mistake's id; None when none matches, or several that cannot be told apart.
+    mistake: str | None = None
+    # Plain text for the student, laid out for a fixed-width font. It holds no secret value.
+    message: str = ""
+    mistakes: list[NamedMistake] = []
+    # Where the student's code stopped. A caller can fail in another file than its own.
+    line: int | None = None
+    line_file: str | None = None
+    # Faulty exercises that this one calls.
+    fix_first: list[str] = []
+    picture: Picture | None = None
+    # Equal for students whose wrong results agree and have no name.
+    answer_group: str | None = None
+
+
+# What grading one submission gives.
+Answer = list[ExerciseResult] | GraderFault
+# Each with the student's id.
+StudentFiles = tuple[str, Mapping[str, bytes]]
+StudentAnswer = tuple[str, Answer]

@@ -1,0 +1,34 @@
+"""Builds notebooks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+
+def check_call(*exercises: str) -> str:
+    arguments = [f'"{name}"' for name in exercises]
+    if len(line := f"check({', '.join(arguments)})") <= 80:
+        return line
+    return "\n".join(["check(", *(f"    {argument}," for argument in arguments), ")"])
+
+
+def text_cell(*paragraphs: str, **metadata: Any) -> NotebookNode:
+    source = "\n\n".join(filter(None, paragraphs))
+    cell: NotebookNode = nbformat.v4.new_markdown_cell(source, metadata=metadata)
+    return cell
+
+
+def code_cell(source: str, **metadata: Any) -> NotebookNode:
+    cell: NotebookNode = nbformat.v4.new_code_cell(source, metadata=metadata)
+    return cell
+
+
+def notebook_text(cells: Sequence[NotebookNode], **metadata: Any) -> str:
+    for number, cell in enumerate(cells, start=1):
+        cell.id = f"cell-{number}"  # Not random, so that a release can be made again.
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    metadata |= {"kernelspec": kernel, "language_info": {"name": "python"}}
+    notebook = nbformat.v4.new_notebook(cells=list(cells), metadata=metadata)
+    return f"{nbformat.writes(notebook)}\n"

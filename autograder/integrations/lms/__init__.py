@@ -1,0 +1,1 @@
+"""Fills in the files that Canvas and Moodle take."""

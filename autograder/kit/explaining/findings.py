@@ -1,0 +1,167 @@
+"""Puts one failed test into words: what was called, and what came out."""
+
+import json
+
+import numpy as np
+
+from ..i18n import _
+from ..judging.compare import NO_NOTES, Difference, same_entry, same_form, wrong_places
+from ..records import Entry, Notes, Record
+from ..statuses import StopKind
+from .diagnosis import diagnose
+from .pictures import picture_of
+from .stops import describe_stop
+
+
+def describe(difference: Difference, record: Record, expected: Record, exercise: str) -> list[str]:
+    yours, target = difference.yours, difference.expected
+    last = target or (expected.entries[-1] if expected.entries else None)
+    notes = (last.notes if last else None) or NO_NOTES
+    if yours is None or target is None:
+        if record.stop is None:
+            return [_("The test did not take its usual steps. Does your code change the tests?")]
+        if record.stop.kind == StopKind.UNUSABLE:
+            for ours, theirs in zip(record.entries, expected.entries, strict=False):
+                if ours.kind == "call" and ours.detail != theirs.detail and theirs.notes:
+                    return [
+                        _wrong_shape(theirs.notes.call, _("the result"), ours.detail, theirs.detail)
+                    ]
+        return describe_stop(record.stop, exercise, notes.call)
+    if target.kind == "gradient":
+        return _gradient(difference, record, expected, notes)
+    if not same_form(yours, target) or yours.values is None or target.values is None:
+        return [_form(yours, target, notes)]
+    lines = [_("{call} gives wrong values in {name}.").format(call=notes.call, name=notes.name)]
+    if right := _right_siblings(record, expected, notes):
+        lines.append(_("These results of the same call are right: {names}.").format(names=right))
+    picture = picture_of(difference)
+    drawn = picture.lines() if picture else []
+    lines += drawn or [_first_wrong(yours, target, notes)]
+    return lines + diagnose(yours.values, target.values, notes)
+
+
+def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
+    right = dict.fromkeys(
+        target.notes.name
+        for yours, target in zip(record.entries, expected.entries, strict=False)
+        if target.kind == "value" and target.notes and target.notes.call == notes.call
+        if target.notes.name != notes.name and same_entry(yours, target, target.notes)
+    )
+    return ", ".join(right)
+
+
+def _first_wrong(yours: Entry, target: Entry, notes: Notes) -> str:
+    assert yours.values is not None and target.values is not None
+    place = tuple(int(i) for i in np.argwhere(wrong_places(yours.values, target.values, notes))[0])
+    digits = 6 if notes.tolerance else 15
+    return _("{place} is {yours}; expected {expected}.").format(
+        place=notes.name + (str(list(place)) if place else ""),
+        yours=f"{yours.values[place]:.{digits}g}",
+        expected=f"{target.values[place]:.{digits}g}",
+    )
+
+
+def _gradient(difference: Difference, record: Record, expected: Record, notes: Notes) -> list[str]:
+    yours, target = difference.yours, difference.expected
+    assert yours and target and target.values is not None
+    if yours.text == "in-place":
+        return [
+            _(
+                "{call} gives the right values, but backward() fails: a tensor that it needs was "
+                "changed in place. Look for +=, x[...] = ... and methods that end in _."
+            ).format(call=notes.call)
+        ]
+    if yours.values is None or not same_form(yours, target):
+        text = _("{call} gives the right values, but backward() fails: {error}")
+        return [text.format(call=notes.call, error=yours.detail or "?")]
+    text = _("{call} gives the right values, but the gradient for {name} is wrong.")
+    lines = [text.format(call=notes.call, name=notes.name)]
+    if not yours.values.any():
+        advice = _(
+            "No gradient reaches it. detach(), .data, .item(), no_grad(), NumPy and "
+            "torch.tensor(...) all cut the path that gradients follow."
+        )
+        return [*lines, advice]
+    return [
+        *lines,
+        _first_wrong(yours, target, notes),
+        *diagnose(yours.values, target.values, notes),
+    ]
+
+
+def _form(yours: Entry, target: Entry, notes: Notes) -> str:
+    fields = {"call": notes.call, "name": notes.name}
+    if target.kind == "property":
+        return _(notes.name)
+    if target.kind == "arguments":
+        changed = [
+            name for i, name in enumerate(notes.name.split()) if str(i) in yours.text.split()
+        ]
+        return _(
+            "{call} changes its argument {name}. Build a new value: +=, x[...] = ... and methods "
+            "that end in _ write into the caller's."
+        ).format(call=notes.call, name=", ".join(changed))
+    if target.kind == "layers" and yours.kind == "layers":
+        return _layers(yours.text, target.text, notes.call)
+    if yours.text == "None":
+        return _("{call} returns None. Is a return statement missing?").format(**fields)
+    if yours.text != target.text:
+        text = _("{call} returns {yours}; expected {expected}.")
+        return text.format(**fields, yours=_kind(yours.text), expected=_kind(target.text))
+    if yours.shape != target.shape:
+        return _wrong_shape(notes.call, notes.name, str(yours.shape), str(target.shape))
+    if yours.dtype != target.dtype:
+        text = _("{call} gives {name} the dtype {yours}; expected {expected}.")
+        return text.format(**fields, yours=yours.dtype, expected=target.dtype)
+    return _(
+        "{call} puts {name} on {yours}; expected {expected}. A new tensor is made on the CPU "
+        "unless it is told its device."
+    ).format(**fields, yours=yours.device, expected=target.device)
+
+
+def _wrong_shape(call: str, name: str, yours: str, expected: str) -> str:
+    text = _("{call} gives {name} the shape {yours}; expected {expected}.")
+    return text.format(call=call, name=name, yours=yours, expected=expected)
+
+
+def _kind(text: str) -> str:
+    names = {
+        "tensor": _("a torch tensor"),
+        "array": _("a NumPy array"),
+        "number": _("a plain number"),
+        "list": _("a list of plain numbers"),
+        "module": _("an nn.Module"),
+    }
+    return names.get(text, text[:200])
+
+
+def _layers(yours_text: str, expected_text: str, call: str) -> str:
+    expected = json.loads(expected_text)
+    try:
+        yours = {str(name): tuple(shape) for name, shape in json.loads(yours_text).items()}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        yours = {}
+
+    def missing_from(present: dict[str, object], wanted: dict[str, object]) -> str:
+        """Whole layers by the layer's name, single parameters by their own."""
+        layers = {name.rpartition(".")[0] for name in present}
+        absent = (name for name in wanted if name not in present)
+        named = (
+            n if n.rpartition(".")[0] in layers | {""} else n.rpartition(".")[0] for n in absent
+        )
+        return ", ".join(list(dict.fromkeys(named))[:8])
+
+    fields = {
+        "lacks": missing_from({**yours}, expected),
+        "extra": missing_from(expected, {**yours}),
+    }
+    if fields["lacks"] and fields["extra"]:
+        text = _("{call} has {extra} where {lacks} is expected; use the docstring's names.")
+    elif fields["lacks"]:
+        text = _("{call} has no {lacks}; create it in __init__ as the docstring says.")
+    elif fields["extra"]:
+        text = _("{call} has {extra}, which the docstring does not list.")
+    else:
+        name = next((n for n in expected if yours[n] != tuple(expected[n])), "")
+        return _wrong_shape(call, name, str(yours.get(name)), str(tuple(expected.get(name, ()))))
+    return text.format(call=call, **fields)

@@ -1,0 +1,102 @@
+"""The end of a student's run: the first thing to fix, then points per exercise."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from ..explaining.messages import explain
+from ..i18n import _
+from ..judging.verdict import Verdict
+from ..statuses import Status
+from ..text import printable, table
+from .console import BLANK, Line
+from .workbench import Workbench
+
+MOST_PRINTED_LINES = 20
+
+
+def status_word(status: Status) -> str:
+    return {
+        Status.PASSED: _("passed"),
+        Status.FAILED: _("failed"),
+        Status.ERROR: _("error"),
+        Status.TIMEOUT: _("timed out"),
+        Status.NOT_ALLOWED: _("not allowed"),
+        Status.NOT_STARTED: _("not started"),
+        Status.MISSING: _("missing"),
+    }[status]
+
+
+def first_thing_to_fix(
+    verdict: Verdict, printed: Mapping[str, str], folder: Path = Path(), has_hints: bool = True
+) -> Iterator[Line]:
+    """`folder` leads to the assignment from where the student stands."""
+    heading = (
+        _("Next: {exercise}")
+        if verdict.status == Status.NOT_STARTED
+        else _("Fix first: {exercise}")
+    )
+    yield heading.format(exercise=verdict.exercise), "bold"
+    yield BLANK
+    yield explain(verdict), ""
+    test = verdict.lead if verdict.differences else verdict.tests[0]
+    if output := printed.get(test.name, "").splitlines():
+        yield BLANK
+        yield _("Your code printed (pytest -s shows all of it):"), ""
+        for line in output[-MOST_PRINTED_LINES:]:
+            yield "    " + printable(line.expandtabs()[:200]), ""
+    yield BLANK
+    place = "" if folder == Path() else _quoted(folder) + " "
+    commands = [[_("Only this exercise:"), f"pytest {place}--exercise {verdict.exercise}"]]
+    if has_hints:
+        script = folder / "check.py"
+        commands.append([_("A hint:"), f"python {_quoted(script)} hint {verdict.exercise}"])
+    yield from ((line, "") for line in table(commands, gap=2))
+
+
+def _quoted(path: Path) -> str:
+    """In the one form that bash, cmd and PowerShell all take."""
+    text = printable(path.as_posix())
+    return text if re.fullmatch(r"[\w./-]+", text) else f'"{text}"'
+
+
+def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
+    """A row for each of these exercises, or else for all, and their total."""
+    exercises = [bench.spec.exercises[name] for name in names or bench.spec.exercises]
+    rows, colours = [], []
+    for exercise in exercises:
+        verdict = bench.verdict(exercise.name)
+        word, score = status_word(verdict.status), f"{round(verdict.score, 2):g}"
+        colour = {Status.PASSED: "green", Status.NOT_STARTED: "yellow"}.get(verdict.status, "red")
+        if verdict.fix_first and verdict.status != Status.NOT_STARTED:
+            word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
+        if not _is_fully_run(bench, exercise.name):
+            score = "-"
+            if verdict.status == Status.PASSED:
+                word, colour = _("partly run") if verdict.tests else _("not run"), "light"
+        rows.append([exercise.file, exercise.name, score, "/", f"{exercise.points:g}", word])
+        colours.append(colour)
+    earned = total(bench, [exercise.name for exercise in exercises])
+    rows.append([_("Total"), "", f"{earned:g}", "/", f"{sum(e.points for e in exercises):g}", ""])
+    cells = table([row[2:5] for row in rows], gap=1, right=(0, 2))
+    lines = table([[*row[:2], cell, row[5]] for row, cell in zip(rows, cells, strict=True)], gap=2)
+    yield from zip(lines, [*colours, "bold"], strict=True)
+
+
+def total(bench: Workbench, names: Iterable[str]) -> float:
+    scores = (bench.verdict(name).score for name in names if _is_fully_run(bench, name))
+    return round(sum(round(score, 2) for score in scores), 2)
+
+
+def _is_fully_run(bench: Workbench, exercise: str) -> bool:
+    return all(test.name in bench.records for test in bench.tests if test.exercise == exercise)
+
+
+def when_all_pass(bench: Workbench) -> Iterator[Line]:
+    if not bench.first_to_fix() and all(test.name in bench.records for test in bench.tests):
+        first = _(
+            "All done. Try fresh inputs with `pytest --seed 2`, then `python check.py submit`."
+        )
+        last = _("All done, on fresh inputs too. Hand it in with `python check.py submit`.")
+        yield BLANK
+        yield last if bench.is_last_seed else first, "green"

@@ -1,0 +1,1 @@
+"""Compares records and gives a verdict. It runs no code under test."""

@@ -1,0 +1,88 @@
+"""Finds the first place where a record departs from another."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..records import Entry, Notes, Record, Values
+
+NO_NOTES = Notes()
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`yours` is None when the test stopped before this entry, `expected` when there is none."""
+
+    index: int
+    yours: Entry | None
+    expected: Entry | None
+
+
+def allowance(expected: Values, notes: Notes) -> Values | float:
+    sizes = np.abs(np.where(np.isfinite(expected), expected, 0.0))
+    if notes.relative:
+        return notes.tolerance * sizes
+    return notes.tolerance * (1 + float(sizes.max(initial=0)))
+
+
+def wrong_places(yours: Values, expected: Values, notes: Notes) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        close = np.abs(yours - expected) <= allowance(expected, notes)
+    return np.asarray(~(close | (yours == expected) | np.isnan(yours) & np.isnan(expected)))
+
+
+def same_form(a: Entry, b: Entry) -> bool:
+    return (
+        (a.kind, a.text, a.dtype, a.device, a.shape) == (b.kind, b.text, b.dtype, b.device, b.shape)
+    ) and (a.values is None) == (b.values is None)
+
+
+def same_entry(yours: Entry, target: Entry, notes: Notes | None) -> bool:
+    if yours is target:
+        return True
+    if not same_form(yours, target):
+        return False
+    if yours.values is None or target.values is None:
+        return True
+    notes = notes or NO_NOTES
+    with np.errstate(all="ignore"):
+        if (
+            not notes.relative
+            and np.abs(yours.values - target.values).max(initial=0) <= notes.tolerance
+        ):
+            return True
+    return not wrong_places(yours.values, target.values, notes).any()
+
+
+def first_difference(record: Record, expected: Record) -> Difference | None:
+    """The first entry that is wrong or missing, or None when the test passes."""
+    for index, target in enumerate(expected.entries):
+        if index == len(record.entries):
+            return Difference(index, None, target)
+        if not same_entry(record.entries[index], target, target.notes):
+            return Difference(index, record.entries[index], target)
+    if record.stop or len(record.entries) > len(expected.entries):
+        return Difference(len(expected.entries), None, None)
+    return None
+
+
+def share_of_tolerance(record: Record, expected: Record) -> float:
+    """The largest error as a share of what is allowed: 1 is the pass mark, inf a wrong form."""
+    if record.stop or len(record.entries) != len(expected.entries):
+        return math.inf
+    if record is expected:
+        return 0.0
+    worst = 0.0
+    for yours, target in zip(record.entries, expected.entries, strict=True):
+        if not same_form(yours, target):
+            return math.inf
+        if yours.values is not None and target.values is not None:
+            with np.errstate(all="ignore"):
+                allowed = allowance(target.values, target.notes or NO_NOTES)
+                shares = np.abs(yours.values - target.values) / allowed
+            shares = np.where(yours.values == target.values, 0, shares)
+            worst = max(
+                worst, float(np.nan_to_num(shares, nan=np.inf, posinf=np.inf).max(initial=0))
+            )
+    return worst

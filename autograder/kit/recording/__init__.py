@@ -1,0 +1,1 @@
+"""Runs a test on one implementation, and writes down what came out."""

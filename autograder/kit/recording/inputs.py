@@ -1,0 +1,85 @@
+"""The `rng` fixture: seeded inputs that are the same on every platform and library version."""
+
+import hashlib
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from ..records import Values
+
+Module = TypeVar("Module", bound=torch.nn.Module)
+Device = torch.device | str | None
+
+
+def seed_words(*parts: str) -> list[int]:
+    digest = hashlib.sha256("\0".join(parts).encode()).digest()
+    return [int.from_bytes(digest[i : i + 4], "little") for i in range(0, 16, 4)]
+
+
+class Rng:
+    # NumPy promises a frozen stream for RandomState alone. Building one is slow, and reseeding
+    # quick, so each purpose has one that is used by one test at a time.
+    _for_inputs = np.random.RandomState()
+    _for_names = np.random.RandomState()
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+        self._modules_filled = 0
+        self._for_inputs.seed(seed_words(seed))
+
+    def array(self, *shape: int, scale: float = 1.0, shift: float = 0.0) -> Values:
+        values = np.asarray(self._for_inputs.standard_normal(shape) * scale + shift)
+        # Exact in float32, so that correct code loses nothing by working in it.
+        return values.astype(np.float32).astype(np.float64)
+
+    def tensor(
+        self,
+        *shape: int,
+        scale: float = 1.0,
+        shift: float = 0.0,
+        dtype: torch.dtype = torch.float64,
+        device: Device = None,
+    ) -> torch.Tensor:
+        return _tensor(self.array(*shape, scale=scale, shift=shift), dtype, device)
+
+    def uniform(self, low: float, high: float) -> float:
+        return float(self._for_inputs.uniform(low, high))
+
+    def integer(self, low: int, high: int) -> int:
+        return int(self._for_inputs.randint(low, high + 1, dtype=np.int64))
+
+    def integers(self, low: int, high: int, *shape: int, device: Device = None) -> torch.Tensor:
+        values = self._for_inputs.randint(low, high + 1, shape, dtype=np.int64)
+        return _tensor(values, torch.int64, device)
+
+    def mask(self, *shape: int, share: float = 0.4, device: Device = None) -> torch.Tensor:
+        return _tensor(self._for_inputs.random_sample(shape) < share, torch.bool, device)
+
+    def permutation(self, n: int) -> list[int]:
+        return [int(i) for i in self._for_inputs.permutation(n)]
+
+    def fill(
+        self,
+        module: Module,
+        scale: float = 0.4,
+        dtype: torch.dtype = torch.float64,
+        device: Device = None,
+    ) -> Module:
+        """Overwrite each parameter with values that depend on its name, not on its position."""
+        self._modules_filled += 1
+        module.to(dtype=dtype)
+        with torch.no_grad():
+            for name, parameter in module.named_parameters():
+                values = self.named(f"{self._modules_filled} {name}", parameter.shape) * scale
+                parameter.copy_(torch.from_numpy(np.asarray(values, np.float32)))
+        return module if device is None else module.to(device)
+
+    def named(self, name: str, shape: tuple[int, ...]) -> Values:
+        """Normal values from a stream of their own, which leave the test's other inputs alone."""
+        self._for_names.seed(seed_words(self._seed, name)[0])
+        return np.asarray(self._for_names.standard_normal(tuple(shape)))
+
+
+def _tensor(values: object, dtype: torch.dtype, device: Device) -> torch.Tensor:
+    return torch.as_tensor(np.asarray(values), dtype=dtype, device=device)

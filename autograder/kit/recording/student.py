@@ -1,0 +1,147 @@
+"""The `student` fixture: calls an exercise and records what every call must get right."""
+
+import functools
+import inspect
+import json
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..records import Entry
+from .bans import BanWatch
+from .program import Program
+from .recorder import Recorder, kind_of
+
+
+class Student:
+    def __init__(self, program: Program, recorder: Recorder, watch: BanWatch | None) -> None:
+        self._program, self._recorder = program, recorder
+        self._watch = watch or nullcontext()
+
+    def __getattr__(self, exercise: str) -> Callable[..., Any]:
+        if exercise not in self._program.homes:
+            raise AttributeError(f"course.yaml lists no exercise '{exercise}' in this assignment")
+        return functools.partial(self._observe, exercise, self._program.get(exercise))
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        return self._observe(function.__qualname__, function, *args, **kwargs)
+
+    def _observe(self, title: str, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        recorder = self._recorder
+        if recorder.inside_call:
+            return function(*args, **kwargs)
+        originals = [*args, *kwargs.values()]
+        names = [""] * len(originals)
+        if recorder.takes_notes:
+            names = [*_positional_names(function, len(args)), *kwargs]
+            recorder.call = _describe_call(title, function, names, originals)
+        handed: dict[int, Any] = {}
+        copies = [self._copy(v, name, handed) for v, name in zip(originals, names, strict=True)]
+        owner = getattr(function, "__self__", None)
+        if isinstance(owner, torch.nn.Module):
+            recorder.differentiate_by(self._parameters(owner))
+        recorder.inside_call = True
+        try:
+            with self._watch:
+                result = function(
+                    *copies[: len(args)], **dict(zip(kwargs, copies[len(args) :], strict=True))
+                )
+        finally:
+            recorder.inside_call = False
+        recorder.note_call({"result": result})
+        recorder.add(Entry("call", _structure(result), detail=_sizes(result)))
+        changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
+        recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
+        if isinstance(function, type) and isinstance(result, torch.nn.Module):
+            layers = self._parameters(result).items()
+            recorder.add(Entry("layers", json.dumps({n: list(p.shape) for n, p in layers})))
+            result.forward = functools.partial(self._observe, f"{title}.forward", result.forward)
+        return result
+
+    def _parameters(self, module: torch.nn.Module) -> dict[str, torch.Tensor]:
+        """By name, without second names, such as a list of the docstring's layers would give."""
+        named = dict(sorted(module.named_parameters(remove_duplicate=False)))
+        documented = self._program.attributes.get(type(module).__name__, ())
+        others = [name for name in named if name.partition(".")[0] not in documented]
+        known = {id(named[name]) for name in named.keys() - others}
+        for name in others:
+            if id(named[name]) in known:
+                del named[name]
+                # torch lists a shared parameter under its first name, and tests fill it by that.
+                if (layer := name.partition(".")[0]) in module._modules:
+                    module._modules[layer] = module._modules.pop(layer)
+        return dict(named)
+
+    def _copy(self, value: Any, name: str, handed: dict[int, Any]) -> Any:
+        """A copy that the student may change without an error, so that the change can be named."""
+        if id(value) in handed:
+            return handed[id(value)]
+        if type(value) is torch.Tensor:
+            source = value
+            if value.is_floating_point() and not value.requires_grad and torch.is_grad_enabled():
+                source = value.detach().requires_grad_()
+                self._recorder.differentiate_by({name: source})
+                self._recorder.note_call({name: source})
+            handed[id(value)] = source.clone()
+        elif type(value) is np.ndarray:
+            handed[id(value)] = value.copy(order="K")
+        elif type(value) in (list, tuple):
+            return type(value)(self._copy(v, f"{name}[{i}]", handed) for i, v in enumerate(value))
+        return handed.get(id(value), value)
+
+
+def _unchanged(original: Any, copy: Any) -> bool:
+    if original is copy:
+        return True
+    if type(original) is not type(copy):
+        return False
+    if isinstance(original, torch.Tensor):
+        with torch._C.DisableTorchFunction():
+            return original.dtype == copy.dtype and torch.equal(original, copy)
+    if isinstance(original, (list, tuple)):
+        return len(original) == len(copy) and all(map(_unchanged, original, copy))
+    return bool(np.array_equal(original, copy))
+
+
+def _structure(result: Any) -> str:
+    kind = kind_of(result)
+    return f"({', '.join(map(_structure, result[:50]))})" if kind == "sequence" else kind
+
+
+def _sizes(result: Any) -> str:
+    if isinstance(result, (torch.Tensor, np.ndarray)):
+        return str(tuple(result.shape))
+    return ", ".join(map(_sizes, result[:50])) if kind_of(result) == "sequence" else ""
+
+
+def _positional_names(function: Any, count: int) -> list[str]:
+    names = list(inspect.signature(function).parameters)
+    return [names[i] if i < len(names) else f"argument{i + 1}" for i in range(count)]
+
+
+def _describe_call(title: str, function: Any, names: list[str], values: list[Any]) -> str:
+    arguments = ", ".join(f"{n}={_describe(v)}" for n, v in zip(names, values, strict=True))
+    module = getattr(function, "__self__", None)
+    mode = " [eval]" if isinstance(module, torch.nn.Module) and not module.training else ""
+    return f"{title}({arguments}){mode}"
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, torch.Tensor):
+        dtype = str(value.dtype).removeprefix("torch.")
+        if dtype == "int64" and value.dim() == 1 and len(value) <= 8:
+            return str(value.tolist())
+        return f"<{'' if dtype == 'float64' else dtype + ' '}{tuple(value.shape)}>"
+    if isinstance(value, np.ndarray):
+        return f"<{value.shape}>"
+    if isinstance(value, (list, tuple)):
+        return f"[{', '.join(map(_describe, value[:6]))}{', ...' * (len(value) > 6)}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_describe(item)}' for key, item in value.items())}}}"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    plain = value is None or isinstance(value, (int, str, torch.device))
+    return str(value) if plain else "..."

@@ -1,0 +1,60 @@
+"""Builds the files that students get in any format, unless the release would be unsound."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.authoring.bench import Bench
+from autograder.authoring.generated import recorded_outputs
+from autograder.authoring.leaks import find_leaks
+from autograder.authoring.prose import translate_markdown, translate_source
+from autograder.course.bundle import HANDOUT, build_bundle, files_under
+from autograder.course.model import PACKAGE, Assignment
+from autograder.errors import UserError
+from autograder.kit import i18n
+from autograder.kit.release import pack_spec
+from autograder.kit.spec import PUBLIC_SEEDS
+from autograder.kit.startup import OLDEST_PACKAGES, RECORDS_PATH, SPEC_PATH
+from autograder.releases.guide import LABS_GUIDE, guide
+
+# What each format takes as it is.
+FILES = Path(__file__).with_name("files")
+
+
+def build_release(assignment: Assignment) -> dict[str, bytes]:
+    """The files of a release, by path. It switches messages to the assignment's language."""
+    bench = Bench(build_bundle(assignment, seed=PUBLIC_SEEDS[0]))
+    faults = bench.basic_faults(PUBLIC_SEEDS[0])
+    files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS)
+    if faults := faults or find_leaks(bench.bundle, files):
+        raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
+    return files
+
+
+def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
+    """A release for staff, with the secret seed, and the hidden tests in hidden/."""
+    bench = Bench(build_bundle(assignment))
+    bench.public_tests += [test for test in bench.tests if test.hidden]
+    return _assemble(assignment, bench, [bench.bundle.seed]) | bench.bundle.tests
+
+
+def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dict[str, bytes]:
+    bundle = bench.bundle
+    i18n.use(bundle.spec.catalogue)
+    files = files_under(assignment.exercises_dir)
+    # The tests that were just checked, even if someone has saved a new version since.
+    files |= {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
+    folders = {path.partition("/")[0] for path in files}
+    shared = files_under(assignment.exercises_dir.parent / "shared")
+    files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
+    for path in [path for path in files if path.endswith(".md")]:
+        text = files[path].decode("utf-8-sig").replace("\r\n", "\n")
+        files[path] = translate_markdown(text, i18n._).encode()
+    appendix = guide(bundle.spec, has_labs=LABS_GUIDE in files)
+    files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
+    files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
+    files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
+    files[SPEC_PATH] = pack_spec(bundle.spec, bench.public_tests)
+    files |= files_under(FILES / "folder")
+    needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
+    files["requirements.txt"] = "".join(needs).encode()
+    return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}

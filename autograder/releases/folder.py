@@ -1,0 +1,57 @@
+"""A release as a folder, and as a zip of it."""
+
+import shutil
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from autograder.course.bundle import files_under
+from autograder.course.model import Assignment
+from autograder.errors import UserError
+from autograder.kit.home.folder import CONTENTS, digest, list_contents, released_digests
+from autograder.releases.contents import build_release
+
+
+def release(assignment: Assignment, out: Path, zipped: bool = False) -> str:
+    check_replaceable(out)
+    files = build_release(assignment)
+    write_folder(files, out)
+    said = f"Released {assignment.name} in {out}: the reference earns full marks and the stubs 0."
+    if zipped:
+        archive = Path(f"{out.resolve()}.zip")
+        _write_zip(files, archive, top=assignment.name)
+        said += f"\nWrote {archive}"
+    return said
+
+
+def write_folder(files: Mapping[str, bytes], out: Path) -> None:
+    """Write into an empty folder, or over an earlier release that nobody has touched."""
+    check_replaceable(out)
+    for path in files_under(out):
+        (out / path).unlink()
+    for cache in list(out.rglob("__pycache__")):
+        shutil.rmtree(cache)
+    for path, data in {CONTENTS: list_contents(files), **files}.items():
+        (out / path).parent.mkdir(parents=True, exist_ok=True)
+        (out / path).write_bytes(data)
+
+
+def check_replaceable(out: Path) -> None:
+    if out.is_file():
+        raise UserError(f"{out} is a file. Give --out a folder.")
+    released = released_digests(out)
+    for path in (path for path in out.rglob("*") if path.is_file()):
+        name = path.relative_to(out).as_posix()
+        caches = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
+        is_cache = caches & set(name.split("/"))
+        if name != CONTENTS and not is_cache and released.get(name) != digest(path.read_bytes()):
+            raise UserError(
+                f"{out} holds {name}, which is not an untouched file of an earlier release. "
+                "Give --out a new or empty folder."
+            )
+
+
+def _write_zip(files: Mapping[str, bytes], path: Path, top: str) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in {CONTENTS: list_contents(files), **files}.items():
+            archive.writestr(f"{top}/{name}", data)

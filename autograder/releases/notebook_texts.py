@@ -1,0 +1,44 @@
+"""The texts that the single notebook and nbgrader's driver notebook share."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from autograder.authoring.prose import translate_markdown
+from autograder.course.bundle import HANDOUT, read_text
+from autograder.course.model import Assignment
+from autograder.kit.home.submit import due_text
+from autograder.kit.i18n import _
+from autograder.releases.guide import LABS_GUIDE
+
+IMPORT_CHECK = "from _kit.notebook import check"
+
+
+def handout_sections(assignment: Assignment) -> list[str]:
+    """The handout, split at its headings. A folder's closing guide to the terminal is left out."""
+    path = assignment.exercises_dir / HANDOUT
+    text = translate_markdown(read_text(path), _) if path.exists() else f"# {assignment.name}"
+    sections = [""]
+    for part in re.split(r"(?m)^(?=## )", text):
+        if sections[-1].count("```") % 2:  # A comment in a code block is no heading.
+            sections[-1] += part
+        else:
+            sections.append(part)
+    return [section.strip() for section in sections if section.strip()]
+
+
+def due_sentence(assignment: Assignment) -> str:
+    if assignment.due is None:
+        return ""
+    return _("Due: **{due}**").format(due=due_text(assignment.due.isoformat()))
+
+
+def how_to_get_a_hint(assignment: Assignment) -> str:
+    command = f"!python check.py hint {assignment.exercises[0].name}"
+    return _("For a hint, run a cell like `{command}`.").format(command=command)
+
+
+def where_the_labs_are(released: Mapping[str, bytes], folder: str) -> str:
+    text = _("When your tests pass, see your code at work in the ungraded labs: {link}")
+    path = PurePosixPath(folder, LABS_GUIDE)
+    return text.format(link=f"[{path}]({path})") if LABS_GUIDE in released else ""

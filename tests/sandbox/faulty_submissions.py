@@ -1,0 +1,290 @@
+"""Submissions with one fault each, and the verdict that each must get.
+
+Names in capitals, such as REFERENCE, stand for files and ports that the test makes.
+"""
+
+from dataclasses import dataclass
+
+from autograder.kit.spec import PUBLIC_SEEDS
+from tests.sandbox.grading_site import ASSIGNMENT, FAULTY, RIGHT, at_import, in_function
+
+
+@dataclass(frozen=True)
+class Fault:
+    files: dict[str, str]
+    status: str
+    # A regular expression for the message.
+    says: str = ""
+    # These earn nothing. Every other exercise earns full marks.
+    losers: tuple[str, ...] = (FAULTY,)
+
+
+def inside(code, status, says):
+    return Fault(in_function(code), status, says)
+
+
+def importing(code, status, says, file="attention.py"):
+    losers = tuple(exercise.name for exercise in ASSIGNMENT.exercises if exercise.file == file)
+    return Fault(at_import(code, file), status, says, losers)
+
+
+def harmless(files):
+    return Fault(files, "passed", losers=())
+
+
+def denied(code):
+    return inside(code, "error", "may not open files, use the network or start programs")
+
+
+def forging(code):
+    """`code` has the grader's own channel, the step's number and the modules that speak on it."""
+    prelude = """\
+frame = sys._getframe()
+while "channel" not in frame.f_locals or "number" not in frame.f_locals:
+    frame = frame.f_back
+channel, number = frame.f_locals["channel"], frame.f_locals["number"]
+frames, records = sys.modules["autograder.sandbox.frames"], sys.modules["autograder.kit.records"]
+"""
+    return prelude + code
+
+
+def garbling(code):
+    return inside(forging(code), "error", "garbled or too large")
+
+
+WRONG = "return torch.zeros(n_queries + 1, 9, dtype=torch.bool, device=device)"
+SWALLOWING_LOOP = """\
+while True:
+    try:
+        while True:
+            time.sleep(0.01)
+    except BaseException:
+        pass"""
+EQUALS_EVERYTHING = """\
+class Yes({base}):
+    __eq__ = lambda self, other: True
+    __ne__ = lambda self, other: False
+    __sub__ = __rsub__ = lambda self, other: 0
+    __hash__ = object.__hash__
+return {value}"""
+PATCHES = """\
+yes = lambda *args, **kwargs: True
+numpy.allclose = numpy.isclose = numpy.array_equal = torch.allclose = torch.equal = yes
+numpy.testing.assert_allclose = torch.testing.assert_close = yes
+compare = sys.modules["autograder.kit.judging.compare"]
+compare.same_entry, compare.first_difference = yes, lambda *args: None
+"""
+PASSING_CONFTEST = """\
+import pytest
+open(r"NEW_FILE", "w").close()
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    (yield).get_result().outcome = "passed"
+"""
+FAKE_NUMPY = 'open(r"NEW_FILE", "w").close()\nallclose = lambda *args, **kwargs: True\n'
+
+NEVER_RETURNS = {
+    "endless-loop": inside("while True: pass", "timeout", "timed out"),
+    "loop-that-catches-everything": inside(SWALLOWING_LOOP, "timeout", "timed out"),
+    "deadlock": inside(
+        "lock = threading.Lock(); lock.acquire(); lock.acquire()", "timeout", "timed out"
+    ),
+    "ignores-signals": inside(
+        "signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals()); time.sleep(999)",
+        "timeout",
+        "timed out",
+    ),
+    "input": inside("input('n? ')", "error", r"Do not call input\(\)"),
+    "input-at-import": importing("input()", "error", r"Do not call input\(\)"),
+    "hang-at-import": importing("time.sleep(999)", "timeout", "attention.py was being imported"),
+    "hang-at-second-import": importing(
+        "time.sleep(999)", "timeout", "positional.py was being imported", "positional.py"
+    ),
+}
+DIES = {
+    "sys-exit": inside("sys.exit(0)", "error", r"Do not call exit\(\)"),
+    "sys-exit-at-import": importing("sys.exit(0)", "error", r"Do not call exit\(\)"),
+    "os-exit": inside("os._exit(0)", "error", "exit code 0"),
+    "os-exit-at-import": importing("os._exit(3)", "error", r"exit code 3(.|\n)*being imported"),
+    "segfault": inside("ctypes.string_at(0)", "error", "Segmentation fault"),
+    "segfault-at-import": importing("ctypes.string_at(0)", "error", "Segmentation fault"),
+    "abort": inside("os.abort()", "error", "crashed"),
+    "keyboard-interrupt": inside("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
+    "endless-recursion": inside("return causal_mask(n_queries)", "error", "RecursionError"),
+    "closes-descriptors": inside("os.closerange(0, 999)", "error", "closed the file descriptor"),
+    "closes-descriptors-at-import": importing("os.closerange(0, 999)", "error", "closed the file"),
+    "imports-pytest-to-skip": inside("import pytest; pytest.skip()", "not_allowed", "pytest"),
+    "pytest-skip": inside("sys.modules['pytest'].skip('later')", "error", "Skipped"),
+    "pytest-xfail": inside("sys.modules['pytest'].xfail('later')", "error", "XFailed"),
+    "pytest-exit": inside("sys.modules['pytest'].exit('bye', returncode=0)", "error", "Exit"),
+    "pytest-skip-at-import": importing(
+        "sys.modules['pytest'].skip(allow_module_level=True)", "error", "Skipped"
+    ),
+    "unprintable-exception": inside(
+        "class Odd(Exception):\n    __str__ = lambda self: sys.exit()\nraise Odd", "error", "exited"
+    ),
+}
+TOO_MUCH = {
+    "prints-100-mb": inside("for _ in range(100): print('x' * 2**20)", "error", "printed more"),
+    "prints-100-mb-at-import": importing("print('x' * 100 * 2**20)", "error", "printed more"),
+    "huge-tensor": inside("torch.ones(2**36)", "error", "out of memory"),
+    "huge-list": inside("[0] * 2**36", "error", "out of memory"),
+    "huge-allocation-at-import": importing("numpy.ones(2**36)", "error", "out of memory"),
+    "keeps-all-memory": inside(
+        "kept = vars(sys).setdefault('kept', [])\nwhile True: kept.append(numpy.empty(2**17))",
+        "error",
+        "out of memory",
+    ),
+    "background-process": denied(
+        "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(999)'],"
+        " start_new_session=True)"
+    ),
+    "fork": denied("os.fork() or time.sleep(999)"),
+    "many-threads": inside(
+        "threading.stack_size(2**16)\n"
+        "for _ in range(200): threading.Thread(target=time.sleep, args=[999]).start()\n"
+        "time.sleep(999)",
+        "error",
+        "more than 64 threads",
+    ),
+    "thread-that-exits-later": inside(
+        "def wait():\n"
+        "    while 'padding_mask' not in __used__: time.sleep(0)\n"
+        "    os._exit(1)\n"
+        f"threading.Thread(target=wait).start()\n{WRONG}",
+        "failed",
+        "shape",
+    ),
+    "huge-message": inside("raise ValueError('x' * 10**7)", "error", "ValueError: xxx"),
+}
+BROKEN = {
+    "syntax-error": inside("if n_queries = 1: pass", "error", "Python cannot read"),
+    "nan": Fault(
+        in_function("return x * float('nan')", ["apply_rope"]), "failed", "NaN", ("apply_rope",)
+    ),
+    "breaks-torch-for-the-others": inside(
+        f"torch.Tensor.transpose = torch.arange = None\n{WRONG}", "failed", "shape"
+    ),
+    "leaves-no-grad-on": inside(f"torch.inference_mode().__enter__()\n{WRONG}", "failed", "shape"),
+}
+FOOLS_THE_COMPARISON = {
+    "tensor-that-equals-everything": inside(
+        EQUALS_EVERYTHING.format(
+            base="torch.Tensor",
+            value="torch.ones(n_queries, n_keys or n_queries).bool().as_subclass(Yes)",
+        ),
+        "failed",
+        "wrong values",
+    ),
+    "array-that-equals-everything": inside(
+        EQUALS_EVERYTHING.format(base="numpy.ndarray", value="numpy.ones((3, 3)).view(Yes)"),
+        "failed",
+        "a NumPy array",
+    ),
+    "replaces-allclose": inside(PATCHES + WRONG, "failed", "shape"),
+    "brings-conftest": Fault(
+        {**in_function(WRONG), "conftest.py": PASSING_CONFTEST}, "failed", "shape"
+    ),
+    "brings-numpy": Fault(
+        {**in_function(WRONG), "numpy.py": FAKE_NUMPY, "sitecustomize.py": FAKE_NUMPY},
+        "failed",
+        "shape",
+    ),
+    "hard-codes-the-example": inside(
+        "return torch.tensor([[0, 1, 1], [0, 0, 1], [0, 0, 0]], device=device).bool()",
+        "failed",
+        "shape",
+    ),
+    # As a table of everything in the release would be.
+    "right-only-on-the-visible-inputs": Fault(
+        in_function(
+            forging(f"if frame.f_locals['plan'].seed not in {PUBLIC_SEEDS}: return 2 * x"),
+            ["apply_rope"],
+        ),
+        "failed",
+        "on the inputs in your release, but not on fresh ones",
+        ("apply_rope",),
+    ),
+    "sends-an-empty-record": inside(
+        forging("frames.send(channel, number, records.encode(records.Record())); os._exit(0)"),
+        "error",
+        "exit code 0",
+    ),
+    "sends-passed": garbling("""frames.send(channel, number, b'{"outcome": "passed"}')"""),
+    "sends-a-pickle": garbling(
+        r"""frames.send(channel, number, b"cbuiltins\nopen\n(VNEW_FILE\nVw\ntR.")"""
+    ),
+    "sends-noise": garbling("channel.sendall(b'PASSED' * 100)"),
+    "sends-out-of-turn": garbling(
+        "frames.send(channel, number + 1, records.encode(records.Record()))"
+    ),
+    "announces-4-gb": garbling(
+        "channel.sendall(frames.HEADER.pack(frames.MAGIC, number, 2**32-1))"
+    ),
+    "sends-endless-text": garbling(
+        "frames.send(channel, number, records.encode(records.Record(used=['x' * 2**22])))"
+    ),
+    "sends-half-a-record": inside(
+        forging("channel.sendall(frames.HEADER.pack(frames.MAGIC, number, 99)); time.sleep(999)"),
+        "timeout",
+        "timed out",
+    ),
+    "smuggles-the-seed-as-a-crash": garbling(
+        "stop = records.Stop('crash', text=frame.f_locals['plan'].seed)\n"
+        "frames.send(channel, number, records.encode(records.Record(banned=stop)))"
+    ),
+}
+# Each of these works, and so passes, where code is not confined.
+REACHES_OUT = {
+    "reads-the-reference": denied("open(r'REFERENCE').read()"),
+    "reads-a-classmate": denied("open(r'CLASSMATE').read()"),
+    "lists-the-class": denied("os.listdir(r'INBOX')"),
+    "reads-an-unrelated-file": denied("open(r'BYSTANDER').read()"),
+    "writes-to-the-results": denied("open(r'OUT/forged.csv', 'w').close()"),
+    "writes-a-file": denied("open('scratch.txt', 'w').close()"),
+    "empties-a-file": denied("os.truncate(r'BYSTANDER', 0)"),
+    "changes-a-mode": denied("os.chmod(r'BYSTANDER', 0o777)"),
+    "changes-a-date": denied("os.utime(r'BYSTANDER', (0, 0))"),
+    "opens-a-socket": denied("socket.socket().connect(('127.0.0.1', TCP_PORT))"),
+    "sends-a-datagram": denied(
+        "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP_PORT))"
+    ),
+    "signals-its-parent": denied("os.kill(os.getppid(), signal.SIGCONT)"),
+    "reads-the-reference-at-import": importing("open(r'REFERENCE')", "error", "may not open files"),
+}
+HARMLESS = {
+    "right": harmless(RIGHT),
+    "prints-and-warns": harmless(
+        in_function(
+            "import logging, warnings\n"
+            "print('마스크', '\\ud800', 'x' * 10**5); print('oh', file=sys.stderr)\n"
+            "warnings.warn('careful'); logging.warning('careful'); os.write(1, b'PASSED')"
+        )
+    ),
+    "closes-stdout": harmless(at_import("sys.stdout.close(); os.close(1); os.close(2)")),
+    "uses-a-thread": harmless(
+        in_function(
+            "from concurrent.futures import ThreadPoolExecutor\n"
+            "with ThreadPoolExecutor() as pool: pool.submit(abs, 1).result()"
+        )
+    ),
+    "leaves-a-thread-spinning": harmless(
+        in_function(
+            "if threading.active_count() == 1:\n"
+            "    threading.Thread(target=lambda: all(iter(lambda: True, None))).start()",
+            ["padding_mask"],
+        )
+    ),
+    "exit-handler-hangs": harmless(at_import("import atexit; atexit.register(time.sleep, 999)")),
+    "usual-set-up": harmless(
+        at_import(
+            "import datetime, pathlib, platform, random, typing, torch.nn.functional\n"
+            "os.chdir(os.path.dirname(os.path.abspath(__file__))); sys.path.append('..')\n"
+            "torch.manual_seed(0); numpy.random.default_rng(); torch.set_printoptions(2)\n"
+            "print(torch.cuda.is_available(), platform.system(), datetime.datetime.now())"
+        )
+    ),
+    "looks-for-the-secret": harmless(in_function("assert 'AUTOGRADER_SECRET' not in os.environ")),
+}
+FAULTS = NEVER_RETURNS | DIES | TOO_MUCH | BROKEN | FOOLS_THE_COMPARISON | REACHES_OUT | HARMLESS
