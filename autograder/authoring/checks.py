@@ -1,7 +1,7 @@
 """The checks that `verify` makes: of one exercise, and of an assignment's files."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from autograder.authoring import no_effort
 from autograder.authoring.bench import Bench
@@ -20,6 +20,7 @@ from autograder.kit.explaining.messages import explain
 from autograder.kit.judging.compare import share_of_tolerance
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
+from autograder.kit.records import Records
 from autograder.kit.release import Release, ShippedOracle
 from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import RECORDS_PATH
@@ -37,7 +38,10 @@ def check_exercise(subject: Subject, name: str) -> Report:
         return check.report
     for seed in subject.secret_seeds:
         check.correct_answers(seed)
-        check.mistakes(seed, with_callers=seed == subject.bundle.seed)
+        if seed == subject.bundle.seed:
+            check.mistakes_and_callers(seed)
+        else:
+            check.mistakes_again(seed)
         check.no_effort(seed)
         if check.has_timed_out:
             return check.report  # It would wait as long again on each seed.
@@ -104,6 +108,8 @@ class _ExerciseCheck:
         self.bench, self.report, self.has_timed_out = _bench(subject), Report(), False
         self._subject, self._bundle, self._name = subject, subject.bundle, name
         self._variants = {v: e for v, e in subject.bundle.mistakes.items() if e.exercise == name}
+        # By variant: the test in which its result was furthest from right, on the grading seed.
+        self._clearest_test: dict[str, str] = {}
         self.bench.forget_mistakes()
 
     def _correct_sources(self) -> Iterator[tuple[str, dict[str, str]]]:
@@ -128,27 +134,40 @@ class _ExerciseCheck:
                 margin = _share_of_tolerance(verdict), answer
                 self.report.closest_correct = max(self.report.closest_correct, margin)
 
-    def mistakes(self, seed: str, with_callers: bool) -> None:
+    def mistakes_and_callers(self, seed: str) -> None:
         bench, name, oracle = self.bench, self._name, self.bench.oracle(seed)
-        callers = bench.callers(name, seed) if with_callers else []
+        callers = bench.callers(name, seed)
         for variant, edit in self._variants.items():
-            if with_callers:
-                # A run of its own, as a student's would be, shows a mistake that is not repeatable.
-                program = program_of(self._bundle, edited(self._bundle.solutions, [edit]))
-                records = bench.run(program, seed, [name])
-            else:
-                records = dict(oracle.records(name, (variant,)) or {})
+            # A run of its own, as a student's would be, shows a mistake that is not repeatable.
+            program = program_of(self._bundle, edited(self._bundle.solutions, [edit]))
+            records = bench.run(program, seed, [name])
             if not any(record.stop and record.stop.kind.is_fatal for record in records.values()):
                 for other in callers:
                     records |= oracle.records(other, (variant,)) or {}
             judge = bench.judge(records, seed)
-            self._check_naming(variant, judge.verdict(name), seed)
-            for caller in (verdict for verdict in map(judge.verdict, callers) if verdict.fix_first):
+            self._check_naming(variant, verdict := judge.verdict(name), seed)
+            if margins := _margins(verdict.records, verdict.expected, verdict.differences):
+                self._clearest_test[variant] = max(margins, key=margins.__getitem__)
+            for caller in (each for each in map(judge.verdict, callers) if each.fix_first):
                 self.report.count("callers")
                 self.report.count("callers excused", caller.status == Status.PASSED)
                 if caller.matches:
                     blamed = f"{caller.exercise} is blamed for {caller.mistakes[0].id}"
                     self.report.fault(variant, f"With the mistake {variant} in {name}, {blamed}.")
+
+    def mistakes_again(self, seed: str) -> None:
+        """Checks the mistakes on a further seed, most of them with one test.
+
+        A mistake that gives a wrong result matches itself. So its other tests are run only if its
+        clearest one crashes, passes, or comes closer to passing than any mistake has so far.
+        """
+        oracle, name = self.bench.oracle(seed), self._name
+        for variant in self._variants:
+            records = oracle.records(name, (variant,)) or {}  # Each is made when it is asked for.
+            clearest = [self._clearest_test[variant]] if variant in self._clearest_test else []
+            margins = _margins(records, oracle.records(name) or {}, clearest)
+            if max(margins.values(), default=0) <= max(1, self.report.closest_wrong[0]):
+                self._check_naming(variant, self.bench.judge(records, seed).verdict(name), seed)
 
     def _check_naming(self, variant: str, verdict: Verdict, seed: str) -> None:
         report, named = self.report, tuple(sorted(mistake.id for mistake in verdict.mistakes))
@@ -210,6 +229,12 @@ class _ExerciseCheck:
                 if not any(record.stop for record in records.values()):
                     verdict = Judge(self.bench.spec, tests, oracle, records).verdict(self._name)
                     self._check_naming(variant, verdict, seed)
+
+
+def _margins(records: Records, expected: Records, tests: Iterable[str]) -> dict[str, float]:
+    """For those of these tests that ran to their end: the error as a share of the tolerance."""
+    ended = (test for test in tests if not records[test].stop)
+    return {test: share_of_tolerance(records[test], expected[test]) for test in ended}
 
 
 def _share_of_tolerance(verdict: Verdict) -> float:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from autograder.course.bundle import build_bundle
+from autograder.kit.recording.inputs import Rng
+
 
 def faults(course):
     return "\n".join(course.verify().faults.values())
@@ -45,6 +48,14 @@ def test_drift_is_found(own_course, file, old, new, stale):
     own_course.generate()
     own_course.edit(file, old, new)
     assert f"{stale} is out of date" in faults(own_course)
+
+
+def test_a_mistake_that_passes_on_a_further_seed_is_found(own_course):
+    seed = build_bundle(own_course.assignment).seed
+    first = Rng(f"{seed} test_steps.py::TestReverseSteps::test_values[2-3-4]").array(1)[0]
+    own_course.edit("mistakes.yaml", "x.flip(2)", f"x.flip(2 if x[0, 0, 0] == {first} else 1)")
+    assert "passes every test on a secret seed" not in str(own_course.verify(1).faults)
+    assert "passes every test on a secret seed" in str(own_course.verify(2).faults)
 
 
 def test_mistakes_with_equal_results_are_both_named(own_course):
