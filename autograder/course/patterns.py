@@ -58,7 +58,17 @@ class Definition:
         """Where the pattern fits as it is written, or failing that, with locals renamed."""
         found = list(self._candidates(pattern))
         as_written = [p for p in found if all(old == now for (_, old), now in p.renaming.items())]
-        return as_written or found
+        return as_written or [place for place in found if not self._suits_another(pattern, place)]
+
+    def _suits_another(self, pattern: Pattern, place: Place) -> bool:
+        """Whether the pattern may be a stale one of another method, which has all of its names."""
+        wanted = set().union(*map(_words, pattern.old))
+        methods = (
+            node
+            for node, parent in self._by_type[ast.FunctionDef]
+            if isinstance(parent, ast.ClassDef)
+        )
+        return any(wanted <= _words(m) for m in methods if m not in place.visible.values())
 
     def _candidates(self, pattern: Pattern) -> Iterator[Place]:
         for node, parent in self._by_type[type(pattern.old[0])]:
@@ -121,6 +131,11 @@ def narrow(places: Mapping[Pattern, list[Place]]) -> tuple[dict[Pattern, list[Pl
 
 def _agreeing(places: Iterable[Place], renaming: Renaming) -> list[Place]:
     return [p for p in places if all(renaming.get(k, now) == now for k, now in p.renaming.items())]
+
+
+def _words(tree: ast.AST) -> set[str]:
+    """The variables and attributes that `tree` mentions."""
+    return {name_of(node) or getattr(node, "attr", "") for node in ast.walk(tree)}
 
 
 def _only_expression(statements: Sequence[ast.AST]) -> ast.expr | None:

@@ -106,6 +106,18 @@ def test_a_stale_edit_says_why(edit, said):
     assert said in str(error.value)
 
 
+def test_a_stale_edit_does_not_move_to_a_like_line_of_another_method():
+    source = (
+        "class first:\n"
+        "    def encode(self):\n        mask = self.pad\n        return self.run(mask)\n"
+        "    def decode(self):\n        blocked = self.pad\n        return self.run(blocked)\n"
+    )
+    edit = {"self.run(mask)": "None"}
+    assert applied(edit, source=source) == source.replace("self.run(mask)", "None")
+    with pytest.raises(UserError, match="first has no"):
+        applied(edit, source=source.replace("run(mask)", "run(~mask)"))
+
+
 def test_an_edit_may_be_meant_to_crash():
     assert "/ total +" in applied({"kept.sum()": "total"}, error="NameError")
 
