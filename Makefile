@@ -32,7 +32,8 @@ benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.grading
 
 # pip would spend minutes compiling modules that never run. Python compiles the others on first
-# use, but confined code cannot save what it compiles, so its libraries are done here.
+# use, but confined code cannot save what it compiles, so its libraries are done here. One of torch's
+# files is for a later Python, and may fail.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile -c constraints.txt -e '.[dev]'

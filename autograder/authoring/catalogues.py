@@ -56,7 +56,7 @@ def follow_rewording(
 
 
 def _rewordings(old: Catalog, texts: Texts) -> dict[str, Message]:
-    """For each new text that has replaced one of the same owner: the message of that one."""
+    """Pairs each reworded text with the message of the one that it has replaced."""
     order = [str(message.id) for message in old if message.id]
     gone = {str(m.id): m for m in old if m.id and m.string and m.id not in texts}
     added = [text for text in texts if text not in old and text not in old.obsolete]

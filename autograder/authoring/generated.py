@@ -77,10 +77,12 @@ def stale_words(bench: Bench, folder: Path) -> Iterator[str]:
 
 def _is_stub(path: Path, stub: str) -> bool:
     try:
-        found = Code(path.read_text(encoding="utf-8"))
+        found = path.read_text(encoding="utf-8")
+        return (
+            found == stub or Code(found).with_numbered_locals() == Code(stub).with_numbered_locals()
+        )
     except (OSError, ValueError, SyntaxError):
         return False
-    return found.with_numbered_locals() == Code(stub).with_numbered_locals()
 
 
 def _reference(bench: Bench, seed: str, exercise: str) -> Records:
@@ -90,7 +92,7 @@ def _reference(bench: Bench, seed: str, exercise: str) -> Records:
 
 
 def _recording(bench: Bench, seed: str, exercise: str) -> dict[str, Records]:
-    """By variant: the tests that fail with a mistake in this exercise, or in one that it calls."""
+    """The records of the tests that fail with each mistake in this exercise or in its callees."""
     expected = _reference(bench, seed, exercise)
     recording = {"": expected}
     for variant, edit in bench.bundle.mistakes.items():

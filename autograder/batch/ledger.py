@@ -25,7 +25,7 @@ from autograder.submissions.roster import Roster, match_roster
 
 
 class Ledger:
-    """Use it under `locked`: `enrol` the class, `record` each student, then `finish`."""
+    """Writes a class's results. Under `locked`: `enrol`, `record` each student, then `finish`."""
 
     def __init__(
         self, root: Path, assignment: Assignment, title: str, fingerprint: str, policy: Path | None

@@ -33,7 +33,7 @@ def grade_class(
     policy: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Outcome:
-    """Students already in `out` but not in `submissions` stay, and are graded by the same tests."""
+    """Grades a class. Students who are only in `out` stay, and are graded by the same tests."""
     if not submissions.exists():
         raise UserError(
             f"{submissions} does not exist. Name the download, or a folder of students."

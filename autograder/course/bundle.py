@@ -104,7 +104,7 @@ def read_solutions(assignment: Assignment) -> dict[str, str]:
 
 
 def read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
-    """By style: whole files that are correct, and take the place of the reference's."""
+    """Reads the correct answers in other styles: whole files, in place of the reference's."""
     return {
         folder.name: {f: read_text(folder / f) for f in assignment.files if (folder / f).exists()}
         for folder in sorted(assignment.solutions_dir.glob("alternatives/*/"))
@@ -121,7 +121,7 @@ def read_text(path: Path) -> str:
 
 
 def files_under(folder: Path) -> dict[str, bytes]:
-    """By relative path, without caches, hidden files and editors' backups."""
+    """Reads a folder's files by relative path, without caches, hidden files and backups."""
     names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {
         name.as_posix(): (folder / name).read_bytes()

@@ -62,7 +62,7 @@ def seconds_late(submitted: datetime, due: datetime) -> float:
 
 
 def late_policy_over(course: LatePolicy, own: LatePolicy | None) -> LatePolicy:
-    """An assignment's own keys replace the course's, one by one."""
+    """The course's late policy, with each key that the assignment gives in its place."""
     return course.model_copy(update=own.model_dump(exclude_unset=True) if own else {})
 
 

@@ -57,7 +57,7 @@ class Code:
 
     def _offset(self, line: int, column_in_bytes: int) -> int:
         before = self._lines[line - 1].encode()[:column_in_bytes]
-        return self._starts[line - 1] + len(before.decode())
+        return self._starts[line - 1] + len(before.decode(errors="ignore"))
 
     @functools.cached_property
     def definitions(self) -> dict[str, ast.stmt]:
@@ -101,21 +101,27 @@ class Code:
 
     def with_numbered_locals(self) -> str:
         """The text with its locals called _1, _2 and so on, which no renaming of them changes."""
-        numbers: dict[tuple[ast.AST, str], int] = {}
-        names = {}
-        for node, _parent, visible in walk(self.tree):
-            if (name := name_of(node)) in visible:
-                names[node] = f"_{numbers.setdefault((visible[name], name), len(numbers) + 1)}"
-        return self.renamed(names)
+        return self.renamed(_numbered_locals(self.tree))
 
 
 def bare_code(source: str) -> str:
     """What `source` does: the same whatever its layout, comments, docstrings and locals' names."""
-    tree = ast.parse(Code(source).with_numbered_locals())
+    tree = ast.parse(source)
+    for node, name in _numbered_locals(tree).items():
+        setattr(node, NAME_FIELDS[type(node)], name)
     for docstring in docstrings(tree):
         assert isinstance(docstring, ast.Expr)
         docstring.value = ast.Constant("")
     return ast.unparse(tree)
+
+
+def _numbered_locals(tree: ast.AST) -> dict[ast.AST, str]:
+    numbers: dict[tuple[ast.AST, str], int] = {}
+    return {
+        node: f"_{numbers.setdefault((visible[name], name), len(numbers) + 1)}"
+        for node, _parent, visible in walk(tree)
+        if (name := name_of(node)) in visible
+    }
 
 
 def docstrings(tree: ast.Module) -> list[ast.stmt]:

@@ -62,7 +62,7 @@ class StudentResult(BaseModel):
 
     @property
     def settled(self) -> dict[str, ExerciseResult]:
-        """By name, without the zeros for files that wait for the instructor's choice."""
+        """The exercises by name, without the zeros for files that wait for the instructor."""
         waiting = self.submission is not None and bool(self.submission.problems)
         return {e.name: e for e in self.exercises if not (waiting and e.status == Status.MISSING)}
 

@@ -133,7 +133,7 @@ def write(path: Path, content: bytes) -> None:
 
 
 def as_text(path: Path | str) -> str:
-    """Names on disk count as UTF-8 under any locale, so that every run finds the same files."""
+    """A path's bytes read as UTF-8, so that runs under any locale find the same files."""
     return os.fsencode(path).decode(errors="replace")
 
 
@@ -152,7 +152,7 @@ def _folder_names(student: str) -> list[str]:
 
 
 def _caseless(name: str) -> str:
-    """Some disks ignore letter case and Unicode form."""
+    """A name without letter case and Unicode form, which some disks ignore."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

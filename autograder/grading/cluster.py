@@ -90,7 +90,7 @@ def grade_on_cluster(
 
 
 def _connect(scheduler: str) -> Client:
-    """Certificates come from Dask's own configuration, as they do for its other commands."""
+    """Connects with the certificates of Dask's own configuration, as its other commands do."""
     # It would log a traceback for a lost connection, which is reported here in words.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
@@ -113,7 +113,7 @@ def _has_worker(client: Client, resources: Mapping[str, int]) -> bool:
 def _next_finished(
     finished: queue.SimpleQueue[Future[Reply]], client: Client, resources: Mapping[str, int]
 ) -> Future[Reply] | None:
-    """None if the scheduler is gone. Dask would wait for ever, and in silence, for a worker."""
+    """Waits for an answer; None if the scheduler is gone. Unlike Dask, it says when it is stuck."""
     wanted, alone_since = "worker with a GPU" if resources else "worker", None
     while client.status == "running" or not finished.empty():
         try:
@@ -163,7 +163,7 @@ def grade_on_worker(order: Order, files: Mapping[str, bytes]) -> Reply:
 
 
 def _engine_for(order: Order) -> Engine:
-    """An Engine's processes end by themselves when the worker's does."""
+    """This thread's warm Engine for the order. Its processes end when the worker's does."""
     engines: dict[object, Engine] = vars(_thread).setdefault("engines", {})
     key = order.fingerprint, order.mode, order.private
     engines[key] = engines.pop(key) if key in engines else _new_engine(order)

@@ -42,7 +42,7 @@ FIXED_VARIABLES = {
 
 
 class Engine:
-    """Starts when first used, and again after a fault. One submission at a time."""
+    """Grades one submission at a time. It starts when first used, and again after a fault."""
 
     def __init__(
         self, bundle: Bundle, confinement: Mode = "landlock", private: Sequence[Path] = ()
@@ -67,7 +67,7 @@ class Engine:
         )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        """Raises UserError when nothing can be graded, and GraderFault when this could not be."""
+        """Grades a submission. Raises GraderFault if it cannot, and UserError if none can be."""
         try:
             return self._grade(files)
         except GraderFault:

@@ -1,6 +1,5 @@
 """The process behind an Engine. It forks off the launcher while it is clean, then judges."""
 
-import gc
 import os
 import pickle
 import queue
@@ -13,11 +12,11 @@ from typing import Any, BinaryIO
 from autograder.course.bundle import Bundle
 from autograder.errors import GraderFault, UserError
 from autograder.kit import i18n
+from autograder.kit.startup import import_quickly
 from autograder.sandbox.setup import Setup
 
 
 def main() -> None:
-    gc.disable()  # Importing torch makes little garbage, and looking for it takes a quarter longer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -29,6 +28,7 @@ def main() -> None:
 
     try:
         setup: Setup = pickle.load(requests)
+        import_quickly("torch")
         from autograder.grading.grader import Grader
 
         cases, supervisor = _start(setup, [requests.fileno(), replies.fileno()])
@@ -64,8 +64,6 @@ def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
             "course.yaml gives points to this assignment's gpu tests, but this machine has no "
             "CUDA device. Grade on one that has, or set gpu_points to false."
         )
-    gc.freeze()
-    gc.enable()
     cases = collect_cases(setup.tests)
     try:
         by_name = {case.spec.name: case for case in cases}

@@ -15,7 +15,7 @@ from .text import table
 
 
 def main(folder: Path, plain_spec: dict[str, Any], arguments: Sequence[str]) -> int:
-    """Not argparse, whose own messages cannot follow the release's language."""
+    """Runs one command. argparse would not do: its messages cannot follow the language."""
     spec = AssignmentSpec.from_dict(plain_spec)
     try:
         match arguments:

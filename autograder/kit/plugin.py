@@ -145,7 +145,7 @@ class HomeRun:
         pytest.fail(message, pytrace=False)
 
     def _speak_as(self, bench: Workbench) -> None:
-        """Each assignment of a run brings its own texts."""
+        """Switches to this assignment's texts. One run can cover several assignments."""
         if bench is not self._speaking:
             self._speaking = bench
             startup.speak(bench.spec.catalogue)
@@ -215,7 +215,7 @@ def _from_here(folder: Path) -> Path:
 
 
 def _collect_the_rest(bench: Workbench, session: pytest.Session) -> None:
-    """Naming a mistake takes tests that a path, a node id or --lf kept pytest from collecting."""
+    """Collects the tests that a path, a node id or --lf left out. Naming a mistake takes all."""
 
     def gather(node: pytest.Item | pytest.Collector) -> None:
         if isinstance(node, pytest.Collector):

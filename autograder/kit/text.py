@@ -15,7 +15,7 @@ def width(text: str) -> int:
 
 
 def wrapped(line: str, columns: int) -> list[str]:
-    """Broken between words; textwrap would count letters. Tables and code are left whole."""
+    """Breaks a line between words, by columns and not letters. Tables and code are left whole."""
     indent = "    " if line.startswith("  - ") else ""
     if width(line) <= columns or "  " in line[len(indent) :]:
         return [line]

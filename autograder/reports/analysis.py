@@ -42,7 +42,7 @@ def histogram(scores: Sequence[float], max_score: float) -> list[int]:
 
 
 def difficulties(results: Sequence[StudentResult]) -> list[Difficulty]:
-    """Hardest first."""
+    """How the class did on each exercise, hardest first."""
     found: dict[str, Difficulty] = {}
     for _student, exercise in _graded(results):
         entry = found.setdefault(exercise.name, Difficulty(exercise.name))
@@ -53,7 +53,7 @@ def difficulties(results: Sequence[StudentResult]) -> list[Difficulty]:
 
 
 def commonest_mistakes(results: Sequence[StudentResult]) -> list[Group]:
-    """A student counts once for a mistake, however many exercises it breaks."""
+    """Who made each named mistake. A student counts once, however many exercises it breaks."""
     groups: dict[tuple[str, ...], Group] = {}
     for student, exercise in _graded(results):
         if ids := _mistake_ids(exercise):

@@ -31,7 +31,7 @@ class Listing:
 
     @property
     def escaped(self) -> str:
-        """An element per line. A template loop over the lines would double the cost of a page."""
+        """The lines as HTML, one element each. A template loop would double the cost of a page."""
         lines = [f"<span>{line}</span>" for line in html.escape("\n".join(self.lines)).split("\n")]
         for number in self.marked:
             if 0 <= (index := number - self.first) < len(lines):

@@ -29,7 +29,7 @@ def _environment() -> Environment:
 
 @cache
 def design_version() -> str:
-    """Changes when the templates or the code that fills them do."""
+    """A hash of the templates and of the code that fills them."""
     here = Path(__file__).parent
     paths = sorted([*here.glob("*.py"), *here.glob("templates/*")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -111,6 +111,6 @@ def _notice(notice: Notice) -> list[Text]:
 
 
 def _plain(text: str, style: str = "") -> Text:
-    """Students choose their file names; control characters in them must not drive the terminal."""
+    """The text without control characters, with which a file name could drive the terminal."""
     shown = "".join(" " if unicodedata.category(c)[0] == "C" else c for c in text[:600])
     return Text.assemble((shown + ("..." if len(text) > 600 else ""), style))

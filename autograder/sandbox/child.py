@@ -50,7 +50,7 @@ def silence() -> None:
 
 
 def serve(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> NoReturn:
-    """Ends the process, without waiting for the student's threads or exit handlers."""
+    """Answers one plan, then ends the process without waiting for threads or exit handlers."""
     code, end = 1, os._exit  # The student's code may replace it.
     try:
         _answer(channel, setup, cases)

@@ -66,7 +66,7 @@ class Confinement:
             step()
 
     def _drop_capabilities(self) -> None:
-        """With root's, even the allowed calls can do harm: madvise can poison shared memory."""
+        """Gives up root's powers but reading. With them, madvise could poison shared memory."""
         header, sets = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
         self._libc.capget(header, sets)
         kept = sets[0] & READING_CAPABILITIES

@@ -34,7 +34,7 @@ class Launcher(Protocol):
 
 
 def make_launcher(setup: Setup, cases: Mapping[str, Case], inherited: Sequence[int]) -> Launcher:
-    """Call it before this process has seen a solution, a seed or a submission.
+    """Picks the launcher. Call it before this process has seen a solution, a seed or a submission.
 
     `inherited` are file descriptors that the new processes must not keep.
     """
@@ -133,7 +133,7 @@ class ForkLauncher:
 
 
 class SpawnLauncher:
-    """For systems that cannot fork, or not safely. Each start imports torch again."""
+    """Starts each child cold, where a fork is not safe. Each start imports torch again."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup

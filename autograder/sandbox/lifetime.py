@@ -6,7 +6,7 @@ import threading
 
 
 def end_with_parent() -> None:
-    """However the parent ends: a killed one cannot stop its children."""
+    """Ends this process when its parent ends. A killed parent cannot stop its children."""
     parent = multiprocessing.parent_process()
     assert parent
 

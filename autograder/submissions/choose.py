@@ -155,7 +155,7 @@ class Choice:
         return True
 
     def _without_work(self, file: WantedFile, untouched: list[Source], partial: list[str]) -> None:
-        """A zero stands only if the work cannot be anywhere else in the submission."""
+        """Settles a missing or untouched file. A zero stands if the work can be nowhere else."""
         doubts = [f"{path} defines some of its exercises." for path in partial] + self._unopened
         if untouched:
             self._take_only(file, untouched[:1])

@@ -177,7 +177,7 @@ def _pattern_id(pattern: re.Pattern[str] | None, name: str) -> str | None:
 
 
 def _is_nbgrader(folder: Node, nodes: list[Node], assignment: str) -> bool:
-    """Decided by the class, so that one student's timestamp.txt changes nothing for others."""
+    """Whether it is nbgrader's layout. The class decides, not one student's timestamp.txt."""
     sample = [_peek(node) for node in nodes[:: max(1, len(nodes) // 20)] if node.kind == "folder"]
     stamped = sum(
         any("timestamp.txt" in _peek(child) for child in contents(list(student.values())))

@@ -50,7 +50,7 @@ def canvas_names(names: list[str]) -> dict[str, LmsName]:
 
 
 def _canvas_readings(name: str) -> list[LmsName]:
-    """Both the person's name and the file's can hold `_` and digits."""
+    """Each way to read a name. Both the person's part and the file's can hold `_` and digits."""
     if match := _CANVAS_ANONYMOUS.fullmatch(name):
         return [_canvas_name("", match)]
     readings = []

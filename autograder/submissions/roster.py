@@ -201,7 +201,7 @@ def _loose(id_: str) -> str:
 def _match_names(
     roster: Roster, senders: list[Submission], matched: Mapping[str, RosterStudent]
 ) -> dict[str, RosterStudent]:
-    """Only where the name is one student's and one submission's, and both are still free."""
+    """Pairs by name, where it is one student's and one submission's and both are still free."""
     bearers: dict[str, set[RosterStudent]] = defaultdict(set)
     for student in roster.students:
         for key in name_keys(student.name):

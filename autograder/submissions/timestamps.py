@@ -8,7 +8,7 @@ _ZONE_NAME = re.compile(r"(?P<time>.+) (?P<zone>[A-Za-z][\w/+-]*)")
 
 
 def parse_timestamp(text: str, course_zone: str | None) -> datetime:
-    """A time with no zone is in UTC, as in nbgrader. Raises ValueError."""
+    """Reads a time; one with no zone is in UTC, as in nbgrader. Raises ValueError."""
     match = _ZONE_NAME.fullmatch(text)
     time = datetime.fromisoformat(match["time"] if match else re.sub(r" (?=[+-])", "", text))
     if not 1970 <= time.year < 9999:

@@ -125,7 +125,7 @@ def open_zip(node: Node, stack: ExitStack, index: limits.Allowance | None = None
 
 
 def _is_piped(info: ZipInfo) -> bool:
-    """Zipping from a stream marks an ordinary file as a FIFO. A real FIFO has no content."""
+    """Whether an entry is an ordinary file that zipping from a stream has marked as a FIFO."""
     return stat.S_ISFIFO(info.external_attr >> 16) and info.file_size > 0
 
 

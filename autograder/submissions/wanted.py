@@ -26,7 +26,7 @@ _DISGUISES = (
 
 @lru_cache(maxsize=4)
 def normalised(source: bytes) -> bytes:
-    """Equal for copies that differ only in how an editor saved them."""
+    """The source without the differences that come from how an editor saved it."""
     lines = source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return lines.lstrip(b"\n").rstrip()
 

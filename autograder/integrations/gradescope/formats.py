@@ -44,7 +44,7 @@ class Metadata(BaseModel):
 
     @property
     def due(self) -> datetime | None:
-        """A student's own date holds their extension. A group has its latest."""
+        """The due date with any extension. A group has the latest of its members'."""
         own = [u.assignment.due_date for u in self.users if u.assignment and u.assignment.due_date]
         return max(own, default=self.assignment.due_date if self.assignment else None)
 
@@ -52,7 +52,7 @@ class Metadata(BaseModel):
 def results_json(
     result: StudentResult, causes: list[str], seconds: float, confinement: str
 ) -> bytes:
-    """`causes` say why some files could not be graded."""
+    """Gradescope's results.json. `causes` say why some files could not be graded."""
     lines = list(changes_to_score(result))
     if causes:
         advice = _(
@@ -72,7 +72,7 @@ def results_json(
 
 
 def unfinished_json() -> bytes:
-    """Gradescope has no "no grade", so the text says that this 0 is none."""
+    """The results for a grader that failed. Gradescope needs a score, so it says that 0 is none."""
     text = _(
         "The grader did not finish, so this is not your score. Submit again, and tell your "
         "instructor if it happens twice."

@@ -89,7 +89,7 @@ def _add_feedback(upload: Upload, result: StudentResult, page: bytes) -> None:
 
 
 def _as_attachment(ids: LmsIds, page: bytes) -> tuple[str, bytes]:
-    """Canvas shows feedback under the name of the student's own file, so it must open as that."""
+    """The page as the kind of file that the student sent, since Canvas shows it under that name."""
     if (ids.attachment_name or "").lower().endswith(".zip"):
         return ".zip", zipped({"feedback.html": page})
     advice = _("This is your feedback. Rename this file to feedback.html and open it in a browser.")

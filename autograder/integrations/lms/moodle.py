@@ -56,7 +56,7 @@ def fill(worksheet: Path, request: Request) -> Upload:
 
 
 def _teams(upload: Upload) -> dict[str, list[RosterStudent]]:
-    """A team's folder has the group's number, which may well be some participant's too."""
+    """Each team's members, found by its name. Its number may well be some participant's too."""
     members = defaultdict(list)
     for student in upload.roster.students:
         if group := header_key(upload.row(student)["group"]):

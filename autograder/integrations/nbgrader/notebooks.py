@@ -22,7 +22,7 @@ OVERALL = "overall-comments"
 def graded_notebook(
     assignment: Assignment, title: str, result: StudentResult, files: Mapping[str, bytes]
 ) -> str:
-    """Made afresh, so that nothing in the student's notebook reaches a grade or a browser."""
+    """Builds the graded notebook afresh, so that nothing in the student's reaches a browser."""
     content = [text_cell(f"# {title}")]
     notices = list(changes_to_score(result))
     if result.score is None:
@@ -57,7 +57,7 @@ def locked(name: str, **more: Any) -> dict[str, Any]:
 
 
 def _panel(html: str) -> NotebookNode:
-    """An output, since Markdown would reinterpret the student's text."""
+    """Shows HTML as a cell's output, since Markdown would reinterpret the student's text."""
     return _showing(code_cell("", transient={"remove_source": True}), html)
 
 

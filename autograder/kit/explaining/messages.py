@@ -17,7 +17,7 @@ def explain(verdict: Verdict, test: TestSpec | None = None) -> str:
 
 
 def joined(lines: list[str]) -> str:
-    """A line can quote the student's code or results, which may be of any length."""
+    """Joins a message's lines and cuts long ones, which can quote anything of the student's."""
     cut = (line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}..." for line in lines)
     return printable("\n".join(cut))
 

@@ -10,7 +10,7 @@ CONTENTS = "_kit/contents.json"
 
 
 def read_sources(folder: Path, files: Iterable[str]) -> dict[str, bytes]:
-    """Leaves out a file that is missing, or that an editor holds while it saves."""
+    """Reads the files, but for one that is missing or that an editor holds while it saves."""
     sources = {}
     for file in files:
         with contextlib.suppress(OSError):
@@ -31,5 +31,5 @@ def released_digests(folder: Path) -> dict[str, str]:
 
 
 def digest(data: bytes) -> str:
-    """The same after git, or an editor, has changed the line ends."""
+    """A hash that stays the same after git, or an editor, has changed the line ends."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

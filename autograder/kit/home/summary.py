@@ -30,7 +30,7 @@ def status_word(status: Status) -> str:
 def first_thing_to_fix(
     verdict: Verdict, printed: Mapping[str, str], folder: Path = Path(), has_hints: bool = True
 ) -> Iterator[Line]:
-    """`folder` leads to the assignment from where the student stands."""
+    """Explains a verdict. `folder` leads to the assignment from where the student stands."""
     heading = (
         _("Next: {exercise}")
         if verdict.status == Status.NOT_STARTED
@@ -55,7 +55,7 @@ def first_thing_to_fix(
 
 
 def _quoted(path: Path) -> str:
-    """In the one form that bash, cmd and PowerShell all take."""
+    """A path, quoted in the one form that bash, cmd and PowerShell all take."""
     text = printable(path.as_posix())
     return text if re.fullmatch(r"[\w./-]+", text) else f'"{text}"'
 

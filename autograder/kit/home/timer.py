@@ -59,7 +59,7 @@ def _after(item: pytest.Item, seconds: float, action: Callable[[], object]) -> N
 
 
 def _end_the_run(item: pytest.Item, exercise: str) -> None:
-    """Code that catches the time-out catches Ctrl-C too, and would hold the terminal for good."""
+    """Ends pytest at once. Code that catches the time-out catches Ctrl-C too, and would hang."""
     if capture := item.config.pluginmanager.getplugin("capturemanager"):
         capture.suspend_global_capture()
     text = _(
@@ -71,7 +71,7 @@ def _end_the_run(item: pytest.Item, exercise: str) -> None:
 
 
 def restart(item: pytest.Item) -> None:
-    """For each test that we run behind pytest's back."""
+    """Starts the time limit again, for a test that we run without pytest's knowing."""
     if SETTINGS in item.stash:
         item.config.hook.pytest_timeout_cancel_timer(item=item)
         item.config.hook.pytest_timeout_set_timer(item=item, settings=item.stash[SETTINGS])

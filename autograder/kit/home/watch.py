@@ -39,7 +39,7 @@ def watch(folder: Path, spec: AssignmentSpec) -> None:
 
 
 def _show_report(report: RunReport) -> None:
-    """The explanation comes last, where a short terminal still shows it."""
+    """Shows the points, and last the explanation, where a short terminal still has it."""
     passed = _("These all pass. Go on to the next file, or hand in: python check.py submit")
     waiting = _("{time}  Save a file to test it again. Ctrl-C stops.")
     lines = [*report.points, RULE, *(report.first_to_fix or [(passed, "green")]), BLANK]

@@ -63,7 +63,7 @@ class Workbench:
         return record
 
     def give_up(self, exercise: str, stop: Stop) -> None:
-        """Its tests are not run, and end in this way."""
+        """Makes every test of the exercise end with `stop`, without being run."""
         self._given_up[exercise] = Record(stop=stop)
 
     def complete(self, exercise: str, before_each: Callable[[], None]) -> None:
@@ -95,14 +95,14 @@ class Workbench:
         return self._judge.verdict(exercise)
 
     def verdict_of_one(self, case: Case) -> Verdict:
-        """Of this test alone, whether or not it counts towards the score."""
+        """The verdict on this test alone, whether or not it counts towards the score."""
         alone = {case.spec.name: self.records[case.spec.name]}
         return Judge(self.spec, [case.spec], _ReferenceOnly(self.oracle), alone).verdict(
             case.spec.exercise
         )
 
     def first_to_fix(self) -> Verdict | None:
-        """A started exercise comes before an untouched one, and a callee before its caller."""
+        """The fault to explain: a callee before its caller, a started exercise before a stub."""
         verdicts = [self.verdict(name) for name in self.spec.exercises]
         faulty = [verdict for verdict in verdicts if verdict.status != Status.PASSED]
         return min(

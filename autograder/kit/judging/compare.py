@@ -12,7 +12,7 @@ NO_NOTES = Notes()
 
 @dataclass(frozen=True)
 class Difference:
-    """`yours` is None when the test stopped before this entry, `expected` when there is none."""
+    """Where two records part. `yours` is None if the test stopped first, `expected` if it ended."""
 
     index: int
     yours: Entry | None

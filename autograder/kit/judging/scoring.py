@@ -12,7 +12,7 @@ WRONG_GRADIENTS_SHARE = 0.5
 
 
 def share_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
-    """From 0 to 1. `tests` are all of the exercise's, whether or not they were run."""
+    """The share of the points, 0 to 1. `tests` are all of the exercise's, run or not."""
     if verdict.banned or verdict.has_fatal_stop:
         return 0.0
     if verdict.matches:

@@ -59,6 +59,6 @@ class BanWatch(TorchFunctionMode):
 
 
 def _is_test_code(frame: FrameType) -> bool:
-    """A model or callback that a test hands to the exercise may use anything."""
+    """Whether the frame is a test's own, such as a model that it hands over. No ban holds there."""
     path = PurePath(frame.f_code.co_filename)
     return not is_student(frame) and (path.parent.name == "tests" or path.name.startswith("test_"))

@@ -32,7 +32,7 @@ class Case:
 
 
 def case_of(item: pytest.Item) -> Case | None:
-    """None for an item that is not a test of an exercise."""
+    """The case for a collected item, or None if it is not a test of an exercise."""
     mark = item.get_closest_marker("exercise")
     if mark is None or not isinstance(item, pytest.Function):
         return None
@@ -70,7 +70,7 @@ def run_case(
     after_check: Callable[[list[Entry]], None] | None = None,
     on_error: Callable[[BaseException], None] | None = None,
 ) -> Record:
-    """Whatever the program does, short of ending the process, becomes part of the record."""
+    """Runs one test. Whatever the program does, short of ending the process, is in the record."""
     __tracebackhide__ = True
     program.load(program.homes[case.spec.exercise])
     _reset_global_state(case.spec.record)

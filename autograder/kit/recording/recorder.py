@@ -58,7 +58,7 @@ class Recorder:
         self.entries.append(entry)
 
     def note_call(self, values: Mapping[str, Any]) -> None:
-        """One check may cover several calls, and a message has to quote the right one."""
+        """Notes which call these values belong to, so that a message can quote the right one."""
         if self.takes_notes:
             leaves = (value for _, value in _leaves(values) if value is not None)
             self._calls.update({id(value): (self.call, value) for value in leaves})

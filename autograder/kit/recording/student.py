@@ -62,7 +62,7 @@ class Student:
         return result
 
     def _parameters(self, module: torch.nn.Module) -> dict[str, torch.Tensor]:
-        """By name, without second names, such as a list of the docstring's layers would give."""
+        """A module's parameters by name. A layer that is also in a list counts once."""
         named = dict(sorted(module.named_parameters(remove_duplicate=False)))
         documented = self._program.attributes.get(type(module).__name__, ())
         others = [name for name in named if name.partition(".")[0] not in documented]
