@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from autograder.authoring import no_effort
 from autograder.authoring.bench import Bench
 from autograder.authoring.catalogues import review_notes, translation_faults
-from autograder.authoring.generated import records_hold, stale_words, stored_release
+from autograder.authoring.generated import is_stamped, records_hold, stale_words, stored_release
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.report import Report
 from autograder.authoring.subject import Subject
@@ -18,7 +18,7 @@ from autograder.course.translations import LOCALE, translations_in
 from autograder.grading.trusted import program_of
 from autograder.kit.explaining.messages import explain
 from autograder.kit.judging.compare import share_of_tolerance
-from autograder.kit.judging.judge import Judge
+from autograder.kit.judging.judge import Judge, ReferenceOnly
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.records import Records
 from autograder.kit.release import Release, ShippedOracle
@@ -26,6 +26,8 @@ from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import RECORDS_PATH
 from autograder.kit.statuses import Status
 
+# Within this many times the tolerance, a mistake on a further seed is measured on all its tests.
+NEAR_MISS = 100
 # The bench of the latest assignment, by its fingerprint. Making one means collecting its tests.
 _benches: dict[str, Bench] = {}
 
@@ -62,8 +64,14 @@ def check_files(subject: Subject) -> Report:
             "correct": 1 + len(subject.alternatives) + len(subject.correct_edits),
         }
     )
-    for file in stale_words(bench, folder) if stored_release(folder) else [RECORDS_PATH]:
+    stored = stored_release(folder)
+    for file in stale_words(bench, folder) if stored else [RECORDS_PATH]:
         report.fault(file, _out_of_date(subject, file))
+    if stored and not is_stamped(bench, stored):
+        name = subject.assignment.name
+        report.notes.append(
+            f"Until `autograder generate {name}`, each release reruns the mistakes."
+        )
     for leak in find_leaks(subject.bundle, files_under(folder)):
         report.fault(leak, f"{folder}: {leak}.")
     _check_translations(subject, bench, report)
@@ -158,15 +166,19 @@ class _ExerciseCheck:
     def mistakes_again(self, seed: str) -> None:
         """Checks the mistakes on a further seed, most of them with one test.
 
-        A mistake that gives a wrong result matches itself. So its other tests are run only if its
-        clearest one crashes, passes, or comes closer to passing than any mistake has so far.
+        A mistake that gives a wrong result matches itself, so it needs no judge.
         """
-        oracle, name = self.bench.oracle(seed), self._name
+        oracle, name, report = self.bench.oracle(seed), self._name, self.report
+        expected = oracle.records(name) or {}
         for variant in self._variants:
             records = oracle.records(name, (variant,)) or {}  # Each is made when it is asked for.
-            clearest = [self._clearest_test[variant]] if variant in self._clearest_test else []
-            margins = _margins(records, oracle.records(name) or {}, clearest)
-            if max(margins.values(), default=0) <= max(1, self.report.closest_wrong[0]):
+            clearest = self._clearest_test.get(variant)
+            margins = _margins(records, expected, [clearest] if clearest else [])
+            if margins and max(margins.values()) < min(report.closest_wrong[0], NEAR_MISS):
+                margins = _margins(records, expected, expected)
+                if len(margins) == len(expected) and (margin := max(margins.values())) > 1:
+                    report.closest_wrong = min(report.closest_wrong, (margin, variant))
+            if max(margins.values(), default=0) <= 1:
                 self._check_naming(variant, self.bench.judge(records, seed).verdict(name), seed)
 
     def _check_naming(self, variant: str, verdict: Verdict, seed: str) -> None:
@@ -200,7 +212,12 @@ class _ExerciseCheck:
             program = no_effort.NoEffort(self._bundle, kind)
             if kind == no_effort.KINDS[2] and not bench.run_cases(program, seed, examples):
                 continue
-            verdict = bench.judge(bench.run(program, seed, [name]), seed).verdict(name)
+            records = bench.run(program, seed, [name])
+            by_tests = Judge(bench.spec, bench.tests, ReferenceOnly(bench.oracle(seed)), records)
+            # A further seed can let a test pass, but does not make this answer a known mistake.
+            if seed != self._bundle.seed and not by_tests.verdict(name).score:
+                continue
+            verdict = bench.judge(records, seed).verdict(name)
             if verdict.score:
                 passed = [t.name for t in verdict.tests if t.name not in verdict.differences]
                 cause = (

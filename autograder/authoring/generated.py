@@ -51,11 +51,11 @@ def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
     """Whether an exercise's stored records are what the course gives now, within tolerance.
 
     The reference is always run again, since torch may have changed. Running every mistake is slow,
-    so that is done only when the code is not that which the records were last checked against.
+    so that is done only if the code has changed since the last `generate`.
     """
     if stored.seeds != list(PUBLIC_SEEDS) or not stored.has_records(exercise):
         return False
-    same_code = stored.stamp == _stamp(bench, stored.records_file)
+    same_code = is_stamped(bench, stored)
     for seed in PUBLIC_SEEDS:
         old = stored.recorded(seed, exercise)
         if not _same_reference(old[""], _reference(bench, seed, exercise)):
@@ -63,6 +63,11 @@ def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
         if not same_code and not _same_mistakes(old, _recording(bench, seed, exercise)):
             return False
     return True
+
+
+def is_stamped(bench: Bench, stored: Release) -> bool:
+    """Whether `generate` has checked these records against the code as it is now."""
+    return stored.stamp == _stamp(bench, stored.records_file)
 
 
 def stale_words(bench: Bench, folder: Path) -> Iterator[str]:

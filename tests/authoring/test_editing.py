@@ -50,8 +50,10 @@ def test_rewording_runs_no_mistake_and_leaves_the_records_alone(own_course, runs
 
 def test_renaming_a_local_changes_nothing_and_a_refactor_keeps_the_records(own_course, runs):
     own_course.edit("steps.py", "return x.flip(1)", "y = x.flip(1)\n    return y")
-    assert own_course.generate() == {"expected.spec.json"}
-    assert own_course.verify().faults == {} and runs()
+    report = own_course.verify()
+    assert report.faults == {} and "autograder generate" in report.notes[0] and runs()
+    assert own_course.generate() == {"expected.spec.json"} and runs()
+    assert own_course.verify().notes == []
     own_course.edit("steps.py", "y = x.flip(1)\n    return y", "z = (x.flip( 1 ))\n    return z")
     assert own_course.verify().faults == {} and own_course.generate() == set()
     assert runs() == 0

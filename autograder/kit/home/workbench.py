@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from unittest import mock
 
-from ..judging.judge import Judge
+from ..judging.judge import Judge, ReferenceOnly
 from ..judging.verdict import Verdict
 from ..recording.cases import Case, run_case
 from ..recording.program import Program
-from ..records import Record, Records, Stop
+from ..records import Record, Stop
 from ..release import Release, ShippedOracle
 from ..spec import TestSpec
 from ..statuses import Status, StopKind
@@ -97,7 +97,7 @@ class Workbench:
     def verdict_of_one(self, case: Case) -> Verdict:
         """The verdict on this test alone, whether or not it counts towards the score."""
         alone = {case.spec.name: self.records[case.spec.name]}
-        return Judge(self.spec, [case.spec], _ReferenceOnly(self.oracle), alone).verdict(
+        return Judge(self.spec, [case.spec], ReferenceOnly(self.oracle), alone).verdict(
             case.spec.exercise
         )
 
@@ -108,11 +108,3 @@ class Workbench:
         return min(
             faulty, key=lambda v: (bool(v.fix_first), v.status == Status.NOT_STARTED), default=None
         )
-
-
-class _ReferenceOnly:
-    def __init__(self, oracle: ShippedOracle) -> None:
-        self._oracle = oracle
-
-    def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
-        return None if variants else self._oracle.records(exercise)

@@ -21,6 +21,16 @@ class Oracle(Protocol):
         """The records of the reference with these mistakes in it. None if they are not known."""
 
 
+class ReferenceOnly:
+    """An oracle that knows no mistake, so that a verdict rests on the tests alone."""
+
+    def __init__(self, oracle: Oracle) -> None:
+        self._oracle = oracle
+
+    def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
+        return None if variants else self._oracle.records(exercise)
+
+
 class Judge:
     def __init__(
         self, spec: AssignmentSpec, tests: Sequence[TestSpec], oracle: Oracle, records: Records
