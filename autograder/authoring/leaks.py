@@ -36,9 +36,14 @@ def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
             leaks.append(f"{path} is compiled or packed, so it could hide a solution")
         elif source := next((file for p, file in passages.items() if p in squeezed), None):
             leaks.append(f"{path} holds code from the solution in {source}")
-        elif path not in bundle.solutions and (found := redefinition.search(text)):
+        elif _may_not_define(path, bundle) and (found := redefinition.search(text)):
             leaks.append(f"{path} defines the exercise {found[1]}")
     return leaks
+
+
+def _may_not_define(path: str, bundle: Bundle) -> bool:
+    """Whether an exercise's name is suspect in this file. The kit's own names are a coincidence."""
+    return path not in bundle.solutions and not path.startswith("_kit/")
 
 
 def _passages(code: str) -> Iterator[str]:

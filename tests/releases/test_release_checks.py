@@ -38,6 +38,15 @@ def test_a_release_whose_reference_fails_is_refused(own_course):
         build_release(own_course.assignment)
 
 
+def test_an_exercise_may_share_its_name_with_a_function_of_the_kit(own_course):
+    for file in ("course.yaml", "steps.py", "mistakes.yaml", "hints.yaml", "test_steps.py"):
+        own_course.edit(file, "reverse_steps", "check")
+    assert b"def check(" in build_release(own_course.assignment)["_kit/notebook.py"]
+    own_course.write("exercises/steps/old.py", "def check(x): ...")
+    with pytest.raises(UserError, match="old.py defines the exercise check"):
+        build_release(own_course.assignment)
+
+
 def test_hidden_tests_stay_out_of_a_release(own_course):
     public = (own_course.assignment.exercises_dir / "tests/test_steps.py").read_text()
     own_course.write("solutions/steps/test_more.py", public.replace("test_values", "test_unseen"))
