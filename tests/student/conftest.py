@@ -26,7 +26,10 @@ class Desk:
         for old, new in (edits or {}).items():
             assert text.count(old) == 1, old
             text = text.replace(old, new)
-        (self.folder / file).write_text(text, encoding="utf-8")
+        # In one step, or watch mode could report on the file while it is still empty.
+        draft = self.folder / f"{file}.saving"
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(self.folder / file)
 
     def python(self, *arguments, cwd=None, env=None, **options):
         """Starts Python afresh where that matters: for variables, -S, and check.py's worker."""
