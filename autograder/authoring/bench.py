@@ -50,10 +50,8 @@ class Bench:
         return self.run_cases(program, seed, [c for c in self.cases if c.spec.exercise in wanted])
 
     def run_cases(self, program: Program, seed: str, cases: Iterable[Case]) -> dict[str, Record]:
-        trusted, exercises = (
-            TrustedRun(program, seed, self.bundle.limits.seconds),
-            self.spec.exercises,
-        )
+        trusted = TrustedRun(program, seed, self.bundle.limits.seconds)
+        exercises = self.spec.exercises
         return {c.spec.name: trusted.record(c, exercises[c.spec.exercise].banned) for c in cases}
 
     def judge(self, records: Mapping[str, Record], seed: str) -> Judge:

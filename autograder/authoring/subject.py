@@ -1,6 +1,7 @@
 """What `verify` is given for one assignment, read without running any of it."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -42,28 +43,30 @@ class Subject:
             bare_files({file: stub_of(text, file) for file, text in bundle.solutions.items()}),
             {style: bare_files(files) for style, files in self.alternatives.items()},
             bare_edits(bundle, self.correct_edits),
-            records.read_bytes() if records.is_file() else None,
+            hashlib.sha256(records.read_bytes()).hexdigest() if records.is_file() else None,
             (rubric, bundle.limits, bundle.spec.gpu_points, self.secret_seeds, grader_version()),
         )
 
 
-def read_subject(assignment: Assignment, seed_count: int) -> Subject:
-    """Reads an assignment, to check on the grading seed and `seed_count - 1` more secret ones."""
-    correct_edits, bundle = _correct_edits(assignment), build_bundle(assignment)
-    seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
-    return Subject(assignment, bundle, read_alternatives(assignment), correct_edits, seeds)
+def read_subjects(assignments: Sequence[Assignment], seed_count: int) -> Iterator[Subject]:
+    """Reads assignments, to check on the grading seed and `seed_count - 1` more secret ones."""
+    for assignment, correct_edits in zip(assignments, check_edits(assignments), strict=True):
+        bundle = build_bundle(assignment)
+        seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
+        yield Subject(assignment, bundle, read_alternatives(assignment), correct_edits, seeds)
 
 
-def refuse_stale_edits(assignments: Sequence[Assignment]) -> None:
-    """Raises one UserError for all the edits of all these assignments that do not fit."""
-    problems = []
+def check_edits(assignments: Sequence[Assignment]) -> list[list[Edit]]:
+    """Places every edit, and returns each correct.yaml's. One UserError lists all stale ones."""
+    placed, problems = [], []
     for assignment in assignments:
         try:
-            _correct_edits(assignment)
+            placed.append(_correct_edits(assignment))
         except UserError as problem:
             problems.append(str(problem))
     if problems:
         raise UserError("\n".join(problems))
+    return placed
 
 
 def _correct_edits(assignment: Assignment) -> list[Edit]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from autograder.authoring.report import Report
-from autograder.authoring.subject import Subject, read_subject, refuse_stale_edits
+from autograder.authoring.subject import Subject, read_subjects
 from autograder.course.model import Assignment
 from autograder.sandbox.lifetime import end_with_parent
 
@@ -33,8 +33,7 @@ def verify(
     assignments: Sequence[Assignment], seed_count: int, processes: int = 1
 ) -> Iterator[tuple[str, Report]]:
     """Yields each assignment's name and report, in order."""
-    refuse_stale_edits(assignments)
-    subjects = [read_subject(assignment, seed_count) for assignment in assignments]
+    subjects = list(read_subjects(assignments, seed_count))
     remembered = list(map(_read_cache, subjects))
     # None stands for the assignment's files, which are always checked.
     parts = [

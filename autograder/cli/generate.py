@@ -13,12 +13,12 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.bench import Bench
     from autograder.authoring.catalogues import follow_rewording
     from autograder.authoring.generated import generate
-    from autograder.authoring.subject import refuse_stale_edits
+    from autograder.authoring.subject import check_edits
     from autograder.course.bundle import build_bundle
     from autograder.course.model import load_course
 
     assignments = load_course(course_path, "en").one_or_all(name)
-    refuse_stale_edits(assignments)
+    check_edits(assignments)
     for assignment in assignments:
         bench = Bench(build_bundle(assignment, seed=""))
         written = [
