@@ -8,6 +8,16 @@ limits:
   memory_mb: 1024
   output_mb: 10     # printed during one test
 
+# The share of an exercise's points that its edge cases carry.
+edge_share: 0.25
+
+# The least share of an exercise's points that a known mistake of this severity keeps.
+severities:
+  minor: 0.8        # a detail or a corner
+  moderate: 0.6     # one step of the idea
+  major: 0.4        # the idea itself
+  no_work: 0        # the input, or zeros
+
 # Built-ins that would do an exercise for the student. A pattern matches the name of a torch
 # operation, or module.function of library code that runs one.
 bans:

@@ -54,8 +54,8 @@ class Bench:
         exercises = self.spec.exercises
         return {c.spec.name: trusted.record(c, exercises[c.spec.exercise].banned) for c in cases}
 
-    def judge(self, records: Mapping[str, Record], seed: str) -> Judge:
-        return Judge(self.spec, self.tests, self.oracle(seed), records)
+    def judge(self, records: Mapping[str, Record], seed: str, names_mistakes: bool = True) -> Judge:
+        return Judge(self.spec, self.tests, self.oracle(seed), records, names_mistakes)
 
     def verdicts(
         self, sources: Mapping[str, str], seed: str, exercises: Iterable[str] | None = None
@@ -63,16 +63,6 @@ class Bench:
         names = list(exercises or self.spec.exercises)
         judge = self.judge(self.run(program_of(self.bundle, sources), seed, names), seed)
         return [judge.verdict(name) for name in names]
-
-    def callers(self, exercise: str, seed: str) -> list[str]:
-        """The other exercises whose reference solutions call this one."""
-        oracle = self.oracle(seed)
-        return [
-            name
-            for name in self.spec.exercises
-            if name != exercise
-            if any(exercise in record.used for record in (oracle.records(name) or {}).values())
-        ]
 
     def basic_faults(self, seed: str, exercises: Sequence[str] = ()) -> list[str]:
         """Where the reference does not earn full marks, or a stub earns any."""

@@ -15,10 +15,10 @@ from autograder.course.bundle import files_under
 from autograder.course.edits import edited
 from autograder.course.model import BUNDLED
 from autograder.course.translations import LOCALE, translations_in
-from autograder.grading.trusted import program_of
+from autograder.grading.doubts import ignored, unchecked
 from autograder.kit.explaining.messages import explain
 from autograder.kit.judging.compare import share_of_tolerance
-from autograder.kit.judging.judge import Judge, ReferenceOnly
+from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.records import Records
 from autograder.kit.release import Release, ShippedOracle
@@ -41,7 +41,7 @@ def check_exercise(subject: Subject, name: str) -> Report:
     for seed in subject.secret_seeds:
         check.correct_answers(seed)
         if seed == subject.bundle.seed:
-            check.mistakes_and_callers(seed)
+            check.mistakes(seed)
         else:
             check.mistakes_again(seed)
         check.no_effort(seed)
@@ -72,6 +72,10 @@ def check_files(subject: Subject) -> Report:
         report.notes.append(
             f"Until `autograder generate {name}`, each release reruns the mistakes."
         )
+    for case in bench.cases:
+        expected = bench.oracle(subject.bundle.seed).records(case.spec.exercise)[case.spec.name]
+        report.faults |= {doubt: doubt for doubt in unchecked(case, expected)}
+    report.notes += dict.fromkeys(doubt for case in bench.cases for doubt in ignored(case))
     for leak in find_leaks(subject.bundle, files_under(folder)):
         report.fault(leak, f"{folder}: {leak}.")
     _check_translations(subject, bench, report)
@@ -142,26 +146,14 @@ class _ExerciseCheck:
                 margin = _share_of_tolerance(verdict), answer
                 self.report.closest_correct = max(self.report.closest_correct, margin)
 
-    def mistakes_and_callers(self, seed: str) -> None:
-        bench, name, oracle = self.bench, self._name, self.bench.oracle(seed)
-        callers = bench.callers(name, seed)
+    def mistakes(self, seed: str) -> None:
         for variant, edit in self._variants.items():
             # A run of its own, as a student's would be, shows a mistake that is not repeatable.
-            program = program_of(self._bundle, edited(self._bundle.solutions, [edit]))
-            records = bench.run(program, seed, [name])
-            if not any(record.stop and record.stop.kind.is_fatal for record in records.values()):
-                for other in callers:
-                    records |= oracle.records(other, (variant,)) or {}
-            judge = bench.judge(records, seed)
-            self._check_naming(variant, verdict := judge.verdict(name), seed)
+            sources = edited(self._bundle.solutions, [edit])
+            (verdict,) = self.bench.verdicts(sources, seed, [self._name])
+            self._check_naming(variant, verdict, seed)
             if margins := _margins(verdict.records, verdict.expected, verdict.differences):
                 self._clearest_test[variant] = max(margins, key=margins.__getitem__)
-            for caller in (each for each in map(judge.verdict, callers) if each.fix_first):
-                self.report.count("callers")
-                self.report.count("callers excused", caller.status == Status.PASSED)
-                if caller.matches:
-                    blamed = f"{caller.exercise} is blamed for {caller.mistakes[0].id}"
-                    self.report.fault(variant, f"With the mistake {variant} in {name}, {blamed}.")
 
     def mistakes_again(self, seed: str) -> None:
         """Checks the mistakes on a further seed, most of them with one test.
@@ -169,9 +161,9 @@ class _ExerciseCheck:
         A mistake that gives a wrong result matches itself, so it needs no judge.
         """
         oracle, name, report = self.bench.oracle(seed), self._name, self.report
-        expected = oracle.records(name) or {}
+        expected = oracle.records(name)
         for variant in self._variants:
-            records = oracle.records(name, (variant,)) or {}  # Each is made when it is asked for.
+            records = oracle.records(name, variant)  # Each is made when it is asked for.
             clearest = self._clearest_test.get(variant)
             margins = _margins(records, expected, [clearest] if clearest else [])
             if margins and max(margins.values()) < min(report.closest_wrong[0], NEAR_MISS):
@@ -213,7 +205,7 @@ class _ExerciseCheck:
             if kind == no_effort.KINDS[2] and not bench.run_cases(program, seed, examples):
                 continue
             records = bench.run(program, seed, [name])
-            by_tests = Judge(bench.spec, bench.tests, ReferenceOnly(bench.oracle(seed)), records)
+            by_tests = bench.judge(records, seed, names_mistakes=False)
             # A further seed can let a test pass, but does not make this answer a known mistake.
             if seed != self._bundle.seed and not by_tests.verdict(name).score:
                 continue
@@ -222,7 +214,7 @@ class _ExerciseCheck:
                 passed = [t.name for t in verdict.tests if t.name not in verdict.differences]
                 cause = (
                     f"Give the mistake {verdict.mistakes[0].id} a credit of 0."
-                    if verdict.matches
+                    if not by_tests.verdict(name).score
                     else f"Mark the tests that it passes no_points: {', '.join(passed)}"
                 )
                 text = f"Returning {kind} earns {verdict.score:.3g} points on {name}. {cause}"
@@ -241,7 +233,7 @@ class _ExerciseCheck:
         for seed in PUBLIC_SEEDS:
             oracle = ShippedOracle(release, tests, seed)
             for variant in self._variants:
-                records = oracle.records(self._name, (variant,)) or {}
+                records = oracle.records(self._name, variant)
                 # Shipped records keep no error text, so they cannot show that a crash is named.
                 if not any(record.stop for record in records.values()):
                     verdict = Judge(self.bench.spec, tests, oracle, records).verdict(self._name)

@@ -56,11 +56,14 @@ def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
     if stored.seeds != list(PUBLIC_SEEDS) or not stored.has_records(exercise):
         return False
     same_code = is_stamped(bench, stored)
+    others = {key for key, edit in bench.bundle.mistakes.items() if edit.exercise != exercise}
     for seed in PUBLIC_SEEDS:
         old = stored.recorded(seed, exercise)
         if not _same_reference(old[""], _reference(bench, seed, exercise)):
             return False
-        if not same_code and not _same_mistakes(old, _recording(bench, seed, exercise)):
+        # Format 1 also holds the results of callees' mistakes, which nothing reads.
+        own = {variant: records for variant, records in old.items() if variant not in others}
+        if not same_code and not _same_mistakes(own, _recording(bench, seed, exercise)):
             return False
     return True
 
@@ -92,17 +95,17 @@ def _is_stub(path: Path, stub: str) -> bool:
 
 def _reference(bench: Bench, seed: str, exercise: str) -> Records:
     public = {test.name for test in bench.public_tests}
-    records = bench.oracle(seed).records(exercise) or {}
+    records = bench.oracle(seed).records(exercise)
     return {test: record for test, record in records.items() if test in public}
 
 
 def _recording(bench: Bench, seed: str, exercise: str) -> dict[str, Records]:
-    """The records of the tests that fail with each mistake in this exercise or in its callees."""
+    """The records of the tests that fail with each mistake in this exercise."""
     expected = _reference(bench, seed, exercise)
     recording = {"": expected}
     for variant, edit in bench.bundle.mistakes.items():
-        if exercise in (edit.exercise, *bench.callers(edit.exercise, seed)):
-            got = bench.oracle(seed).records(exercise, (variant,)) or {}
+        if edit.exercise == exercise:
+            got = bench.oracle(seed).records(exercise, variant)
             if failed := [test for test in expected if got[test] is not expected[test]]:
                 recording[variant] = {test: _without_source(got[test]) for test in failed}
     return recording

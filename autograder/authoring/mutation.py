@@ -127,7 +127,7 @@ def _try(bench: Bench, mutant: Mutant, cases: list[Case]) -> None:
     program = program_of(bench.bundle, bench.bundle.solutions | {mutant.file: mutant.source})
     for case in cases:
         record = bench.run_cases(program, seed, [case])[case.spec.name]
-        expected = bench.oracle(seed).records(case.spec.exercise) or {}
+        expected = bench.oracle(seed).records(case.spec.exercise)
         if first_difference(record, expected[case.spec.name]):
             os._exit(0)
     os._exit(SURVIVED)

@@ -10,7 +10,7 @@ import torch
 
 from autograder.course.bundle import Bundle
 from autograder.kit.recording.program import Program
-from autograder.kit.recording.recorder import kind_of
+from autograder.kit.recording.values import kind_of
 
 KINDS = ("zeros", "the input", "the docstring's numbers")
 

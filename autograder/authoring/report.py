@@ -18,9 +18,6 @@ class Report:
     closest_correct: tuple[float, str] = (0.0, "")
     closest_wrong: tuple[float, str] = (math.inf, "")
 
-    def count(self, what: str, number: int = 1) -> None:
-        self.counts[what] = self.counts.get(what, 0) + number
-
     def fault(self, subject: str, text: str) -> None:
         self.faults.setdefault(subject, text)
 

@@ -16,6 +16,7 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.subject import check_edits
     from autograder.course.bundle import build_bundle
     from autograder.course.model import load_course
+    from autograder.grading.doubts import ignored
 
     assignments = load_course(course_path, "en").one_or_all(name)
     check_edits(assignments)
@@ -25,6 +26,8 @@ def command(name: str | None, course_path: Path | None) -> None:
             *generate(bench, assignment.exercises_dir),
             *follow_rewording(assignment, bench.bundle, bench.tests),
         ]
+        for doubt in dict.fromkeys(doubt for case in bench.cases for doubt in ignored(case)):
+            click.secho(doubt, fg="yellow")
         for path in written:
             click.echo(f"Wrote {path}")
         if not written:

@@ -31,13 +31,15 @@ def command(
     import importlib
 
     from autograder.authoring.catalogues import review_notes
+    from autograder.authoring.trial import confined_trial
     from autograder.course.model import load_course
     from autograder.course.translations import assignment_catalogue_path
 
     assignment = load_course(course_path, language).assignment(name)
     if zipped and kind != "folder":
         raise click.UsageError("--zip goes with --format folder.")
+    notes = confined_trial(assignment)
     release = importlib.import_module(f"autograder.releases.{kind}").release
     click.echo(release(assignment, out, zipped) if zipped else release(assignment, out))
-    for note in review_notes(assignment_catalogue_path(assignment, assignment.language)):
+    for note in [*notes, *review_notes(assignment_catalogue_path(assignment, assignment.language))]:
         click.secho(note, fg="yellow")

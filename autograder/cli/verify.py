@@ -6,6 +6,7 @@ import click
 
 from autograder.authoring.report import Report
 from autograder.cli import _options
+from autograder.errors import UserError
 
 
 @click.command()
@@ -16,13 +17,19 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     """Prove that right answers pass and known mistakes are named."""
     from autograder.authoring.catalogues import translation_faults
     from autograder.authoring.texts import package_texts
+    from autograder.authoring.trial import confined_trial
     from autograder.authoring.verify import verify
     from autograder.course.model import load_course
     from autograder.course.translations import LOCALE
     from autograder.grading.cores import cores
 
     faults = 0
-    for title, report in verify(load_course(course_path, "en").one_or_all(name), seeds, cores()):
+    course = load_course(course_path, "en")
+    for title, report in verify(course.one_or_all(name), seeds, cores()):
+        try:
+            report.notes += [] if report.faults else confined_trial(course.assignment(title))
+        except UserError as problem:
+            report.fault("confined", str(problem))
         _show(title, report)
         faults += len(report.faults)
     for path in () if name else sorted(LOCALE.glob("*.po")):
@@ -41,9 +48,7 @@ def _show(title: str, report: Report) -> None:
     click.secho(f"{title}: {outcome}{unchanged if counts['unchanged'] else ''}", bold=True)
     click.echo(
         f"  {counts['exercises']} exercises, {counts['tests']} tests, {counts['correct']} correct "
-        f"answers, {counts['mistakes']} known mistakes in {counts['variants']} variants\n"
-        f"  callers of a known mistake that keep their points: {counts['callers excused']} of "
-        f"{counts['callers']}"
+        f"answers, {counts['mistakes']} known mistakes in {counts['variants']} variants"
     )
     for label, (share, subject) in (
         ("correct", report.closest_correct),
@@ -53,7 +58,7 @@ def _show(title: str, report: Report) -> None:
             click.echo(f"  closest {label} answer: {share:.3g} times the tolerance, {subject}")
     for tie in sorted(report.ties):
         click.echo(f"  cannot be told apart: {', '.join(tie)}")
-    for note in report.notes:
+    for note in dict.fromkeys(report.notes):
         click.secho(f"  {note}", fg="yellow")
     for fault in report.faults.values():
         click.secho(textwrap.indent(fault, "    ").replace("    ", "  * ", 1), fg="red")

@@ -86,6 +86,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         language=assignment.language,
         catalogue=catalogue,
         attributes=_attributes(solutions),
+        edge_share=assignment.edge_share,
     )
     public = files_under(assignment.exercises_dir / "tests").items()
     tests = {f"tests/{name}": data for name, data in public}

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
+from autograder.kit.spec import EDGE_SHARE
 
 FORMAT = 1
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -25,6 +26,8 @@ def _known_format(version: int) -> int:
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$")]
+# Of an exercise's points, for an answer that is not right.
+Share = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Limits(Strict):
@@ -68,6 +71,8 @@ class CourseFile(Strict):
     timezone: ZoneName | None = None
     late: LatePolicy = LatePolicy()
     limits: Limits = Limits()
+    edge_share: float = Field(default=EDGE_SHARE, gt=0, lt=1)
+    severities: dict[Name, Share] = {}
     bans: dict[Name, list[str]] = {}
     assignments: dict[Name, AssignmentEntry]
 
@@ -92,6 +97,8 @@ class Assignment:
     exercises: tuple[Exercise, ...]
     limits: Limits
     gpu_points: bool
+    edge_share: float
+    severities: dict[str, float]
     language: str
     timezone: str | None
     due: datetime | None
@@ -163,6 +170,8 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         ),
         limits=course.limits.model_copy(update=own_limits),
         gpu_points=entry.gpu_points,
+        edge_share=course.edge_share,
+        severities=course.severities,
         language=language or course.language,
         timezone=course.timezone,
         due=due,

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from autograder.course.edits import Replacements, WrittenEdit
-from autograder.course.model import Assignment, Name
+from autograder.course.model import Assignment, Name, Share
 from autograder.course.yaml_files import Strict, read_listing, suggest
 from autograder.errors import UserError
 from autograder.kit.spec import MistakeSpec
@@ -18,7 +18,8 @@ NEWEST_FORMATS = {"mistakes.yaml": 2, "correct.yaml": 2, "hints.yaml": 1, "equiv
 
 class MistakeEntry(Strict):
     id: Name
-    credit: float = Field(ge=0, lt=1)
+    severity: Name | None = None
+    credit: Share | None = None
     explanation: str
     error: str = ""
     edits: list[Replacements] = Field(min_length=1)
@@ -31,6 +32,12 @@ class MistakeEntry(Strict):
         except re.error as problem:
             raise ValueError(f"not a regular expression: {problem}") from None
         return error
+
+    @model_validator(mode="after")
+    def _has_one_price(self) -> Self:
+        if (self.severity is None) == (self.credit is None):
+            raise ValueError(f"give '{self.id}' either a severity or a credit.")
+        return self
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,22 @@ def read_mistakes(assignment: Assignment) -> Mistakes:
             for key, replacements in zip(keys, entry.edits, strict=True):
                 title = f"mistakes.yaml: {key}"
                 found.edits[key] = WrittenEdit(title, exercise, replacements, version, entry.error)
+            credit, explanation = _credit(assignment, entry), _one_line(entry.explanation)
             found.by_exercise[exercise.name].append(
-                MistakeSpec(entry.id, entry.credit, _one_line(entry.explanation), entry.error, keys)
+                MistakeSpec(entry.id, credit, explanation, entry.error, keys, bool(entry.severity))
             )
     return found
+
+
+def _credit(assignment: Assignment, entry: MistakeEntry) -> float:
+    if entry.credit is not None:
+        return entry.credit
+    if entry.severity not in assignment.severities:
+        raise UserError(
+            f"mistakes.yaml: {entry.id} has the severity '{entry.severity}', which is not under "
+            f"'severities' in course.yaml. {suggest(str(entry.severity), assignment.severities)}"
+        )
+    return assignment.severities[entry.severity]
 
 
 def read_correct_edits(assignment: Assignment) -> list[WrittenEdit]:

@@ -8,6 +8,7 @@ from autograder.course.model import Assignment
 from autograder.gradebook.model import State, StudentResult
 from autograder.gradebook.outcome import Notice
 from autograder.gradebook.policy import Decision, Terms
+from autograder.grading.results import ExerciseResult
 from autograder.kit.statuses import Status
 
 Remark = tuple[str, bool]  # The text, and whether it is urgent.
@@ -74,12 +75,30 @@ def _about_submission(result: StudentResult) -> Iterator[Remark]:
     statuses = {exercise.status for exercise in result.exercises}
     if statuses == {Status.MISSING}:
         yield "None of the assignment's files was found, so the tests gave 0.", True
-    elif Status.MISSING in statuses:
-        yield "A file or a function is missing.", False
+    else:
+        yield from _about_lost_files(result.exercises)
+    yield from ((doubt, True) for exercise in result.exercises for doubt in exercise.doubts)
+    if any(exercise.skipped for exercise in result.exercises):
+        yield "A top-level statement failed and was skipped. Their feedback shows it.", False
     if Status.NOT_ALLOWED in statuses:
         yield "Used a built-in that is not allowed.", False
     if Status.TIMEOUT in statuses:
         yield "Ran out of time in an exercise.", False
+
+
+def _about_lost_files(exercises: list[ExerciseResult]) -> Iterator[Remark]:
+    for file in dict.fromkeys(exercise.file for exercise in exercises):
+        own = [exercise for exercise in exercises if exercise.file == file]
+        statuses = {exercise.status for exercise in own}
+        if any(exercise.score for exercise in own):
+            if Status.MISSING in statuses:
+                yield "A function or class is missing.", False
+        elif statuses == {Status.NOT_STARTED}:
+            yield f"{file} earned nothing: it is not started.", True
+        elif statuses == {Status.MISSING}:
+            yield f"{file} earned nothing: it is missing, or defines no exercise.", True
+        else:
+            yield f"{file} earned nothing. See whether one cause cost all its exercises.", True
 
 
 def _about_time(result: StudentResult, assignment: Assignment) -> Iterator[Remark]:

@@ -16,15 +16,10 @@ from autograder.grading.results import Answer, ExerciseResult
 from autograder.sandbox.setup import Mode, Setup
 
 # Student code can read its environment, so tokens and keys are left out of it.
-KEPT_VARIABLES = (
-    "PATH",
-    "PYTHON",
-    "LD_LIBRARY_PATH",
-    "CUDA_",
-    "OPENBLAS_",
-    "SYSTEMROOT",
-    "TMP",
-    "TEMP",
+KEPT_VARIABLES = frozenset(
+    """PATH LD_LIBRARY_PATH SYSTEMROOT TMP TMPDIR TEMP PYTHONPATH PYTHONHOME PYTHONPLATLIBDIR
+    PYTHONUSERBASE PYTHONNOUSERSITE PYTHONPYCACHEPREFIX PYTHONDONTWRITEBYTECODE OPENBLAS_CORETYPE
+    CUDA_HOME CUDA_PATH CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER CUDA_MODULE_LOADING""".split()
 )
 FIXED_VARIABLES = {
     "OMP_NUM_THREADS": "1",
@@ -42,7 +37,10 @@ FIXED_VARIABLES = {
 
 
 class Engine:
-    """Grades one submission at a time. It starts when first used, and again after a fault."""
+    """Grades one submission at a time. It starts when first used, and again after a fault.
+
+    Each start proves the machine: the reference solutions must earn full marks there.
+    """
 
     def __init__(
         self, bundle: Bundle, confinement: Mode = "landlock", private: Sequence[Path] = ()
@@ -103,7 +101,7 @@ class Engine:
             raise UserError(f"Grading cannot start on this machine: {fault}") from None
 
     def _start(self) -> None:
-        variables = {k: v for k, v in os.environ.items() if k.upper().startswith(KEPT_VARIABLES)}
+        variables = {k: v for k, v in os.environ.items() if k.upper() in KEPT_VARIABLES}
         variables |= FIXED_VARIABLES
         if not self._setup.gpu:
             variables["CUDA_VISIBLE_DEVICES"] = ""
@@ -121,6 +119,7 @@ class Engine:
         self._send(self._setup)
         self._receive()
         self._send(self._bundle)
+        self._receive()
 
     def _send(self, message: object) -> None:
         assert self._process and self._process.stdin

@@ -1,32 +1,23 @@
 """Grades one submission: scores from the secret seed, examples in messages from a public one."""
 
-import builtins
-import hashlib
 from collections.abc import Mapping, Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from autograder.course.bundle import Bundle
+from autograder.errors import UserError
+from autograder.grading.doubts import doubts_about
 from autograder.grading.oracle import LiveOracle, cases_that_count
-from autograder.grading.results import ExerciseResult, NamedMistake, Picture
-from autograder.kit.explaining import messages
-from autograder.kit.explaining.pictures import picture_of
-from autograder.kit.explaining.stops import describe_stop
-from autograder.kit.i18n import _
+from autograder.grading.results import ExerciseResult
+from autograder.grading.stand_ins import Retried, StandIns
+from autograder.grading.wording import plain_result, result_with_stand_ins, skipped_statements
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.recording.cases import Case
-from autograder.kit.records import Record, Stop, Values
+from autograder.kit.records import Records
 from autograder.kit.spec import PUBLIC_SEEDS, TestSpec
-from autograder.kit.statuses import Status, StopKind
-from autograder.sandbox.supervisor import Supervisor
-
-NEEDS_NO_EXAMPLE = (
-    StopKind.NOT_ALLOWED,
-    StopKind.NOT_STARTED,
-    StopKind.MISSING,
-    StopKind.MISSING_FILE,
-)
+from autograder.kit.statuses import Status
+from autograder.sandbox.steps import Work
+from autograder.sandbox.supervisor import Run, Supervisor
 
 
 class Grader:
@@ -36,101 +27,97 @@ class Grader:
         self._tests = [case.spec for case in cases]
         self._secret = LiveOracle(bundle, cases, bundle.seed)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
+        self._stand_ins = StandIns(bundle, self._tests, self._secret)
+        self._doubts = doubts_about(cases, self._secret)
+        supervisor.make_room_for(self._secret.records(t.exercise)[t.name] for t in self._tests)
+
+    def prove(self) -> None:
+        """Raises UserError unless the references earn full marks, graded as a student's files."""
+        results = self.grade({file: text.encode() for file, text in self._bundle.solutions.items()})
+        if lost := [result for result in results if result.status != Status.PASSED]:
+            first = min(lost, key=lambda result: len(result.fix_first))
+            raise UserError(
+                f"Graded as a student's work on this machine, the reference solutions fail "
+                f"{', '.join(result.name for result in lost)}:\n{first.message}\n"
+                "Right answers would lose points too, so nothing was done. Tests and solutions "
+                "must stay within the course's limits, and confined code can read only Python's "
+                "own folders and write nowhere."
+            )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        sources = {**files, **self._bundle.given_files}
-        verdicts = self._verdicts(sources)
-        # Text from a process that has seen the secret seed could carry it, so what a student reads
-        # comes from another, which runs the failed test on the inputs that they have at home.
-        examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
-        shown = self._supervisor.run(sources, PUBLIC_SEEDS[0], examples).records
-        public = Judge(self._spec, self._tests, self._public, shown)
-        # A fault may need other numbers, or what an earlier test left behind, to show.
-        unseen = {
-            t.exercise for t in examples if public.verdict(t.exercise).status == Status.PASSED
-        }
-        if others := [test for test in self._tests if test.exercise in unseen and not test.hidden]:
-            shown |= self._supervisor.run(sources, PUBLIC_SEEDS[0], others).records
-            public = Judge(self._spec, self._tests, self._public, shown)
-        return [
-            self._result(
-                verdict, public.verdict(verdict.exercise) if _test_to_show(verdict) else None
-            )
-            for verdict in verdicts
+        work = Work({**files, **self._bundle.given_files})
+        run = self._supervisor.run(work, self._bundle.seed, self._tests)
+        work = replace(work, skipped=run.fatal_statements)
+        verdicts = self._verdicts(work, run)
+        better = self._better_with_stand_ins(work, verdicts)
+        public = self._examples(work, [v for v in verdicts if v.exercise not in better])
+        results = [
+            result_with_stand_ins(self._spec, v, better[v.exercise])
+            if v.exercise in better
+            else plain_result(self._spec, v, public.get(v.exercise))
+            for v in verdicts
         ]
+        skipped = skipped_statements(files, run.failed_statements | run.fatal_statements)
+        for result in results:
+            result.skipped = skipped.get(result.file, [])
+            result.doubts = self._doubts.get(result.name, [])
+        return results
 
-    def _verdicts(self, sources: Mapping[str, bytes]) -> list[Verdict]:
-        run = self._supervisor.run(sources, self._bundle.seed, self._tests)
+    def _verdicts(self, work: Work, run: Run) -> list[Verdict]:
+        names = list(self._spec.exercises)
         judge = Judge(self._spec, self._tests, self._secret, run.records)
-        earlier_fault = False
-        for name in self._spec.exercises:
+        for name in sorted(names, key=lambda name: len(judge.verdict(name).callees)):
+            earlier = [judge.verdict(other) for other in names[: names.index(name)]]
             verdict = judge.verdict(name)
-            if name in run.shared_a_process and _deserves_a_fresh_process(verdict, earlier_fault):
-                own = [test for test in self._tests if test.exercise == name]
-                run.records.update(self._supervisor.run(sources, self._bundle.seed, own).records)
+            if name in run.shared_a_process and _deserves_a_fresh_process(verdict, earlier):
+                again = self._supervisor.run(work, self._bundle.seed, verdict.tests)
+                run.records.update(again.records)
                 judge = Judge(self._spec, self._tests, self._secret, run.records)
-            earlier_fault |= bool(verdict.differences)
-        return [judge.verdict(name) for name in self._spec.exercises]
+        return [judge.verdict(name) for name in names]
 
-    def _result(self, verdict: Verdict, public: Verdict | None) -> ExerciseResult:
-        exercise, mistakes = self._spec.exercises[verdict.exercise], verdict.mistakes
-        result = ExerciseResult(
-            name=exercise.name,
-            file=exercise.file,
-            score=round(verdict.score, 2) if verdict.status != Status.PASSED else exercise.points,
-            max_score=exercise.points,
-            status=verdict.status,
-            mistake=mistakes[0].id if len(mistakes) == 1 else None,
-            mistakes=[NamedMistake(id=m.id, explanation=_(m.explanation)) for m in mistakes],
-            fix_first=verdict.fix_first,
-            answer_group=_answer_group(verdict),
-        )
-        stop, lines = None, []
-        if public and (public.banned or public.differences):
-            lines = messages.finding(public)
-            stop = public.banned or public.records[public.lead.name].stop
-            result.picture = None if public.banned else _picture(public)
-        elif verdict.status != Status.PASSED:
-            stop = _without_student_text(verdict.banned or verdict.records[verdict.lead.name].stop)
-            lines = self._secret_finding(verdict, stop)
-        if stop and stop.line and stop.file in self._spec.files:
-            result.line, result.line_file = stop.line, stop.file
-        result.message = messages.joined(lines + messages.conclusion(verdict))
-        return result
+    def _better_with_stand_ins(self, work: Work, verdicts: list[Verdict]) -> dict[str, Retried]:
+        def retest(
+            tests: Sequence[TestSpec], stand_ins: frozenset[str], reference: Mapping[str, bytes]
+        ) -> Records:
+            helped = replace(work, stand_ins=stand_ins, reference=reference)
+            return self._supervisor.run(helped, self._bundle.seed, tests).records
 
-    def _secret_finding(self, verdict: Verdict, stop: Stop | None) -> list[str]:
-        if stop and (stop.kind.is_fatal or stop.kind in NEEDS_NO_EXAMPLE):
-            if stop.inside not in self._spec.exercises:
-                stop.inside = ""
-            if stop.file not in self._spec.files:
-                stop.file, stop.line = "", 0
-            return describe_stop(stop, verdict.exercise, "")
-        lead = verdict.lead
-        text = (
-            _("{exercise} fails a hidden test.")
-            if lead.hidden
-            else _(
-                "{exercise} passes this test on the inputs in your release, but not on fresh ones. "
-                "It must work for any input that the docstring allows."
-            )
-        )
-        lines = [text.format(exercise=verdict.exercise)]
-        if stop and stop.error:
-            lines.append(_("It raises {error}.").format(error=stop.error))
-        if lead.purpose:
-            lines.append(_("The test checks: {purpose}").format(purpose=_(lead.purpose)))
-        return lines
+        retried = self._stand_ins.retry(verdicts, retest)
+        own = {v.exercise: (v.score, bool(v.matches)) for v in verdicts}
+        # At an equal score, the one that names a mistake says more.
+        return {name: r for name, r in retried.items() if (r.score, bool(r.mistakes)) > own[name]}
+
+    def _examples(self, work: Work, verdicts: list[Verdict]) -> dict[str, Verdict]:
+        """By exercise, the verdict on a failed test when it is run on a public seed.
+
+        Text from a process that has seen the secret seed could carry it, so what a student reads
+        comes from another, which has the inputs that they have at home.
+        """
+        examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
+        shown = self._supervisor.run(work, PUBLIC_SEEDS[0], examples).records
+
+        def judged() -> dict[str, Verdict]:
+            judge = Judge(self._spec, self._tests, self._public, shown, names_mistakes=False)
+            return {test.exercise: judge.verdict(test.exercise) for test in examples}
+
+        # A fault may need other numbers, or what an earlier test left behind, to show.
+        unseen = {name for name, verdict in judged().items() if verdict.status == Status.PASSED}
+        others = [test for test in self._tests if test.exercise in unseen and not test.hidden]
+        shown |= self._supervisor.run(work, PUBLIC_SEEDS[0], others).records
+        return judged()
 
 
-def _deserves_a_fresh_process(verdict: Verdict, earlier_fault: bool) -> bool:
+def _deserves_a_fresh_process(verdict: Verdict, earlier: list[Verdict]) -> bool:
     """Whether it may fail only for what an earlier exercise left behind, such as a thread."""
     if not verdict.differences or verdict.matches or verdict.status.is_unfinished:
         return False
+    if verdict.waits_for:
+        return False  # It gets one anyway, with stand-ins.
     if verdict.status != Status.TIMEOUT:
         return True
     # Another time-out would cost a whole limit. Risk it only if an earlier exercise is faulty too,
     # and no faulty callee already explains this one.
-    return earlier_fault and not verdict.fix_first
+    return any(other.differences for other in earlier) and not verdict.fix_first
 
 
 def _test_to_show(verdict: Verdict) -> TestSpec | None:
@@ -142,40 +129,3 @@ def _test_to_show(verdict: Verdict) -> TestSpec | None:
         return None
     stop = verdict.records[verdict.lead.name].stop
     return None if stop and stop.kind.is_fatal else verdict.lead
-
-
-def _without_student_text(stop: Stop | None) -> Stop | None:
-    if stop is None or stop.kind.is_fatal:
-        return stop
-    error = stop.error if hasattr(builtins, stop.error) else ""
-    text = _("a built-in") if stop.kind == StopKind.NOT_ALLOWED else ""
-    return Stop(stop.kind, error, text, stop.inside, stop.file, min(stop.line, 99_999))
-
-
-def _picture(verdict: Verdict) -> Picture | None:
-    def rows(matrix: Values) -> list[list[float | None]]:
-        return [[round(float(x), 4) if np.isfinite(x) else None for x in row] for row in matrix]
-
-    found = picture_of(verdict.differences[verdict.lead.name])
-    if found is None:
-        return None
-    return Picture(
-        name=found.name,
-        kind="mask" if found.is_mask else "matrix",
-        yours=rows(found.yours),
-        expected=rows(found.expected),
-    )
-
-
-def _answer_group(verdict: Verdict) -> str | None:
-    if verdict.status != Status.FAILED or verdict.matches:
-        return None
-    record: Record = verdict.records[verdict.lead.name]
-    wrong = verdict.differences[verdict.lead.name].yours
-    if wrong is None or record.stop:
-        return None
-    digest = hashlib.sha256(repr((list(verdict.differences), wrong.text, wrong.shape)).encode())
-    if wrong.values is not None:
-        with np.errstate(all="ignore"):
-            digest.update((np.nan_to_num(wrong.values.round(3)) + 0.0).tobytes())
-    return digest.hexdigest()[:12]

@@ -10,7 +10,7 @@ import traceback
 from typing import Any, BinaryIO
 
 from autograder.course.bundle import Bundle
-from autograder.errors import GraderFault, UserError
+from autograder.errors import CannotConfine, GraderFault, UserError
 from autograder.kit import i18n
 from autograder.kit.startup import import_quickly
 from autograder.sandbox.setup import Setup
@@ -39,6 +39,8 @@ def main() -> None:
         bundle: Bundle = inbox.get()
         i18n.use(bundle.spec.catalogue)
         grader = Grader(bundle, cases, supervisor)
+        grader.prove()
+        reply(None)
         while True:
             reply(grader.grade(inbox.get()))
     except (EOFError, BrokenPipeError):
@@ -72,7 +74,7 @@ def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
     except (GraderFault, OSError) as error:
         if setup.confinement == "none":
             raise
-        raise UserError(
+        raise CannotConfine(
             f"Student code cannot be confined on this machine ({sys.platform}): {error}.\n"
             "Confinement needs Linux 5.13 or later with Landlock, and libseccomp. Pass "
             "--unconfined to grade anyway: student code can then do whatever you can."

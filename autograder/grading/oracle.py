@@ -12,6 +12,7 @@ from autograder.kit.judging.compare import first_difference
 from autograder.kit.judging.matching import without_needless_gradients
 from autograder.kit.recording.cases import Case, run_case
 from autograder.kit.records import Record, Records
+from autograder.kit.statuses import StopKind
 
 
 def cases_that_count(bundle: Bundle, cases: Sequence[Case]) -> list[Case]:
@@ -24,7 +25,10 @@ def cases_that_count(bundle: Bundle, cases: Sequence[Case]) -> list[Case]:
                 f"under '{bundle.spec.name}'. Add it there, or remove the test."
             )
     if untested := set(order) - {case.spec.exercise for case in cases}:
-        raise UserError(f'No test is marked @pytest.mark.exercise("{min(untested)}"). Add one.')
+        raise UserError(
+            f'No test is marked @pytest.mark.exercise("{min(untested)}"), or all are skipped. '
+            "Add one."
+        )
     counted = (case for case in cases if bundle.spec.gpu_points or not case.spec.gpu)
     return sorted(counted, key=lambda case: order.index(case.spec.exercise))
 
@@ -32,13 +36,13 @@ def cases_that_count(bundle: Bundle, cases: Sequence[Case]) -> list[Case]:
 class LiveOracle:
     def __init__(self, bundle: Bundle, cases: Sequence[Case], seed: str) -> None:
         self._bundle, self._cases, self._seed = bundle, cases, seed
-        self._known: dict[tuple[str, tuple[str, ...]], Records | None] = {}
+        self._known: dict[tuple[str, str], Records] = {}
 
-    def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
-        if (exercise, variants) not in self._known:
-            found = self._mistaken(exercise, variants) if variants else self._right(exercise)
-            self._known[exercise, variants] = found
-        return self._known[exercise, variants]
+    def records(self, exercise: str, variant: str = "") -> Records:
+        if (exercise, variant) not in self._known:
+            found = self._mistaken(exercise, variant) if variant else self._right(exercise)
+            self._known[exercise, variant] = found
+        return self._known[exercise, variant]
 
     def forget_mistakes(self) -> None:
         self._known = {key: records for key, records in self._known.items() if not key[1]}
@@ -48,8 +52,10 @@ class LiveOracle:
 
         def run(case: Case) -> Record:
             record, test = run_case(case, program, self._seed, takes_notes=True), case.spec.name
-            if record.stop:
-                cause = "\n".join(describe_stop(record.stop, exercise, ""))
+            # Without one of its statements, the reference may give wrong values and no error.
+            failed = (stop for stop in program.skipped.values() if stop.kind == StopKind.ERROR)
+            if stop := next(failed, record.stop):
+                cause = "\n".join(describe_stop(stop, exercise, ""))
                 raise UserError(f"The reference solution fails {test}:\n{cause}")
             for entry in record.entries:
                 if entry.kind in ("property", "arguments", "gradient") and entry.text:
@@ -60,20 +66,17 @@ class LiveOracle:
         with warnings.catch_warnings(action="ignore"):
             return dict(_LazyRecords(self._cases_of(exercise), run))
 
-    def _mistaken(self, exercise: str, variants: tuple[str, ...]) -> Records | None:
-        edits = [self._bundle.mistakes[variant] for variant in variants]
-        try:
-            program = program_of(self._bundle, edited(self._bundle.solutions, edits))
-        except ValueError:
-            return None  # Two mistakes in the same place of a shared helper.
+    def _mistaken(self, exercise: str, variant: str) -> Records:
+        sources = edited(self._bundle.solutions, [self._bundle.mistakes[variant]])
+        program = program_of(self._bundle, sources)
         trusted = TrustedRun(program, self._seed, self._bundle.limits.seconds)
-        expected, own = self.records(exercise) or {}, edits[-1].exercise == exercise
+        expected = self.records(exercise)
 
         def run(case: Case) -> Record:
             record, right = trusted.record(case), expected[case.spec.name]
             if first_difference(record, right) is None:
                 return right
-            return without_needless_gradients(record, right) if own else record
+            return without_needless_gradients(record, right)
 
         return _LazyRecords(self._cases_of(exercise), run)
 

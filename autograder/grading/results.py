@@ -1,6 +1,6 @@
 """What grading one submission gives, before any late policy."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from pydantic import BaseModel
@@ -42,6 +42,17 @@ class ExerciseResult(BaseModel):
     picture: Picture | None = None
     # Equal for students whose wrong results agree and have no name.
     answer_group: str | None = None
+    # Whether it is right on ordinary input.
+    fails_only_edges: bool = False
+    # For the student: the top-level statements of its file that were skipped.
+    skipped: list[str] = []
+    # For the instructor: where its tests are not graded as they are written.
+    doubts: list[str] = []
+
+
+def skipped_in(exercises: Iterable[ExerciseResult]) -> list[str]:
+    """What to tell of the skipped statements of all files, each line once."""
+    return list(dict.fromkeys(line for exercise in exercises for line in exercise.skipped))
 
 
 # What grading one submission gives.

@@ -9,7 +9,8 @@ from types import FrameType
 
 from autograder.course.bundle import Bundle
 from autograder.kit.recording.cases import Case, run_case
-from autograder.kit.recording.program import Program, Unavailable, can_break_off
+from autograder.kit.recording.places import Unavailable, can_break_off
+from autograder.kit.recording.program import Program
 from autograder.kit.records import Record, Stop
 from autograder.kit.statuses import StopKind
 from autograder.sandbox.clock import POLL_SECONDS
@@ -32,7 +33,7 @@ class TrustedRun:
             return self._timed_out[case.spec.exercise]
         with warnings.catch_warnings(action="ignore"), _time_limit(self._seconds):
             record = run_case(case, self._program, self._seed, banned)
-        if record.stop and record.stop.kind == StopKind.TIMEOUT:
+        if record.stop and record.stop.kind == StopKind.TIMEOUT and not case.spec.edge:
             self._timed_out[case.spec.exercise] = record
         return record
 

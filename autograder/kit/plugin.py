@@ -116,7 +116,8 @@ class HomeRun:
                 items=[i for i in items if exercise(i) not in wanted]
             )
             items[:] = [item for item in items if exercise(item) in wanted]
-        # In the handout's order, so that `-x` stops at the first exercise to do.
+        # In the handout's order, so that `-x` stops at the first exercise to do; core tests first.
+        items.sort(key=lambda item: item.get_closest_marker("edge") is not None)
         items.sort(key=lambda i: names.index(exercise(i)) if exercise(i) in names else len(names))
 
     @pytest.hookimpl(tryfirst=True)
@@ -129,13 +130,14 @@ class HomeRun:
         if case.spec.name not in bench.known_tests:
             self._uncounted.add(pyfuncitem.nodeid)
             pytest.fail(_("This test has no recorded outputs: it was added or renamed."), False)
+        bench.begin = lambda key, name: timer.restart(pyfuncitem)
         bench.run(case)
         alone = bench.verdict_of_one(case)
         if alone.status == Status.PASSED:
             return True
         if alone.status == Status.NOT_STARTED:
             self._not_started.add(pyfuncitem.nodeid)
-        bench.complete(case.spec.exercise, lambda: timer.restart(pyfuncitem))
+        bench.complete(case.spec.exercise)
         message = joined(finding(alone) + conclusion(bench.verdict(case.spec.exercise)))
         if case.spec.gpu and not bench.spec.gpu_points:
             self._uncounted.add(pyfuncitem.nodeid)

@@ -13,6 +13,8 @@ from .statuses import StopKind
 
 Values = NDArray[np.float64]
 EntryKind = Literal["call", "layers", "arguments", "value", "form", "gradient", "property"]
+# The dtype of an entry whose values are the code points of a text.
+LETTERS = "letters"
 # Parsed JSON takes many times the memory of its text.
 LONGEST_HEADER = 2 * 2**20
 
@@ -27,6 +29,10 @@ class Notes:
     relative: bool = False
     axes: str = ""
     padded: list[bool] = field(default_factory=list)
+    # In a list of numbers: where the integers are.
+    integers: list[int] = field(default_factory=list)
+    # Why the value is not in the entry, if it is not.
+    unchecked: str = ""
 
 
 @dataclass(slots=True)
@@ -66,6 +72,10 @@ class Record:
     banned: Stop | None = None
     # The exercises whose code ran.
     used: list[str] = field(default_factory=list)
+    # After a stop over a dtype or a device: what the test saw when that was forgiven.
+    forgiven: list[Entry] = field(default_factory=list)
+    # Places that did not end the test, but are worth a word, such as a statement that was skipped.
+    remarks: list[Stop] = field(default_factory=list)
 
 
 # By the test's name.
@@ -74,35 +84,30 @@ Records = Mapping[str, Record]
 
 def to_plain(record: Record) -> tuple[list[Any], Values]:
     """A JSON-ready description, and all the numbers in one flat array."""
-    entries = [
-        [e.kind, e.text, e.dtype, e.device, e.detail, e.shape, e.values is not None, _row(e.notes)]
-        for e in record.entries
-    ]
-    arrays = [e.values.ravel() for e in record.entries if e.values is not None]
-    plain = [entries, _row(record.stop), _row(record.banned), record.used]
+    plain = [_entry_rows(record.entries), _row(record.stop), _row(record.banned), record.used]
+    if record.forgiven or record.remarks:
+        plain += [_entry_rows(record.forgiven), [*map(_row, record.remarks)]]
+    entries = record.entries + record.forgiven
+    arrays = [entry.values.ravel() for entry in entries if entry.values is not None]
     return plain, np.concatenate(arrays) if arrays else np.empty(0)
 
 
 def from_plain(plain: Any, numbers: Values, trusted: bool = False) -> Record:
     """The inverse of `to_plain`. Raises ValueError on anything that it could not have written."""
     try:
-        rows, stop, banned, used = plain
-        record = Record([], _stop(stop), _stop(banned), _all(str, used))
-        start = 0
-        for *texts, shape, has_values, notes in rows:
-            kind, text, dtype, device, detail = _all(str, texts)
-            entry = Entry(kind, text, dtype, device, tuple(_all(int, shape)), detail)
-            if len(shape) > 64 or not all(0 <= size < 2**63 for size in shape):
-                raise ValueError("impossible shape")
-            if has_values:
-                end = start + math.prod(shape)
-                entry.values, start = numbers[start:end].reshape(shape), end
-            if trusted and notes:
-                entry.notes = Notes(*notes)
-            record.entries.append(entry)
+        rows, stop, banned, used, *rest = plain
+        forgiven_rows, remarks = rest or ([], [])
+        entries = _entries([*rows, *forgiven_rows], numbers, trusted)
+        return Record(
+            entries=entries[: len(rows)],
+            stop=None if stop is None else _stop(stop),
+            banned=None if banned is None else _stop(banned),
+            used=_all(str, used),
+            forgiven=entries[len(rows) :],
+            remarks=[*map(_stop, remarks)],
+        )
     except (TypeError, OverflowError) as error:
         raise ValueError(error) from None
-    return record
 
 
 def encode(record: Record) -> bytes:
@@ -121,6 +126,29 @@ def decode(data: bytes) -> Record:
         raise ValueError("nested too deeply") from None
 
 
+def _entry_rows(entries: list[Entry]) -> list[list[Any]]:
+    return [
+        [e.kind, e.text, e.dtype, e.device, e.detail, e.shape, e.values is not None, _row(e.notes)]
+        for e in entries
+    ]
+
+
+def _entries(rows: list[Any], numbers: Values, trusted: bool) -> list[Entry]:
+    entries, start = [], 0
+    for *texts, shape, has_values, notes in rows:
+        kind, text, dtype, device, detail = _all(str, texts)
+        entry = Entry(kind, text, dtype, device, tuple(_all(int, shape)), detail)
+        if len(shape) > 64 or not all(0 <= size < 2**63 for size in shape):
+            raise ValueError("impossible shape")
+        if has_values:
+            end = start + math.prod(shape)
+            entry.values, start = numbers[start:end].reshape(shape), end
+        if trusted and notes:
+            entry.notes = Notes(*notes)
+        entries.append(entry)
+    return entries
+
+
 def _row(item: Notes | Stop | None) -> list[Any] | None:
     return None if item is None else [getattr(item, name) for name in item.__slots__]
 
@@ -131,9 +159,7 @@ def _all(kind: type, items: Any) -> list[Any]:
     return items
 
 
-def _stop(row: Any) -> Stop | None:
-    if row is None:
-        return None
+def _stop(row: Any) -> Stop:
     kind, error, text, inside, file, line, source = row
     _all(str, [kind, error, text, inside, file, source])
     if type(line) is not int or not 0 <= line < 2**31:

@@ -89,17 +89,14 @@ class Release:
 
 
 class ShippedOracle:
-    """The records that a release carries. It knows each mistake alone, and no two together."""
+    """The records that a release carries."""
 
     def __init__(self, release: Release, tests: Sequence[TestSpec], seed: str) -> None:
         self._release, self._tests, self._seed = release, tests, seed
 
-    def records(self, exercise: str, variants: tuple[str, ...] = ()) -> Records | None:
+    def records(self, exercise: str, variant: str = "") -> Records:
         recorded = self._release.recorded(self._seed, exercise)
-        known = [variant for variant in variants if variant in recorded]
-        if len(known) > 1:
-            return None
-        records = {**recorded[""], **(recorded[known[0]] if known else {})}
+        records = {**recorded[""], **recorded.get(variant, {})}
         return {t.name: records[t.record] for t in self._tests if t.exercise == exercise}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 # A release carries these. The first is the default, and the one that feedback quotes.
 PUBLIC_SEEDS = ("1", "2")
+EDGE_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class TestSpec:
     no_points: bool
     gpu: bool
     hidden: bool
+    edge: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class MistakeSpec:
     error: str
     # One key for each way of making the mistake.
     variants: list[str]
+    # A severity's share yields to what the tests earned, if that is more. A credit is exact.
+    credit_is_least: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,10 @@ class AssignmentSpec:
     catalogue: dict[str, str] = field(default_factory=dict)
     # By class: the names that the reference sets on `self`, its layers among them.
     attributes: dict[str, list[str]] = field(default_factory=dict)
+    edge_share: float = EDGE_SHARE
+    # Grading's other limits. Only a release sets them, for `submit` to warn of.
+    memory_mb: int = 1024
+    output_mb: float = 10
 
     @property
     def homes(self) -> dict[str, str]:

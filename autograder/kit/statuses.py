@@ -30,7 +30,7 @@ class StopKind(TextEnum):
     ASSERTION = "assertion"  # A plain assert in the test failed.
     UNUSABLE = "unusable"  # The test could not call the code, or not use its result.
     SYNTAX = "syntax"
-    IMPORT = "import"  # The file's top level raised.
+    IMPORT = "import"  # It needs a top-level statement that failed, and was skipped.
     NOT_STARTED = "not_started"
     MISSING = "missing"
     MISSING_FILE = "missing_file"
@@ -38,10 +38,11 @@ class StopKind(TextEnum):
     TIMEOUT = "timeout"
     CRASH = "crash"  # The process ended.
     OUTPUT = "output"  # It printed too much.
+    UNWRITTEN = "unwritten"  # Only as a remark: memory was made and not given values.
 
     @property
     def is_fatal(self) -> bool:
-        """Whether the exercise earns nothing, and its other tests are not run."""
+        """Whether it ends the process. In a core test, that costs the whole exercise."""
         return self in (StopKind.TIMEOUT, StopKind.CRASH, StopKind.OUTPUT)
 
     @property

@@ -1,6 +1,7 @@
 """Builds the files that students get in any format, unless the release would be unsound."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.bench import Bench
@@ -11,6 +12,7 @@ from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.errors import UserError
 from autograder.kit import i18n
+from autograder.kit.home.folder import GIVEN_FILES
 from autograder.kit.release import pack_spec
 from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import OLDEST_PACKAGES, RECORDS_PATH, SPEC_PATH
@@ -53,7 +55,10 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
     files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
     files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
-    files[SPEC_PATH] = pack_spec(bundle.spec, bench.public_tests)
+    limits = bundle.limits
+    spec = replace(bundle.spec, memory_mb=limits.memory_mb, output_mb=limits.output_mb)
+    files[SPEC_PATH] = pack_spec(spec, bench.public_tests)
+    files |= {f"{GIVEN_FILES}/{file}": files[file] for file in bundle.given_files}
     files |= files_under(FILES / "folder")
     needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
     files["requirements.txt"] = "".join(needs).encode()

@@ -2,15 +2,15 @@
 
 import html
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.course.deadlines import DAY
 from autograder.gradebook.model import StudentResult
-from autograder.grading.results import ExerciseResult, Picture
+from autograder.grading.results import ExerciseResult, Picture, skipped_in
 from autograder.kit.i18n import _
+from autograder.kit.recording.statements import source_text
 from autograder.kit.statuses import Status
 from autograder.reports.pages import render
 
@@ -66,7 +66,7 @@ def feedback_fragment(
     exercises: Sequence[ExerciseResult], files: Mapping[str, bytes], cards_only: bool = False
 ) -> str:
     """The same content as one element, whose styles do not reach the page around it."""
-    without = {"listings": [], "has_table": False} if cards_only else {}
+    without = {"listings": [], "skipped": [], "has_table": False} if cards_only else {}
     return render("fragment.html", **_content(exercises, files) | without)
 
 
@@ -95,6 +95,7 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
     return {
         "exercises": exercises,
         "has_table": bool(exercises),
+        "skipped": skipped_in(exercises),
         "excerpts": excerpts,
         "listings": listings,
         "grids": {e.name: _grids(e.picture) for e in exercises if e.picture},
@@ -112,7 +113,7 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
 
 def _lines(source: bytes) -> list[str]:
     # Not splitlines: it also breaks at form feeds, which would shift Python's line numbers.
-    lines = re.split(r"\r\n?|\n", source.decode("utf-8-sig", errors="replace").rstrip())
+    lines = source_text(source).rstrip().split("\n")
     return [
         line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "…" for line in lines
     ]

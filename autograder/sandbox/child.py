@@ -1,45 +1,26 @@
 """The process that runs one submission. Nothing that it sends is believed."""
 
-import io
+import itertools
 import os
 import pickle
 import socket
 import sys
 import warnings
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from autograder.kit.recording.cases import Case, run_case
-from autograder.kit.recording.program import Program, Unavailable
-from autograder.kit.records import Record, Stop, encode
-from autograder.kit.statuses import StopKind
+from autograder.kit.recording.output import Drain
+from autograder.kit.recording.program import Place, Program
+from autograder.kit.records import Record, encode
 from autograder.sandbox import frames
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import ImportFile, Plan, RunTest
+from autograder.sandbox.steps import BEGINS, ImportFile, Plan, RunTest
 
 # Exit codes for what cannot be sent as a record.
 CHANNEL_CLOSED = 86
 OUT_OF_MEMORY = 87
-
-
-class _Drain(io.RawIOBase):
-    """Throws prints away, and objects to a flood."""
-
-    def __init__(self, limit_mb: float) -> None:
-        self.left = self.limit = limit_mb * 2**20
-        self.stop = Stop(StopKind.OUTPUT, text=f"{limit_mb:g}")
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        self.left -= len(data)
-        if self.left < 0:
-            raise Unavailable(self.stop)
-        return len(data)
+MOST_REMARKS = 100
 
 
 def silence() -> None:
@@ -67,21 +48,32 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
     frames.send(channel, 0, b"")
     plan: Plan = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
     warnings.simplefilter("ignore")
-    program = Program(plan.sources, setup.files, setup.homes, setup.attributes)
+    program = Program(plan.work.sources, setup.files, setup.homes, setup.attributes)
+    program.skipped.update(plan.work.skipped)
+    program.stand_in(plan.work.stand_ins, plan.work.reference)
+
+    def new_drain() -> Drain:
+        drain = Drain(setup.output_mb)
+        sys.stdout = sys.stderr = drain.stream
+        return drain
+
+    def announce(place: Place) -> None:
+        if isinstance(step, ImportFile):
+            new_drain()
+            frames.send(channel, number, BEGINS + "{}:{}".format(*place).encode())
+
+    program.announce = announce
     for number, step in enumerate(plan.steps, 1):
-        drain = _Drain(setup.output_mb)
-        sys.stdout = sys.stderr = io.TextIOWrapper(
-            drain,
-            encoding="utf-8",
-            errors="replace",
-            write_through=True,
-        )
         match step:
             case ImportFile(file):
                 program.load(file)
-                record = Record()
+                own = (s for place, s in program.skipped.items() if place not in plan.work.skipped)
+                record = Record(remarks=[*itertools.islice(own, MOST_REMARKS)])
             case RunTest(test, exercise):
-                record = run_case(cases[test], program, plan.seed, setup.bans[exercise])
-        if drain.left < 0:
-            record = Record(stop=drain.stop)
+                drain, bans = new_drain(), setup.bans[exercise]
+                record = run_case(
+                    cases[test], program, plan.seed, bans, most_values=plan.most_values
+                )
+                if drain.is_flooded:
+                    record = Record(stop=drain.stop)
         frames.send(channel, number, encode(record))

@@ -20,10 +20,10 @@ class _Gatherer:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for item in session.items:
-            case = case_of(item)
-            if case is None:
+            if case := case_of(item):
+                self.cases.append(case)
+            elif not item.get_closest_marker("skip"):
                 raise pytest.UsageError(f'{item.nodeid} has no @pytest.mark.exercise("name").')
-            self.cases.append(case)
 
 
 def collect_cases(tests: Mapping[str, bytes]) -> list[Case]:
@@ -52,4 +52,5 @@ def collect_cases(tests: Mapping[str, bytes]) -> list[Case]:
                 del sys.modules[module_name]
     if status != pytest.ExitCode.OK:
         raise UserError(f"pytest cannot collect the assignment's tests:\n{output.getvalue()}")
-    return sorted(gatherer.cases, key=lambda case: case.spec.hidden)
+    # Core tests first, so that code which always hangs costs one time limit.
+    return sorted(gatherer.cases, key=lambda case: (case.spec.edge, case.spec.hidden))

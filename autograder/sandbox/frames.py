@@ -5,7 +5,7 @@ import struct
 
 MAGIC = b"\xa7rec"
 HEADER = struct.Struct("<4sII")
-# For all the frames on one channel together.
+# For all the frames on one channel together, beyond what right answers take.
 MOST_BYTES = 64 * 2**20
 
 
@@ -14,9 +14,9 @@ def send(channel: socket.socket, number: int, payload: bytes) -> None:
 
 
 class Reader:
-    def __init__(self, channel: socket.socket) -> None:
+    def __init__(self, channel: socket.socket, expected_bytes: int = 0) -> None:
         self._channel, self._buffer = channel, bytearray()
-        self._bytes_left = MOST_BYTES
+        self._bytes_left = MOST_BYTES + expected_bytes
 
     def take(self, number: int) -> bytes | None:
         """Frame `number`, if all of it has come. Raises ValueError if something else has."""

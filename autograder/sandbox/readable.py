@@ -19,6 +19,8 @@ GPU = ("/proc/driver/nvidia", "/sys/bus/pci", "/sys/devices", "/sys/module")
 def readable_paths(private: Iterable[Path], gpu: bool = False) -> list[Path]:
     specs = (importlib.util.find_spec(name) for name in ("numpy", "torch", "pytest", "sympy"))
     in_use = {Path(spec.origin).resolve().parent.parent for spec in specs if spec and spec.origin}
+    # An environment can be layered on another, and torch imports some packages only when it runs.
+    in_use |= {Path(entry).resolve() for entry in sys.path if _holds_packages(Path(entry))}
     libraries = [*SHARED_LIBRARIES, sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
     roots = {Path(root).resolve() for root in (*libraries, *SYSTEM, *(GPU if gpu else ()))} | in_use
     # Another environment's packages can include another copy of this one, solutions and all.
@@ -31,6 +33,11 @@ def readable_paths(private: Iterable[Path], gpu: bool = False) -> list[Path]:
     hidden = {PACKAGE, *other_packages, *(path.resolve() for path in private)}
     hidden |= {root / PACKAGE.name for root in in_use}
     return [path for root in sorted(roots) for path in _around(root, hidden)]
+
+
+def _holds_packages(folder: Path) -> bool:
+    """Whether pip installs into it. Another folder on the path may hold private files."""
+    return folder.name.endswith("-packages") or any(folder.glob("*.dist-info"))
 
 
 def _around(root: Path, hidden: set[Path]) -> Iterator[Path]:

@@ -1,7 +1,13 @@
 """What a child is asked to do. It answers each step with one record, in order."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from autograder.kit.recording.program import Place
+from autograder.kit.records import Stop
+
+# While it imports a file, a child sends this, then "file:line", before each statement.
+BEGINS = b"@"
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,21 @@ Step = ImportFile | RunTest
 
 
 @dataclass(frozen=True)
-class Plan:
+class Work:
+    """The code that a child runs."""
+
     sources: Mapping[str, bytes]
+    # Top-level statements that hung or crashed an earlier child.
+    skipped: Mapping[Place, Stop] = field(default_factory=dict)
+    # Exercises to take from `reference`, which holds them and what they need, and nothing else.
+    stand_ins: frozenset[str] = frozenset()
+    reference: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    work: Work
     seed: str
     steps: list[Step]
+    # A result with more values than this is wrong by its shape alone, and they are not sent.
+    most_values: int = 0

@@ -4,13 +4,14 @@ import contextlib
 import pickle
 import signal
 import time
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import psutil
 
 from autograder.errors import GraderFault
 from autograder.kit.i18n import _
+from autograder.kit.recording.program import Place
 from autograder.kit.records import Record, Stop, decode
 from autograder.kit.spec import TestSpec
 from autograder.kit.statuses import StopKind
@@ -19,11 +20,14 @@ from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import ImportFile, Plan, RunTest, Step
+from autograder.sandbox.steps import BEGINS, ImportFile, Plan, RunTest, Step, Work
 
 MOST_THREADS = 64
 # An import may bring in parts of torch that are not loaded yet.
 IMPORT_ALLOWANCE = 2
+# Each costs a process, and perhaps a time limit. After this many, the file is lost as a whole.
+MOST_FATAL_STATEMENTS = 5
+ORDINARY_VALUES = 200_000
 # SIGHUP, SIGKILL and SIGTERM: an administrator's doing, or a machine short of memory.
 SENT_FROM_OUTSIDE = (1, 9, 15)
 
@@ -33,32 +37,43 @@ class Run:
     records: dict[str, Record] = field(default_factory=dict)
     # Exercises that shared their process with an earlier one, whose threads or patches remain.
     shared_a_process: set[str] = field(default_factory=set)
+    # Top-level statements that hung or crashed a process. No later process need try them.
+    fatal_statements: dict[Place, Stop] = field(default_factory=dict)
+    # Those that failed otherwise, by the child's own word.
+    failed_statements: dict[Place, Stop] = field(default_factory=dict)
 
 
 class Supervisor:
     def __init__(self, setup: Setup, launcher: Launcher) -> None:
         self._setup, self._launcher = setup, launcher
+        self._most_values, self._expected_bytes = ORDINARY_VALUES, 0
 
     def check(self) -> None:
         """Raises GraderFault unless a process can be started and confined."""
-        list(self._in_one_process(Plan({}, "", []), (), set()))
+        list(self._in_one_process(Plan(Work({}), "", []), (), set()))
 
-    def run(self, sources: Mapping[str, bytes], seed: str, tests: Sequence[TestSpec]) -> Run:
-        run, pending = Run(), list(tests)
+    def make_room_for(self, expected: Iterable[Record]) -> None:
+        """Lets children send results as large as the reference's, twice over."""
+        sizes = [e.values.size for r in expected for e in r.entries if e.values is not None]
+        self._most_values = max([ORDINARY_VALUES, *sizes])
+        self._expected_bytes = 2 * 8 * sum(sizes)
+
+    def run(self, work: Work, seed: str, tests: Sequence[TestSpec]) -> Run:
+        run, pending = Run(fatal_statements=dict(work.skipped)), list(tests)
         retried: set[Step] = set()
         while pending:
             steps = list(dict.fromkeys(step for test in pending for step in self._steps_of(test)))
             first = pending[0].exercise
             own = {s for test in pending if test.exercise == first for s in self._steps_of(test)}
-            plan = Plan(sources, seed, steps)
+            plan = Plan(replace(work, skipped=run.fatal_statements), seed, steps, self._most_values)
             for step, record in self._in_one_process(plan, set(steps) - own, retried):
+                if isinstance(step, ImportFile):
+                    _note_import(run, step.file, record)
+                    continue
+                run.records[step.test] = record
                 if record.stop and record.stop.kind.is_fatal:
-                    if isinstance(step, ImportFile):
-                        record.stop.error, record.stop.file = "import", step.file
-                    for test in self._lost_with(step, pending):
+                    for test in _lost_with(step, pending):
                         run.records.setdefault(test.name, record)
-                elif isinstance(step, RunTest):
-                    run.records[step.test] = record
             done = {test.exercise for test in pending if test.name in run.records}
             run.shared_a_process |= done - {first}
             pending = [test for test in pending if test.name not in run.records]
@@ -66,12 +81,6 @@ class Supervisor:
 
     def _steps_of(self, test: TestSpec) -> list[Step]:
         return [ImportFile(self._setup.homes[test.exercise]), RunTest(test.name, test.exercise)]
-
-    def _lost_with(self, step: Step, tests: Sequence[TestSpec]) -> list[TestSpec]:
-        """The tests that are not tried once `step` has ended a process."""
-        if isinstance(step, ImportFile):
-            return [test for test in tests if self._setup.homes[test.exercise] == step.file]
-        return [test for test in tests if test.exercise == step.exercise]
 
     def _in_one_process(
         self, plan: Plan, shared: Container[Step], retried: set[Step]
@@ -84,7 +93,7 @@ class Supervisor:
         channel, pid = self._launcher.start()
         fatal = None
         try:
-            reader = frames.Reader(channel)
+            reader = frames.Reader(channel, self._expected_bytes)
             try:
                 # No student code has run yet, so this much can be believed.
                 if refusal := reader.wait_for(0):
@@ -98,58 +107,98 @@ class Supervisor:
             for number, step in enumerate(plan.steps, 1):
                 allowance = IMPORT_ALLOWANCE if isinstance(step, ImportFile) else 1
                 most_threads = own_threads + (0 if step in shared else MOST_THREADS)
-                seconds = self._setup.seconds * allowance
-                record = _await_record(reader, number, process, seconds, most_threads)
+                wait = _Wait(reader, number, process)
+                record = wait.for_record(self._setup.seconds * allowance, most_threads)
                 if record is None:
                     if step in shared:
                         return  # An earlier exercise's thread would use up this one's time.
                     text = _("more than {count} threads").format(count=MOST_THREADS)
                     record = Record(stop=Stop(StopKind.CRASH, text=text))
                 if record.stop and record.stop.kind.is_fatal:
-                    fatal = step, record.stop
+                    fatal = step, record.stop, wait.place
                     break
                 yield step, record
         finally:
             code = self._launcher.stop()
             channel.close()
         if fatal:
-            step, stop = fatal
+            step, stop, (file, line) = fatal
             if stop.kind == StopKind.OUTPUT:
                 stop.text = f"{self._setup.output_mb:g}"
             if not stop.text and -code in SENT_FROM_OUTSIDE and step not in retried:
                 retried.add(step)
                 return
-            yield step, Record(stop=Stop(stop.kind, text=stop.text or _describe_exit(code)))
+            stop = Stop(stop.kind, text=stop.text or _describe_exit(code))
+            if isinstance(step, ImportFile):
+                if step in shared and stop.kind == StopKind.CRASH:
+                    return  # It may be the doing of what an earlier exercise left behind.
+                stop.file, stop.line = (file, line) if file in self._setup.files else (step.file, 0)
+            yield step, Record(stop=stop)
 
 
-def _await_record(
-    reader: frames.Reader, number: int, process: psutil.Process, seconds: float, most_threads: int
-) -> Record | None:
-    """The next record, or None for too many threads. A crash with no text is the process's end."""
-    clock = Clock(process)
-    try:
-        while (payload := reader.take(number)) is None:
-            try:
-                reader.receive()
-            except TimeoutError:
-                pass
-            except EOFError:
-                # Killing it now would hide how it ends.
-                if process.status() == psutil.STATUS_ZOMBIE:
-                    return Record(stop=Stop(StopKind.CRASH))
-                time.sleep(POLL_SECONDS / 10)
-            if clock.charged() > seconds:
-                return Record(stop=Stop(StopKind.TIMEOUT, text=f"{seconds:g}"))
-            if clock.threads > most_threads:
-                return None
-        return _believable(decode(payload))
-    except psutil.NoSuchProcess:
-        # Where an ended process leaves no trace, its last records may still be unread.
-        with contextlib.suppress(EOFError, TimeoutError, ValueError):
-            return _believable(decode(reader.wait_for(number)))
-        return Record(stop=Stop(StopKind.CRASH))
-    except ValueError:
-        return Record(stop=Stop(StopKind.CRASH, text=_("its results were garbled or too large")))
+def _lost_with(step: RunTest, tests: Sequence[TestSpec]) -> list[TestSpec]:
+    """The tests that are not tried once `step` has ended a process."""
+    is_edge = any(test.edge for test in tests if test.name == step.test)
+    return [] if is_edge else [test for test in tests if test.exercise == step.exercise]
+
+
+def _note_import(run: Run, file: str, record: Record) -> None:
+    stop, fatal = record.stop, run.fatal_statements
+    if not (stop and stop.kind.is_fatal):
+        run.failed_statements |= {(each.file, each.line): each for each in record.remarks}
+        return
+    statement = [(stop.file, stop.line)] if len(fatal) < MOST_FATAL_STATEMENTS else []
+    untried = [place for place in (*statement, (stop.file, 0), (file, 0)) if place not in fatal]
+    if not untried:
+        raise GraderFault(f"a process ended with no student code in it: {stop.text}")
+    fatal[untried[0]] = replace(stop, file=untried[0][0], line=untried[0][1])
+
+
+class _Wait:
+    """Waits for the record of one step."""
+
+    def __init__(self, reader: frames.Reader, number: int, process: psutil.Process) -> None:
+        self._reader, self._number, self._process = reader, number, process
+        # The statement that the child last said it was beginning.
+        self.place: Place = ("", 0)
+
+    def for_record(self, seconds: float, most_threads: int) -> Record | None:
+        """The record, or None for too many threads. A crash with no text is the process's end."""
+        clock = Clock(self._process)
+        try:
+            while (record := self._take()) is None:
+                try:
+                    self._reader.receive()
+                except TimeoutError:
+                    pass
+                except EOFError:
+                    # Killing it now would hide how it ends.
+                    if self._process.status() == psutil.STATUS_ZOMBIE:
+                        return Record(stop=Stop(StopKind.CRASH))
+                    time.sleep(POLL_SECONDS / 10)
+                if clock.charged() > seconds:
+                    return Record(stop=Stop(StopKind.TIMEOUT, text=f"{seconds:g}"))
+                if clock.threads > most_threads:
+                    return None
+            return record
+        except psutil.NoSuchProcess:
+            # Where an ended process leaves no trace, its last records may still be unread.
+            with contextlib.suppress(EOFError, TimeoutError, ValueError):
+                while (record := self._take()) is None:
+                    self._reader.receive()
+                return record
+            return Record(stop=Stop(StopKind.CRASH))
+        except ValueError:
+            text = _("its results were garbled or too large")
+            return Record(stop=Stop(StopKind.CRASH, text=text))
+
+    def _take(self) -> Record | None:
+        while (payload := self._reader.take(self._number)) is not None:
+            if not payload.startswith(BEGINS):
+                return _believable(decode(payload))
+            file, line = payload[len(BEGINS) :].decode().split(":")
+            self.place = file, abs(int(line[:6]))
+        return None
 
 
 def _believable(record: Record) -> Record:

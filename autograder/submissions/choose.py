@@ -1,10 +1,13 @@
 """Decides which file of a submission stands for each wanted file, or that a person must."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Collection as Paths
 from dataclasses import dataclass
+from functools import cached_property
 
+from autograder.kit.recording.statements import UNREADABLE_LETTER, source_text
 from autograder.submissions import limits
 from autograder.submissions.collect import Collection, Found
 from autograder.submissions.limits import MB, Allowance, Refused
@@ -37,6 +40,7 @@ class Choice:
         self._found = collection.files
         self._unopened = list(collection.unopened)
         self._sources: list[Source] = []
+        self._unread: list[Found] = []
         self._paths: Counter[str] = Counter()
         self._code = Allowance(
             limits.CODE_BYTES,
@@ -47,7 +51,7 @@ class Choice:
         for file in wanted.files:
             self._choose(file)
         for path in chosen:
-            if not any(_is_path(source, path) for source in self._sources):
+            if not any(_is_path(source.path, path) for source in self._sources):
                 self.problems.append(f"{path} was chosen, but the submission has no such file.")
         if self._found and not self.files and not self.problems:
             paths = listed([found.path for found in self._found])
@@ -65,7 +69,11 @@ class Choice:
         if node.size > limit and (named or is_notebook):
             raise Refused(f"{found.path} is larger than {limit // MB} MB.")
         is_text = node.suffix in (".txt", "") and any(f.stem in name for f in self._wanted.files)
-        if node.size > limit or not (named or is_notebook or is_text or node.suffix == ".py"):
+        is_code = named or is_notebook or is_text or node.suffix == ".py"
+        if node.size > limit:
+            return
+        if not is_code and not any(_is_path(found.path, path) for path in self._chosen):
+            self._unread.append(found)
             return
         self._code.spend(node.size)
         try:
@@ -100,7 +108,9 @@ class Choice:
             size = limits.CANDIDATE_BYTES // MB
             raise Refused(f"The files that could be {file.name} are larger than {size} MB in all.")
         renamed = [source for source in others if self._is_renamed(source, file)]
-        picked = [s for s in named + renamed if any(_is_path(s, path) for path in self._chosen)]
+        picked = [
+            s for s in named + renamed if any(_is_path(s.path, path) for path in self._chosen)
+        ]
         if picked:
             self._take_only(file, _distinct(picked))
             return
@@ -150,12 +160,17 @@ class Choice:
             self.notes.append(f"{source.path} is empty.")
         elif not file.defined_in(source.data):
             self.notes.append(f"{source.path} defines none of the exercises of {file.name}.")
+        elif UNREADABLE_LETTER in source_text(source.data):
+            self.notes.append(
+                f"{source.path} is not UTF-8. Its comments and strings may be garbled."
+            )
         elif file.stem not in source.name:
             self.notes.append(f"Took {source.path} as {file.name}, whose exercises it defines.")
         return True
 
     def _without_work(self, file: WantedFile, untouched: list[Source], partial: list[str]) -> None:
         """Settles a missing or untouched file. A zero stands if the work can be nowhere else."""
+        partial += [path for path, data in self._other_files if file.defined_in(data)]
         doubts = [f"{path} defines some of its exercises." for path in partial] + self._unopened
         if untouched:
             self._take_only(file, untouched[:1])
@@ -163,13 +178,23 @@ class Choice:
             doubts += [
                 f"{found.path} has a similar name."
                 for found in self._found
-                if self._is_lookalike(found, file)
+                if self._is_lookalike(found, file) and found.path not in partial
             ]
         state = "is untouched" if untouched else "was not found"
         if doubts:
             self.problems.append(f"{file.name} {state}. {_sentences(doubts)}")
         elif not untouched:
             self.notes.append(f"{file.name} {state}.")
+
+    @cached_property
+    def _other_files(self) -> list[tuple[str, bytes]]:
+        """Files not named as code, such as attn.txt. Without its zero bytes, UTF-16 reads too."""
+        files, left = [], limits.CANDIDATE_BYTES
+        for found in sorted(self._unread, key=lambda found: found.node.size):
+            if (left := left - found.node.size) >= 0:
+                with contextlib.suppress(Unreadable):
+                    files.append((found.path, found.node.read().replace(b"\0", b"")))
+        return files
 
     def _is_lookalike(self, found: Found, file: WantedFile) -> bool:
         was_used = any(path.startswith(found.path) for path in self.taken.values())
@@ -182,12 +207,12 @@ class Choice:
         )
 
 
-def _is_path(source: Source, path: str) -> bool:
+def _is_path(whole: str, path: str) -> bool:
     """Whether `path`, with or without the student's folder, is the file or what holds it."""
     path = path.rstrip("/")
     return any(
         form == path or form.startswith((f"{path}/", f"{path}, cell "))
-        for form in (source.path, source.path.partition("/")[2])
+        for form in (whole, whole.partition("/")[2])
     )
 
 

@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from functools import cached_property, lru_cache
 
 from autograder.course.model import Assignment
+from autograder.kit.recording.statements import is_readable, source_text
 
 # What browsers, file managers and an LMS add to a name that is already in use.
 _COPY_MARKS = (
@@ -66,9 +67,7 @@ class WantedFile:
         for signature, reason in _DISGUISES:
             if re.match(signature, text) and not (self.defined_in(text) and _parse(text)):
                 return reason
-        if text.decode(errors="replace").encode() != text and not _parse(source):
-            return "is not UTF-8, and Python cannot read it"
-        return None
+        return None if is_readable(source) else "is not UTF-8, and Python cannot read it"
 
     @cached_property
     def _stub(self) -> bytes:
@@ -107,7 +106,7 @@ def _definitions(source: bytes) -> frozenset[bytes]:
 def _parse(source: bytes) -> ast.Module | None:
     with warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(source)
+            return ast.parse(source_text(source))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None
 

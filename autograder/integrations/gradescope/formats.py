@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel
 
 from autograder.gradebook.model import StudentResult
-from autograder.grading.results import ExerciseResult
+from autograder.grading.results import ExerciseResult, skipped_in
 from autograder.integrations.remarks import changes_to_score
 from autograder.kit.i18n import _
 from autograder.kit.statuses import Status
@@ -53,7 +53,7 @@ def results_json(
     result: StudentResult, causes: list[str], seconds: float, confinement: str
 ) -> bytes:
     """Gradescope's results.json. `causes` say why some files could not be graded."""
-    lines = list(changes_to_score(result))
+    lines = [*changes_to_score(result), *skipped_in(result.exercises)]
     if causes:
         advice = _(
             "Some of your files could not be graded, so this score may be too low. Submit again, "

@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from autograder.course.model import Assignment, Exercise
 from autograder.gradebook.model import StudentResult
+from autograder.grading.results import skipped_in
 from autograder.integrations.jupyter import check_call, code_cell, notebook_text, text_cell
 from autograder.integrations.remarks import changes_to_score, doubts
 from autograder.kit.i18n import _
@@ -24,7 +25,7 @@ def graded_notebook(
 ) -> str:
     """Builds the graded notebook afresh, so that nothing in the student's reaches a browser."""
     content = [text_cell(f"# {title}")]
-    notices = list(changes_to_score(result))
+    notices = [*changes_to_score(result), *skipped_in(result.exercises)]
     if result.score is None:
         held = _("Your instructor needs to look at your submission before it gets a grade.")
         notices += [held, *doubts(result.submission)]

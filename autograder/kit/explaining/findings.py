@@ -10,10 +10,25 @@ from ..records import Entry, Notes, Record
 from ..statuses import StopKind
 from .diagnosis import diagnose
 from .pictures import picture_of
-from .stops import describe_stop
+from .stops import describe_stop, dtype_advice
+from .texts import describe_texts
 
 
 def describe(difference: Difference, record: Record, expected: Record, exercise: str) -> list[str]:
+    lines = _describe(difference, record, expected, exercise)
+    if record.remarks and _may_be_poison(difference.yours):
+        lines += describe_stop(record.remarks[0], exercise, "")
+    return lines
+
+
+def _may_be_poison(wrong: Entry | None) -> bool:
+    """Whether memory that was never written can be the cause. In floats it shows as NaN."""
+    if wrong is None or wrong.values is None:
+        return wrong is None
+    return wrong.dtype.startswith(("int", "bool")) or bool(np.isnan(wrong.values).any())
+
+
+def _describe(difference: Difference, record: Record, expected: Record, exercise: str) -> list[str]:
     yours, target = difference.yours, difference.expected
     last = target or (expected.entries[-1] if expected.entries else None)
     notes = (last.notes if last else None) or NO_NOTES
@@ -29,6 +44,8 @@ def describe(difference: Difference, record: Record, expected: Record, exercise:
         return describe_stop(record.stop, exercise, notes.call)
     if target.kind == "gradient":
         return _gradient(difference, record, expected, notes)
+    if lines := describe_texts(yours, target, notes):
+        return lines
     if not same_form(yours, target) or yours.values is None or target.values is None:
         return [_form(yours, target, notes)]
     lines = [_("{call} gives wrong values in {name}.").format(call=notes.call, name=notes.name)]
@@ -53,7 +70,7 @@ def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
 def _first_wrong(yours: Entry, target: Entry, notes: Notes) -> str:
     assert yours.values is not None and target.values is not None
     place = tuple(int(i) for i in np.argwhere(wrong_places(yours.values, target.values, notes))[0])
-    digits = 6 if notes.tolerance else 15
+    digits = 6 if notes.tolerance and not notes.integers else 15
     return _("{place} is {yours}; expected {expected}.").format(
         place=notes.name + (str(list(place)) if place else ""),
         yours=f"{yours.values[place]:.{digits}g}",
@@ -108,11 +125,15 @@ def _form(yours: Entry, target: Entry, notes: Notes) -> str:
     if yours.text != target.text:
         text = _("{call} returns {yours}; expected {expected}.")
         return text.format(**fields, yours=_kind(yours.text), expected=_kind(target.text))
-    if yours.shape != target.shape:
+    # A complex number is recorded as two, so there a wrong dtype would read as a wrong shape.
+    if yours.shape != target.shape and ("complex" in yours.dtype) == ("complex" in target.dtype):
         return _wrong_shape(notes.call, notes.name, str(yours.shape), str(target.shape))
     if yours.dtype != target.dtype:
         text = _("{call} gives {name} the dtype {yours}; expected {expected}.")
-        return text.format(**fields, yours=yours.dtype, expected=target.dtype)
+        advice = (
+            f" {dtype_advice()}" if yours.dtype == "float32" and "float" in target.dtype else ""
+        )
+        return text.format(**fields, yours=yours.dtype, expected=target.dtype) + advice
     return _(
         "{call} puts {name} on {yours}; expected {expected}. A new tensor is made on the CPU "
         "unless it is told its device."

@@ -1,8 +1,10 @@
 """Puts a verdict into words: what went wrong, the likely cause, and what to fix first."""
 
+from collections.abc import Sequence
+
 from ..i18n import _
 from ..judging.verdict import Verdict
-from ..spec import TestSpec
+from ..spec import MistakeSpec, TestSpec
 from ..statuses import StopKind
 from ..text import printable
 from .findings import describe
@@ -29,39 +31,42 @@ def finding(verdict: Verdict, test: TestSpec | None = None) -> list[str]:
     if not verdict.differences:
         return []
     test = test if test and test.name in verdict.differences else verdict.lead
-    record, expected = verdict.records[test.name], verdict.expected[test.name]
-    lines = describe(verdict.differences[test.name], record, expected, verdict.exercise)
+    record, difference = verdict.failure_of(test)
+    lines = describe(difference, record, verdict.expected[test.name], verdict.exercise)
     never_ran = record.stop is not None and record.stop.kind in (StopKind.SYNTAX, StopKind.IMPORT)
-    if test.purpose and not verdict.status.is_unfinished and not never_ran:
-        lines.append(_("The test checks: {purpose}").format(purpose=_(test.purpose)))
-    return lines
+    return lines if verdict.status.is_unfinished or never_ran else lines + purpose_of(test)
+
+
+def purpose_of(test: TestSpec) -> list[str]:
+    text = (
+        _("The test checks an edge case: {purpose}")
+        if test.edge
+        else _("The test checks: {purpose}")
+    )
+    return [text.format(purpose=_(test.purpose))] if test.purpose else []
+
+
+def causes(mistakes: Sequence[MistakeSpec]) -> list[str]:
+    explanations = [_(mistake.explanation) for mistake in mistakes]
+    if len(explanations) < 2:
+        return [_("Likely cause: {explanation}").format(explanation=e) for e in explanations]
+    heading = _("These mistakes give the same results, so it is one of them:")
+    return [heading, *(f"  - {explanation}" for explanation in explanations)]
 
 
 def conclusion(verdict: Verdict) -> list[str]:
     """What all the tests together show. It holds no number from any input or result."""
-    if verdict.banned:
+    if verdict.banned or not verdict.differences:
         return []
-    others = ", ".join(verdict.fix_first)
-    if not verdict.differences:
-        kept = _(
-            "{exercise} keeps its points: its results are wrong only because of the mistake in "
-            "{others}. Fix that, and these tests will pass."
-        )
-        return [kept.format(exercise=verdict.exercise, others=others)] if others else []
-    mistakes = [_(mistake.explanation) for mistake in verdict.mistakes]
-    lines = []
-    if len(mistakes) == 1:
-        lines.append(_("Likely cause: {explanation}").format(explanation=mistakes[0]))
-    elif mistakes:
-        lines.append(_("These mistakes give the same results, so it is one of them:"))
-        lines += [f"  - {explanation}" for explanation in mistakes]
-    else:
-        lines += _broken_properties(verdict)
+    lines = causes(verdict.mistakes) or _broken_properties(verdict)
     if verdict.matches and not verdict.matches[0].is_exact:
         lines.append(
             _("That does not explain every failed test, so run them again once it is fixed.")
         )
-    if others:
+    if verdict.fails_only_edges:
+        text = _("This is an edge case: on ordinary input, {exercise} gives the right values.")
+        lines.append(text.format(exercise=verdict.exercise))
+    if others := ", ".join(verdict.fix_first):
         text = _("It calls {others}, which does not pass yet. Fix that first.")
         lines.append(text.format(others=others))
     return lines

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..i18n import _
 from ..judging.compare import NO_NOTES, Difference, wrong_places
-from ..records import Values
+from ..records import LETTERS, Values
 from ..text import table
 
 LARGEST_SIDE = 12
@@ -44,7 +44,9 @@ def picture_of(difference: Difference) -> MatrixPair | None:
     yours, expected = difference.yours, difference.expected
     if not yours or not expected or yours.values is None or expected.values is None:
         return None
-    if expected.kind != "value" or yours.shape != expected.shape or not yours.shape:
+    if expected.kind != "value" or expected.dtype == LETTERS:
+        return None
+    if yours.shape != expected.shape or not yours.shape:
         return None
     notes = expected.notes or NO_NOTES
     places = np.argwhere(wrong_places(yours.values, expected.values, notes))

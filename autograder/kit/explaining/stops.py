@@ -1,8 +1,15 @@
 """Puts into words why a test ended early."""
 
+import re
+from collections.abc import Sequence
+
 from ..i18n import _
 from ..records import Stop
 from ..statuses import StopKind
+from ..text import printable
+
+MOST_SKIPPED_SHOWN = 8
+MIXED_FLOATS = re.compile(r"float.*(double|half)|(double|half).*float", re.IGNORECASE)
 
 
 def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
@@ -17,11 +24,43 @@ def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
     }
     lines = [_headline(stop, exercise).format(**fields)]
     if stop.line and stop.kind != StopKind.NOT_STARTED:
-        place = _("{file}, line {line}").format(file=stop.file, line=stop.line)
-        lines.append(f"    {place}:  {stop.source}" if stop.source else f"    {place}")
+        lines.append(_place(stop))
     if advice := _advice(stop):
         lines.append(advice)
     return lines
+
+
+def describe_skipped(stops: Sequence[Stop]) -> list[str]:
+    """Tells of top-level statements that were skipped."""
+    if not stops:
+        return []
+    heading = _(
+        "These statements failed and were skipped. That costs nothing, unless an exercise needs "
+        "what they make. Put code that only tries things out under "
+        '`if __name__ == "__main__":`.'
+    )
+    shown = [f"{_place(stop)}  ({_why_skipped(stop)})" for stop in stops[:MOST_SKIPPED_SHOWN]]
+    more = ["    ..."] * (len(stops) > MOST_SKIPPED_SHOWN)
+    return [printable(line) for line in (heading, *shown, *more)]
+
+
+def _why_skipped(stop: Stop) -> str:
+    if stop.kind.status.is_unfinished:
+        return _("it calls an exercise that is not started")
+    if stop.error == "PermissionError":
+        return _("grading allows no files, network or programs")
+    return {
+        StopKind.SYNTAX: _("Python cannot read it"),
+        StopKind.NOT_ALLOWED: _("that library is not used in the tests"),
+        StopKind.TIMEOUT: _("it did not end in time"),
+        StopKind.CRASH: _("it ended Python"),
+        StopKind.OUTPUT: _("it printed too much"),
+    }.get(stop.kind, stop.error or _("error"))
+
+
+def _place(stop: Stop) -> str:
+    place = _("{file}, line {line}").format(file=stop.file, line=stop.line)
+    return f"    {place}:  {stop.source}" if stop.source else f"    {place}"
 
 
 def _headline(stop: Stop, exercise: str) -> str:
@@ -32,6 +71,9 @@ def _headline(stop: Stop, exercise: str) -> str:
             "{exercise} uses {text}, which is not allowed. A file may use only NumPy, torch, the "
             "standard library and the other files of this assignment."
         )
+    if stop.kind == StopKind.IMPORT and stop.line:
+        needs = _("{exercise} needs a statement of {file} that failed, and was skipped.")
+        return needs + " {error}" * bool(stop.error)
     if stop.error == "DeviceMismatch":
         return _("{call} would fail on a GPU (this test simulates one): {text}.")
     return {
@@ -42,7 +84,11 @@ def _headline(stop: Stop, exercise: str) -> str:
         StopKind.MISSING: _("{file} does not define {inside}. Keep the name that the stub has."),
         StopKind.MISSING_FILE: _("{file} is missing. Keep the file's name as it was released."),
         StopKind.SYNTAX: _("Python cannot read this part of {file}. {error}"),
-        StopKind.IMPORT: _("{file} stops while it is being imported. {error}"),
+        StopKind.IMPORT: _("{file} cannot be imported. {error}"),
+        StopKind.UNWRITTEN: _(
+            "{text} does not set the values of what it makes, and some are never written. They "
+            "could be anything, so the tests fill them with NaN or a huge number. Use zeros."
+        ),
         StopKind.NOT_ALLOWED: _(
             "{exercise} runs {text}, which is not allowed here: it does the exercise for you."
         ),
@@ -65,10 +111,12 @@ def _headline(stop: Stop, exercise: str) -> str:
 
 
 def _advice(stop: Stop) -> str:
-    if stop.kind.is_fatal and stop.error == "import":
-        return _("This happened while {file} was being imported.").format(file=stop.file)
+    if stop.kind == StopKind.IMPORT and not stop.error:
+        return _("It hung, crashed Python or printed too much.")
     if stop.error == "DeviceMismatch":
         return _("Which tensor on that line was made without being told the input's device?")
+    if stop.error == "RuntimeError" and MIXED_FLOATS.search(stop.text):
+        return dtype_advice()
     if stop.error == "SystemExit":
         return _("Do not call exit(): an exercise must return its result.")
     if stop.error == "BdbQuit":
@@ -79,12 +127,11 @@ def _advice(stop: Stop) -> str:
         return _("It ran out of memory. Check the sizes of what it builds.")
     if stop.error == "PermissionError":
         return _("In grading, code may not open files, use the network or start programs.")
-    if (
-        stop.error == "UnicodeDecodeError"
-        or "encoding" in stop.text
-        and stop.kind == StopKind.IMPORT
-    ):
-        return _("Save the file as UTF-8.")
-    if stop.kind == StopKind.IMPORT:
-        return _('Put code that only tries things out under `if __name__ == "__main__":`.')
     return ""
+
+
+def dtype_advice() -> str:
+    return _(
+        "A new tensor is float32 unless it is told its dtype. Take it from the input, as in "
+        "torch.zeros(..., dtype=x.dtype)."
+    )

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 CONTENTS = "_kit/contents.json"
+# The originals, which grading uses whatever the student has done to theirs.
+GIVEN_FILES = "_kit/given"
 
 
 def read_sources(folder: Path, files: Iterable[str]) -> dict[str, bytes]:

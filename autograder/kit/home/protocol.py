@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from ..statuses import StopKind
 from .console import Line
 
+# What is lost when a step hangs or crashes: a statement's place, an edge test, or an exercise.
+StepKey = tuple[str, int] | str
+
 
 @dataclass(frozen=True)
 class RunRequest:
@@ -14,15 +17,16 @@ class RunRequest:
     # The files whose exercises are tested and shown.
     files: Sequence[str]
     seed: str
-    # By StepBegun.name, what cost an earlier worker its life: a Stop's kind and text.
-    fatal: Mapping[str, tuple[StopKind, str]] = field(default_factory=dict)
+    # By StepBegun.key, what cost an earlier worker its life.
+    fatal: Mapping[StepKey, tuple[StopKind, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class StepBegun:
-    """The worker has begun a test of the exercise, or the import of the file, of this name."""
+    """The worker has begun a test, or a top-level statement."""
 
     request: int
+    key: StepKey
     name: str
     seconds: float
 
@@ -31,8 +35,11 @@ class StepBegun:
 class RunReport:
     request: int
     score: float
+    # Whether grading may give more, to an exercise that waits for another.
+    may_be_more: bool
     first_to_fix: list[Line]
     points: list[Line]
+    warnings: list[str]
 
 
 class Unable(Exception):

@@ -48,7 +48,7 @@ class Runner:
         except (EOFError, OSError):
             self._worker.join(GRACE_SECONDS)
             text = _("exit code {code}").format(code=self._worker.exitcode)
-            if not self._is_up or (self._step and self._step.name in self._request.fatal):
+            if not self._is_up or (self._step and self._step.key in self._request.fatal):
                 advice = _("The tests could not be run ({text}). Run pytest to see why.")
                 raise Unable(advice.format(text=text)) from None
             self._replace_worker(StopKind.CRASH, text)
@@ -91,7 +91,7 @@ class Runner:
     def _replace_worker(self, kind: StopKind, text: str) -> None:
         request, step = self._request, self._step
         if step and step.request == request.number:
-            request = replace(request, fatal={**request.fatal, step.name: (kind, text)})
+            request = replace(request, fatal={**request.fatal, step.key: (kind, text)})
         self.close()
         self._start_worker()
         self._send(request)

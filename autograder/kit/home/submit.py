@@ -1,7 +1,6 @@
 """`check.py submit`: checks the files, writes the zip, and shows the score to expect."""
 
 import contextlib
-import importlib.util
 import io
 import re
 import zipfile
@@ -10,10 +9,11 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from ..i18n import _
+from ..recording.statements import is_readable
 from ..spec import PUBLIC_SEEDS, AssignmentSpec
 from ..text import printable
 from .console import BLANK, RULE, Line, show
-from .folder import digest, read_sources, released_digests
+from .folder import GIVEN_FILES, digest, read_sources, released_digests
 from .protocol import RunReport, Unable
 from .runner import Runner
 
@@ -24,9 +24,9 @@ LARGEST_MB = 2
 def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
     if student is not None and not re.fullmatch(r"\w[\w.@-]{0,63}", student):
         raise Unable(_("A student id is one word of letters, digits, '.', '@', '-' and '_'."))
-    sources = read_sources(folder, spec.files)
     own = [file for file in spec.files if file in spec.homes.values()]
-    work = {file: sources[file] for file in own if file in sources}
+    work = read_sources(folder, own)
+    sources = work | read_sources(folder / GIVEN_FILES, spec.files)
     _refuse_unreadable(work, own, folder)
     # Before the tests, so that no fault in them or in the installation keeps work from going in.
     name = f"{student.removesuffix('.zip')}.zip" if student else f"{spec.name}-submission.zip"
@@ -52,11 +52,7 @@ def _refuse_unreadable(work: Mapping[str, bytes], own: list[str], folder: Path) 
         if len(source) > LARGEST_MB * 2**20:
             text = _("No zip was written: {file} is over {size} MB. Take out what is not code.")
             raise Unable(text.format(file=file, size=LARGEST_MB))
-        try:
-            is_text = "\0" not in importlib.util.decode_source(source)
-        except (SyntaxError, UnicodeDecodeError):
-            is_text = False
-        if not is_text:
+        if not is_readable(source):
             text = _("No zip was written: Python cannot read {file}. Save it as UTF-8.")
             raise Unable(text.format(file=file))
 
@@ -89,8 +85,11 @@ def _score_to_expect(folder: Path, sources: Mapping[str, bytes], own: list[str])
     if worst.score < reports[PUBLIC_SEEDS[0]].score:
         text = _("Your code does worse on fresh inputs. See for yourself: pytest --seed {seed}")
         yield text.format(seed=seed), "yellow"
+    yield from ((warning, "yellow") for warning in worst.warnings)
+    score = f"{worst.score:g}"
+    score = _("at least {score}").format(score=score) if worst.may_be_more else score
     text = _("Score to expect: {score}. Grading uses other inputs, and may add hidden tests.")
-    yield text.format(score=f"{worst.score:g}"), "bold"
+    yield text.format(score=score), "bold"
 
 
 def _warnings(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..explaining.messages import explain
+from ..explaining.stops import describe_skipped
 from ..i18n import _
 from ..judging.verdict import Verdict
 from ..statuses import Status
@@ -68,19 +69,36 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
         verdict = bench.verdict(exercise.name)
         word, score = status_word(verdict.status), f"{round(verdict.score, 2):g}"
         colour = {Status.PASSED: "green", Status.NOT_STARTED: "yellow"}.get(verdict.status, "red")
-        if verdict.fix_first and verdict.status != Status.NOT_STARTED:
+        if verdict.waits_for:
+            word, colour = (
+                _("waits for {others}").format(others=", ".join(verdict.waits_for)),
+                "yellow",
+            )
+        elif verdict.fix_first and verdict.status != Status.NOT_STARTED:
             word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
+        elif verdict.fails_only_edges:
+            word = _("edge case")
         if not _is_fully_run(bench, exercise.name):
             score = "-"
             if verdict.status == Status.PASSED:
                 word, colour = _("partly run") if verdict.tests else _("not run"), "light"
         rows.append([exercise.file, exercise.name, score, "/", f"{exercise.points:g}", word])
         colours.append(colour)
-    earned = total(bench, [exercise.name for exercise in exercises])
-    rows.append([_("Total"), "", f"{earned:g}", "/", f"{sum(e.points for e in exercises):g}", ""])
+    names = [exercise.name for exercise in exercises]
+    earned, most = total(bench, names), sum(exercise.points for exercise in exercises)
+    at_least = _("at least") if may_be_more(bench, names) else ""
+    rows.append([_("Total"), "", f"{earned:g}", "/", f"{most:g}", at_least])
     cells = table([row[2:5] for row in rows], gap=1, right=(0, 2))
     lines = table([[*row[:2], cell, row[5]] for row, cell in zip(rows, cells, strict=True)], gap=2)
     yield from zip(lines, [*colours, "bold"], strict=True)
+    skipped = [stop for _place, stop in sorted(bench.program.skipped.items()) if stop.line]
+    if told := describe_skipped(skipped):
+        yield BLANK
+        yield "\n".join(told), "yellow"
+
+
+def may_be_more(bench: Workbench, names: Iterable[str]) -> bool:
+    return any(bench.verdict(name).waits_for for name in names)
 
 
 def total(bench: Workbench, names: Iterable[str]) -> float:

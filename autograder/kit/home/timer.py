@@ -71,7 +71,7 @@ def _end_the_run(item: pytest.Item, exercise: str) -> None:
 
 
 def restart(item: pytest.Item) -> None:
-    """Starts the time limit again, for a test that we run without pytest's knowing."""
+    """Starts the time limit again, for what we run without pytest's knowing."""
     if SETTINGS in item.stash:
         item.config.hook.pytest_timeout_cancel_timer(item=item)
         item.config.hook.pytest_timeout_set_timer(item=item, settings=item.stash[SETTINGS])

@@ -42,5 +42,11 @@ def _show_report(report: RunReport) -> None:
     """Shows the points, and last the explanation, where a short terminal still has it."""
     passed = _("These all pass. Go on to the next file, or hand in: python check.py submit")
     waiting = _("{time}  Save a file to test it again. Ctrl-C stops.")
-    lines = [*report.points, RULE, *(report.first_to_fix or [(passed, "green")]), BLANK]
+    lines = [
+        *report.points,
+        *((text, "yellow") for text in report.warnings),
+        RULE,
+        *(report.first_to_fix or [(passed, "green")]),
+        BLANK,
+    ]
     show([*lines, (waiting.format(time=time.strftime("%H:%M:%S")), "light")], clear=True)

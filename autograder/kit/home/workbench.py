@@ -4,18 +4,21 @@ import contextlib
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from ..judging.judge import Judge, ReferenceOnly
+from ..i18n import _
+from ..judging.judge import Judge
 from ..judging.verdict import Verdict
 from ..recording.cases import Case, run_case
-from ..recording.program import Program
+from ..recording.program import Place, Program
 from ..records import Record, Stop
 from ..release import Release, ShippedOracle
 from ..spec import TestSpec
 from ..statuses import Status, StopKind
 from .folder import read_sources
+from .protocol import StepKey
 
 # A laptop is slower and busier than the limit in grading assumes.
 SLOWER_AT_HOME = 3
@@ -41,32 +44,54 @@ class Workbench:
         self.program = Program(
             sources, self.spec.files, self.spec.homes, self.spec.attributes, folder
         )
+        self.program.announce = self._announce
+        # Told of each test and top-level statement before it runs, and its name for the student.
+        self.begin: Callable[[StepKey, str], None] = lambda key, name: None
         self._given_up: dict[str, Record] = {}
         self._judge: Judge | None = None
 
+    def load(self, exercise: str) -> None:
+        """Imports the exercise's file, with a time limit for each statement."""
+        self.program.load(self.spec.homes[exercise])
+        for stop in self.program.skipped.values():
+            self._recognise(stop)
+
     def run(self, case: Case) -> Record:
         __tracebackhide__ = True
-        name, exercise = case.spec.name, self.spec.exercises[case.spec.exercise]
-        record = self._given_up.get(exercise.name)
-        record = record or run_case(case, self.program, self.seed, exercise.banned)
-        if stop := record.stop:
-            if self.is_interactive and stop.error in ("KeyboardInterrupt", "BdbQuit", "Exit"):
-                raise KeyboardInterrupt
-            if stop.error == "Failed" and stop.text.startswith("Timeout"):
-                stop.error = "import" if stop.kind == StopKind.IMPORT else ""
-                stop.kind, stop.text = StopKind.TIMEOUT, f"{self.seconds:g}"
-            if stop.kind == StopKind.TIMEOUT:
-                self._given_up[exercise.name] = record
-        if name not in self.records:
+        test, exercise = case.spec, self.spec.exercises[case.spec.exercise]
+        key = test.name if test.edge else exercise.name
+        self.load(exercise.name)
+        record = self._given_up.get(exercise.name) or self._given_up.get(key)
+        if record is None:
+            self.begin(key, exercise.name)
+            record = run_case(case, self.program, self.seed, exercise.banned)
+        if record.stop and self._recognise(record.stop).kind.is_fatal:
+            self._given_up[key] = record
+        if test.name not in self.records:
             self._judge = None
-        self.records[name] = record
+        self.records[test.name] = record
         return record
 
-    def give_up(self, exercise: str, stop: Stop) -> None:
-        """Makes every test of the exercise end with `stop`, without being run."""
-        self._given_up[exercise] = Record(stop=stop)
+    def give_up(self, key: StepKey, stop: Stop) -> None:
+        """Makes what `key` stands for end with `stop`, without being run."""
+        if isinstance(key, str):
+            self._given_up[key] = Record(stop=stop)
+        else:
+            self.program.skipped[key] = replace(stop, file=key[0], line=key[1])
 
-    def complete(self, exercise: str, before_each: Callable[[], None]) -> None:
+    def _announce(self, place: Place) -> None:
+        self.begin(place, _("{file}, line {line}").format(file=place[0], line=place[1]))
+
+    def _recognise(self, stop: Stop) -> Stop:
+        """Tells Ctrl-C and pytest-timeout's exception from the student's own."""
+        if self.is_interactive and stop.error in ("KeyboardInterrupt", "BdbQuit", "Exit"):
+            raise KeyboardInterrupt
+        if stop.error == "Failed" and stop.text.startswith("Timeout"):
+            stop.error, stop.text = "", f"{self.seconds:g}"
+            stop.kind = stop.kind if stop.kind == StopKind.IMPORT else StopKind.TIMEOUT
+        return stop
+
+    def complete(self, exercise: str) -> None:
         """Quietly run the rest of the tests of an exercise, and of those that it calls.
 
         It takes all of them to name a mistake, and `-x` or `-k` would leave some out.
@@ -77,7 +102,6 @@ class Workbench:
             mock.patch.object(sys, "breakpointhook", lambda *args, **kwargs: None),
         ):
             for test in self.remaining([exercise]):
-                before_each()
                 self.run(self.cases[test.name])
 
     def remaining(self, exercises: Iterable[str], on_gpu: bool = False) -> Iterator[TestSpec]:
@@ -97,14 +121,16 @@ class Workbench:
     def verdict_of_one(self, case: Case) -> Verdict:
         """The verdict on this test alone, whether or not it counts towards the score."""
         alone = {case.spec.name: self.records[case.spec.name]}
-        return Judge(self.spec, [case.spec], ReferenceOnly(self.oracle), alone).verdict(
-            case.spec.exercise
-        )
+        tests = [*(test for test in self.tests if test.name != case.spec.name), case.spec]
+        judge = Judge(self.spec, tests, self.oracle, alone, names_mistakes=False)
+        return judge.verdict(case.spec.exercise)
 
     def first_to_fix(self) -> Verdict | None:
-        """The fault to explain: a callee before its caller, a started exercise before a stub."""
+        """The fault to explain: a callee before its caller, then started work, then core faults."""
         verdicts = [self.verdict(name) for name in self.spec.exercises]
         faulty = [verdict for verdict in verdicts if verdict.status != Status.PASSED]
         return min(
-            faulty, key=lambda v: (bool(v.fix_first), v.status == Status.NOT_STARTED), default=None
+            faulty,
+            key=lambda v: (bool(v.fix_first), v.status == Status.NOT_STARTED, v.fails_only_edges),
+            default=None,
         )

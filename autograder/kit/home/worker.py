@@ -7,6 +7,7 @@ import io
 import os
 import queue
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -18,17 +19,18 @@ import pytest
 import torch
 
 from .. import startup
+from ..i18n import _
 from ..recording import collection
 from ..recording.cases import Case, case_of
-from ..recording.program import can_break_off
+from ..recording.output import Drain
+from ..recording.places import can_break_off
 from ..records import Stop
 from ..release import open_release
-from ..spec import TestSpec
+from ..spec import AssignmentSpec
 from . import summary, timer
-from .protocol import RunReport, RunRequest, StepBegun
+from .protocol import RunReport, RunRequest, StepBegun, StepKey
+from .refusals import peak_memory_mb, refuse_as_grading_does
 from .workbench import Workbench
-
-KEPT_LETTERS = 4000
 
 
 class Superseded(BaseException):
@@ -43,6 +45,7 @@ class Worker:
         self._release = open_release(folder)
         startup.speak(self._release.spec.catalogue)
         self._cases: dict[str, Case] = {}
+        self._drain = Drain(self._release.spec.output_mb)
 
     def serve(self) -> None:
         signal.signal(signal.SIGINT, self._break_off)
@@ -51,6 +54,7 @@ class Worker:
         # As in grading.
         warnings.simplefilter("ignore")
         os.environ["PYTHONBREAKPOINT"] = "0"
+        refuse_as_grading_does()
         torch.set_num_threads(1)  # The tensors are too small to gain from more.
         gc.freeze()  # Or now and then a run would wait for a pass over all of torch's objects.
         while True:
@@ -72,35 +76,37 @@ class Worker:
     def _run(self, request: RunRequest) -> RunReport:
         bench = Workbench(self._folder, self._release, request.seed, request.sources)
         bench.cases, bench.is_interactive = self._cases, False
-        homes, printed = bench.spec.homes, {}
-        for exercise, file in homes.items():
-            if fatal := request.fatal.get(file) or request.fatal.get(exercise):
-                error = "import" if file in request.fatal else ""
-                bench.give_up(exercise, Stop(fatal[0], error, fatal[1], file=file))
+        spec, printed, excesses = bench.spec, {}, {}
+        for key, (kind, text) in request.fatal.items():
+            bench.give_up(key, Stop(kind, text=text))
 
-        def announce(name: str) -> None:
+        def begin(key: StepKey, name: str) -> None:
             if not self._waiting.empty():
                 raise Superseded
+            self._drain = Drain(spec.output_mb)
+            sys.stdout = sys.stderr = self._drain.stream
             self._deadline = time.monotonic() + bench.seconds
-            self._news.send(StepBegun(request.number, name, bench.seconds))
+            self._news.send(StepBegun(request.number, key, name, bench.seconds))
 
-        def run(test: TestSpec) -> None:
-            tail, file = _Tail(), homes[test.exercise]
-            with contextlib.redirect_stdout(tail), contextlib.redirect_stderr(tail):
-                if file not in request.fatal:
-                    announce(file)
-                    bench.program.load(file)
-                announce(test.exercise)
-                bench.run(self._cases[test.name])
-            printed[test.name] = tail.text
-
-        wanted = [exercise for exercise, file in homes.items() if file in request.files]
+        bench.begin = begin
+        wanted = [exercise for exercise, file in spec.homes.items() if file in request.files]
         for test in bench.remaining(wanted, on_gpu=torch.cuda.is_available()):
-            run(test)
+            with contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr):
+                bench.load(test.exercise)
+                before = time.monotonic(), peak_memory_mb()
+                record = bench.run(self._cases[test.name])
+            printed[test.name] = self._drain.text
+            if not record.stop and (excess := _excess(spec, test.exercise, *before)):
+                excesses[test.exercise] = excess
         first = bench.first_to_fix()
-        advice = list(summary.first_thing_to_fix(first, printed)) if first else []
-        points = list(summary.points(bench, wanted))
-        return RunReport(request.number, summary.total(bench, wanted), advice, points)
+        return RunReport(
+            request=request.number,
+            score=summary.total(bench, wanted),
+            may_be_more=summary.may_be_more(bench, wanted),
+            first_to_fix=list(summary.first_thing_to_fix(first, printed)) if first else [],
+            points=list(summary.points(bench, wanted)),
+            warnings=list(excesses.values()),
+        )
 
     def _listen(self) -> None:
         while True:
@@ -120,11 +126,12 @@ class Worker:
                 raise timer.Failed
 
 
-class _Tail(io.TextIOBase):
-    """Keeps the end of what is printed, so that a loop of prints fills no memory."""
-
-    text = ""
-
-    def write(self, text: str) -> int:
-        self.text = (self.text + text)[-KEPT_LETTERS:]
-        return len(text)
+def _excess(spec: AssignmentSpec, exercise: str, began: float, memory_before: float) -> str:
+    """A warning if the test that has just ended took more than grading allows."""
+    if time.monotonic() - began > spec.seconds:
+        text = _("{exercise} is slow here. Grading stops a test after {limit} seconds.")
+        return text.format(exercise=exercise, limit=f"{spec.seconds:g}")
+    if peak_memory_mb() - memory_before > spec.memory_mb:
+        text = _("{exercise} uses more than the {limit} MB of memory that grading allows.")
+        return text.format(exercise=exercise, limit=spec.memory_mb)
+    return ""

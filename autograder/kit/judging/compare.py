@@ -1,13 +1,14 @@
 """Finds the first place where a record departs from another."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..records import Entry, Notes, Record, Values
 
 NO_NOTES = Notes()
+LARGEST_INTEGER_ERROR = 1e-4
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,12 @@ class Difference:
 
 def allowance(expected: Values, notes: Notes) -> Values | float:
     sizes = np.abs(np.where(np.isfinite(expected), expected, 0.0))
-    if notes.relative:
-        return notes.tolerance * sizes
-    return notes.tolerance * (1 + float(sizes.max(initial=0)))
+    if not notes.integers:
+        return notes.tolerance * (sizes if notes.relative else 1 + float(sizes.max(initial=0)))
+    # An integer in a list widens no tolerance. Its own is for a float that is meant to equal it.
+    is_integer = np.isin(np.arange(sizes.size), notes.integers).reshape(sizes.shape)
+    others = allowance(np.where(is_integer, 0.0, sizes), replace(notes, integers=[]))
+    return np.where(is_integer, min(notes.tolerance, LARGEST_INTEGER_ERROR), others)
 
 
 def wrong_places(yours: Values, expected: Values, notes: Notes) -> np.ndarray:
@@ -47,10 +51,8 @@ def same_entry(yours: Entry, target: Entry, notes: Notes | None) -> bool:
         return True
     notes = notes or NO_NOTES
     with np.errstate(all="ignore"):
-        if (
-            not notes.relative
-            and np.abs(yours.values - target.values).max(initial=0) <= notes.tolerance
-        ):
+        is_plain = not notes.relative and not notes.integers
+        if is_plain and np.abs(yours.values - target.values).max(initial=0) <= notes.tolerance:
             return True
     return not wrong_places(yours.values, target.values, notes).any()
 

@@ -4,7 +4,7 @@ A `model` is the record of the reference with a known mistake in it.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,7 +38,7 @@ class _Likeness:
 
     # Both pass, or both fail in the same way.
     agreeing: int = 0
-    # Both fail in the same way, and no callee's mistake explains it.
+    # Both fail in the same way.
     evidence: int = 0
     # Both fail, and the mistake's wrong result is distinctive.
     distinctive: int = 0
@@ -51,22 +51,18 @@ def best_matches(
     records: Records,
     expected: Records,
     differences: Mapping[str, Difference],
-    records_of: Callable[[str], Records | None],
-    unexplained: Container[str],
+    records_of: Callable[[str], Records],
 ) -> list[Match]:
-    """The mistakes that fit best; more than one when the results cannot tell them apart.
-
-    Only the `unexplained` tests count as evidence: the others fail because of a callee.
-    """
+    """The mistakes that fit best; more than one when the results cannot tell them apart."""
     failed_first = sorted(records, key=lambda test: test not in differences)
 
     def fitting(exactly: bool) -> Iterator[Match]:
         for mistake in mistakes:
             for variant in mistake.variants:
                 models = records_of(variant)
-                if models is None or (exactly and not agrees_everywhere(models)):
+                if exactly and not agrees_everywhere(models):
                     continue
-                likeness = _likeness(mistake, models, records, expected, differences, unexplained)
+                likeness = _likeness(mistake, models, records, expected, differences)
                 fit = likeness and _fit(likeness, len(records), differences)
                 if fit and ((match := Match(mistake, variant, *fit)).is_exact or not exactly):
                     yield match
@@ -89,7 +85,6 @@ def _likeness(
     records: Records,
     expected: Records,
     differences: Mapping[str, Difference],
-    unexplained: Container[str],
 ) -> _Likeness | None:
     """Counts how the two compare. None if the student passes where the mistake plainly shows."""
     counts = _Likeness()
@@ -103,12 +98,12 @@ def _likeness(
         if theirs is None:
             continue
         if theirs.yours is None:
-            counts.evidence += _raises_its_error(record, mistake) and test in unexplained
+            counts.evidence += _raises_its_error(record, mistake)
         elif yours is None:
             if _is_distinctive(theirs.yours):
                 return None
         else:
-            counts.evidence += agrees and test in unexplained
+            counts.evidence += agrees
             if _is_distinctive(theirs.yours):
                 counts.distinctive += 1
                 counts.same_wrong_result += _same_first_fault(yours, theirs)
@@ -167,14 +162,6 @@ def behaves_like(record: Record, model: Record, expected: Record) -> bool:
     )
 
 
-def same_first_nan(record: Record, model: Record, expected: Record) -> bool:
-    """Whether both first go wrong with the same NaN. What follows one depends on style."""
-    yours, theirs = first_difference(record, expected), first_difference(model, expected)
-    if not (yours and yours.yours and theirs) or record.stop or model.stop:
-        return False
-    return not is_finite(yours.yours) and _same_first_fault(yours, theirs)
-
-
 def _same_first_fault(yours: Difference, theirs: Difference) -> bool:
     if yours.yours is None or theirs.yours is None or yours.expected is None:
         return False
@@ -186,11 +173,11 @@ def _alike(yours: Entry, theirs: Entry, expected: Entry) -> bool:
     if same_entry(yours, theirs, expected.notes or NO_NOTES):
         return True
     # How far a NaN spreads backwards depends on style.
-    neither_is_finite = not is_finite(yours) and not is_finite(theirs)
+    neither_is_finite = not _is_finite(yours) and not _is_finite(theirs)
     return yours.kind == "gradient" and same_form(yours, theirs) and neither_is_finite
 
 
-def is_finite(entry: Entry) -> bool:
+def _is_finite(entry: Entry) -> bool:
     return entry.values is None or bool(np.isfinite(entry.values).all())
 
 
@@ -198,4 +185,4 @@ def _is_distinctive(entry: Entry | None) -> bool:
     """Whether a wrong result points to one mistake. Zeros, NaN and wrong shapes come from many."""
     if entry is None or entry.values is None:
         return entry is not None and entry.kind == "arguments"
-    return entry.kind == "value" and is_finite(entry) and bool(entry.values.any())
+    return entry.kind == "value" and _is_finite(entry) and bool(entry.values.any())

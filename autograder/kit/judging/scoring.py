@@ -11,25 +11,49 @@ from .verdict import Verdict
 WRONG_GRADIENTS_SHARE = 0.5
 
 
-def share_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
+def share_earned(verdict: Verdict, tests: Sequence[TestSpec], edge_share: float) -> float:
     """The share of the points, 0 to 1. `tests` are all of the exercise's, run or not."""
     if verdict.banned or verdict.has_fatal_stop:
         return 0.0
-    if verdict.matches:
-        return max(match.mistake.credit * match.agreement for match in verdict.matches)
+    by_tests = _core_earned(verdict, [test for test in tests if not test.edge])
+    if edges := [test for test in tests if test.edge]:
+        # A product, so that edges give nothing to an answer that lacks the idea.
+        by_tests *= 1 - edge_share * (1 - _edges_earned(verdict, edges))
+    shares = [
+        max(match.mistake.credit * match.agreement, by_tests * match.mistake.credit_is_least)
+        for match in verdict.matches
+    ]
+    return max(shares, default=by_tests)
+
+
+def _core_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
     earned = counted = 0.0
     for test in tests:
-        passed = test.name in verdict.records and test.name not in verdict.differences
-        if _earns_points(test, verdict.expected[test.name]):
+        record, expected = verdict.core_records.get(test.name), verdict.expected[test.name]
+        result = _result(record, expected, fails=test.name in verdict.core_differences)
+        if _earns_points(test, expected):
             counted += 1
-            if passed:
-                earned += 1
-            elif _values_are_right(verdict, test.name):
-                earned += WRONG_GRADIENTS_SHARE
-        elif not passed:
+            earned += result
+        elif result < 1:
             # Passing it earns nothing, but failing it must still cost something.
             counted += 1
     return earned / counted if counted else 0.0
+
+
+def _edges_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
+    """Each core test that shows an edge fault counts as one more failed edge test."""
+    earned = sum(
+        _result(verdict.records.get(name), verdict.expected[name], name in verdict.differences)
+        for name in (test.name for test in tests)
+    )
+    elsewhere = sum(core is not verdict.records[t] for t, core in verdict.core_records.items())
+    return earned / (len(tests) + elsewhere)
+
+
+def _result(record: Record | None, expected: Record, fails: bool) -> float:
+    if record is None:
+        return 0.0
+    return WRONG_GRADIENTS_SHARE * _values_are_right(record, expected) if fails else 1.0
 
 
 def _earns_points(test: TestSpec, expected: Record) -> bool:
@@ -37,13 +61,8 @@ def _earns_points(test: TestSpec, expected: Record) -> bool:
     return has_values and not test.example and not test.no_points
 
 
-def _values_are_right(verdict: Verdict, test: str) -> bool:
-    record = verdict.records.get(test)
-    if record is None or record.stop:
+def _values_are_right(record: Record, expected: Record) -> bool:
+    yours, right = ([e for e in r.entries if e.kind != "gradient"] for r in (record, expected))
+    if record.stop or len(yours) != len(right):
         return False
-    yours, expected = (
-        [entry for entry in each.entries if entry.kind != "gradient"]
-        for each in (record, verdict.expected[test])
-    )
-    pairs = zip(yours, expected, strict=False)
-    return len(yours) == len(expected) and all(same_entry(a, b, b.notes) for a, b in pairs)
+    return all(same_entry(a, b, b.notes) for a, b in zip(yours, right, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..records import Records, Stop
+from ..records import Record, Records, Stop
 from ..spec import MistakeSpec, TestSpec
 from ..statuses import Status
 from .compare import Difference
@@ -19,11 +19,14 @@ class Verdict:
     tests: Sequence[TestSpec] = ()
     records: Records = field(default_factory=dict)
     expected: Records = field(default_factory=dict)
-    # By test, for those that fail by the student's fault in this exercise.
+    # By test, for those that fail.
     differences: dict[str, Difference] = field(default_factory=dict)
+    # The same two for the core tests alone, with edge faults overlooked.
+    core_records: dict[str, Record] = field(default_factory=dict)
+    core_differences: dict[str, Difference] = field(default_factory=dict)
     banned: Stop | None = None
     matches: list[Match] = field(default_factory=list)
-    # Its faulty callees. It has still passed if their known mistakes explain every failed test.
+    # The faulty exercises that it calls.
     fix_first: list[str] = field(default_factory=list)
 
     @property
@@ -36,14 +39,45 @@ class Verdict:
 
     @property
     def has_fatal_stop(self) -> bool:
-        return any(stop.kind.is_fatal for stop in self.stops)
+        """Whether a core test hung or crashed Python. An edge test that does costs only itself."""
+        return any(map(_is_fatal, self.core_records.values()))
+
+    @property
+    def fails_only_edges(self) -> bool:
+        return bool(self.differences) and not self.core_differences and not self.banned
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether every test found this very exercise missing or not started."""
+        own = [s for s in self.stops if s.kind.status.is_unfinished and s.inside == self.exercise]
+        return len(own) == len(self.tests)
+
+    @property
+    def callees(self) -> set[str]:
+        """The exercises that its reference calls, directly or not."""
+        return {name for record in self.expected.values() for name in record.used} - {self.exercise}
+
+    @property
+    def waits_for(self) -> list[str]:
+        """The faulty exercises that it calls, and that grading replaces by correct ones."""
+        return [name for name in self.fix_first if name in self.callees]
 
     @property
     def lead(self) -> TestSpec:
-        """The failed test that explains most: a fatal stop, else the first on random inputs."""
+        """The failed test that explains most: core before edge, a fatal stop, random inputs."""
 
         def order(test: TestSpec) -> tuple[bool, ...]:
-            stop = self.records[test.name].stop
-            return not (stop and stop.kind.is_fatal), test.hidden, test.example
+            is_edge_fault = test.name not in self.core_differences
+            return is_edge_fault, not _is_fatal(self.records[test.name]), test.hidden, test.example
 
         return min((test for test in self.tests if test.name in self.differences), key=order)
+
+    def failure_of(self, test: TestSpec) -> tuple[Record, Difference]:
+        """What to tell of a failed test: a fault in the idea before one in a dtype, say."""
+        if test.name in self.core_differences:
+            return self.core_records[test.name], self.core_differences[test.name]
+        return self.records[test.name], self.differences[test.name]
+
+
+def _is_fatal(record: Record) -> bool:
+    return record.stop is not None and record.stop.kind.is_fatal

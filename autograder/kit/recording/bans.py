@@ -12,7 +12,8 @@ from typing import Any
 from torch.overrides import TorchFunctionMode
 
 from ..records import Stop
-from .program import is_student, locate
+from ..statuses import StopKind
+from .places import is_student, locate
 
 
 @functools.cache
@@ -25,6 +26,12 @@ def _matcher(patterns: tuple[str, ...], dotted: bool) -> Callable[[str], bool]:
 def operation_name(func: Any) -> str:
     """`torch.ops.aten.softmax.int`, `F.softmax` and `Tensor.softmax` are all "softmax"."""
     return str(getattr(func, "__name__", "")).partition(".")[0]
+
+
+def works_in_place(operation: str) -> bool:
+    if operation.endswith("__"):
+        return operation.startswith(("__i", "__setitem"))
+    return operation.endswith("_")
 
 
 class BanWatch(TorchFunctionMode):
@@ -52,7 +59,7 @@ class BanWatch(TorchFunctionMode):
                 banned = function if owner is None else type(owner).__name__
             frame = frame.f_back
         if banned and not _is_test_code(frame):
-            found = locate(frame, "call", banned)
+            found = locate(Stop(StopKind.NOT_ALLOWED, "call", banned), frame)
             # A caller is excused a ban broken inside what it calls, which must not hide its own.
             if self.broken is None or self.broken.inside not in (found.inside, self._exercise):
                 self.broken = found

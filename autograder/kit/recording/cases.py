@@ -1,13 +1,11 @@
 """A collected pytest item as a test case, and running one to get its record."""
 
 import inspect
-import random
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pytest
 import torch
 
@@ -15,12 +13,16 @@ from ..records import Entry, Record
 from ..spec import TestSpec
 from .bans import BanWatch
 from .device import simulated_device
-from .inputs import Rng, seed_words
+from .forgiving import MixedDtypes, can_be_forgiven
+from .inputs import Rng
 from .program import Program
 from .recorder import Recorder
 from .student import Student
+from .surroundings import same_every_time
+from .values import MOST_VALUES
 
 FIXTURES = ("student", "rng", "reference", "device")
+PYTEST_ONLY_MARKS = ("skipif", "xfail", "filterwarnings")
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,14 @@ class Case:
     function: Callable[..., None]
     parameters: Mapping[str, Any]
     fixtures: tuple[str, ...]
+    # Its marks and set-up that take effect under pytest, but not in grading.
+    ignored: tuple[str, ...]
 
 
 def case_of(item: pytest.Item) -> Case | None:
-    """The case for a collected item, or None if it is not a test of an exercise."""
+    """The case for a collected item, or None if it is skipped or is not a test of an exercise."""
     mark = item.get_closest_marker("exercise")
-    if mark is None or not isinstance(item, pytest.Function):
+    if mark is None or item.get_closest_marker("skip") or not isinstance(item, pytest.Function):
         return None
     parameters = dict(item.callspec.params) if hasattr(item, "callspec") else {}
     wanted = list(inspect.signature(item.obj).parameters)
@@ -56,8 +60,17 @@ def case_of(item: pytest.Item) -> Case | None:
         no_points=item.get_closest_marker("no_points") is not None,
         gpu=gpu,
         hidden=item.path.parent.name != "tests",
+        edge=item.get_closest_marker("edge") is not None,
     )
-    return Case(spec, item.obj, parameters, tuple(name for name in wanted if name in FIXTURES))
+    fixtures = tuple(name for name in wanted if name in FIXTURES)
+    return Case(spec, item.obj, parameters, fixtures, tuple(_ignored(item, wanted)))
+
+
+def _ignored(item: pytest.Function, wanted: list[str]) -> Iterator[str]:
+    yield from (f"{mark} mark" for mark in PYTEST_ONLY_MARKS if item.get_closest_marker(mark))
+    for name in item.fixturenames:
+        if name not in (*wanted, "request"):
+            yield "setup function" if name.startswith("_xunit") else f"fixture '{name}'"
 
 
 def run_case(
@@ -67,51 +80,51 @@ def run_case(
     banned: tuple[str, ...] = (),
     *,
     takes_notes: bool = False,
+    most_values: int = MOST_VALUES,
     after_check: Callable[[list[Entry]], None] | None = None,
     on_error: Callable[[BaseException], None] | None = None,
 ) -> Record:
     """Runs one test. Whatever the program does, short of ending the process, is in the record."""
     __tracebackhide__ = True
+
+    def attempt(forgives: bool) -> Record:
+        __tracebackhide__ = True
+        program.used.clear()
+        program.forbidden_use = None
+        rng = Rng(f"{seed} {case.spec.record}")
+        recorder = Recorder(rng, takes_notes, most_values, after_check)
+        watch = BanWatch(banned, case.spec.exercise) if banned else None
+        given = {"student": Student(program, recorder, watch), "rng": rng, "reference": recorder}
+        record = Record(recorder.entries)
+        try:
+            with same_every_time(case.spec.record), _device_for(case, forgives) as given["device"]:
+                case.function(**case.parameters, **{name: given[name] for name in case.fixtures})
+        except BaseException as error:
+            if on_error:
+                on_error(error)
+            record.stop = program.stop_for(error)
+        record.banned = program.forbidden_use or (watch.broken if watch else None)
+        record.used = sorted(program.used)
+        record.remarks = program.allocations.take_unwritten()
+        return record
+
     program.load(program.homes[case.spec.exercise])
-    _reset_global_state(case.spec.record)
-    program.used.clear()
-    program.forbidden_use = None
-    rng = Rng(f"{seed} {case.spec.record}")
-    recorder = Recorder(rng, takes_notes)
-    if after_check:
-        recorder.after_check = after_check
-    watch = BanWatch(banned, case.spec.exercise) if banned else None
-    available = {"student": Student(program, recorder, watch), "rng": rng, "reference": recorder}
-    record = Record(recorder.entries)
-    try:
-        with ExitStack() as stack:
-            if case.spec.gpu:
-                available["device"] = torch.device("cuda", 0)
-            elif "device" in case.fixtures:
-                available["device"] = stack.enter_context(simulated_device())
-            case.function(**case.parameters, **{name: available[name] for name in case.fixtures})
-    except BaseException as error:
-        if on_error:
-            on_error(error)
-        record.stop = program.stop_for(error)
-    record.banned = program.forbidden_use or (watch.broken if watch else None)
-    record.used = sorted(program.used)
+    program.allocations.take_unwritten()
+    record = attempt(forgives=False)
+    if record.stop and not case.spec.edge and can_be_forgiven(record.stop):
+        second = attempt(forgives=True)
+        if not second.stop and second.banned == record.banned:
+            record.forgiven = second.entries
     return record
 
 
-def _reset_global_state(test: str) -> None:
-    """The same random streams on every run, and nothing left over from the previous test.
-
-    The streams depend on the test alone, so no grade hangs on a lucky seed for a sampled rate.
-    """
-    word = seed_words(test)[0]
-    torch.default_generator.manual_seed(word)
-    if torch.cuda.is_initialized():
-        torch.cuda.manual_seed(word)
-    np.random.seed(word)
-    random.seed(word)
-    torch.set_default_dtype(torch.float32)
-    torch.set_grad_enabled(True)
-    # torch's fused attention kernels treat masks differently from one processor to the next.
-    torch.backends.mha.set_fastpath_enabled(False)
-    torch.backends.cuda.enable_flash_sdp(False)  # On the CPU too.
+@contextmanager
+def _device_for(case: Case, forgives: bool) -> Iterator[torch.device]:
+    if forgives:
+        with MixedDtypes():
+            yield torch.device("cpu")
+    elif "device" in case.fixtures and not case.spec.gpu:
+        with simulated_device() as device:
+            yield device
+    else:
+        yield torch.device("cuda", 0)

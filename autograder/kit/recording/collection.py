@@ -6,6 +6,7 @@ MARKS = (
     "exercise(name): the exercise that these tests check",
     "example: the docstring's worked example; earns no points by itself",
     "no_points: must pass, but earns no points by itself",
+    "edge: a corner of the contract; such tests share a small part of the points",
     "gpu: needs a real CUDA device",
 )
 

@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode, handle_torch_function, has_torch_function
 from torch.utils import _device as default_device
 
-from .bans import operation_name
+from .bans import operation_name, works_in_place
 
 DEVICE = torch.device("cuda", 0)
 MARK = "_on_simulated_device"
@@ -154,9 +154,8 @@ def _result_is_on_device(name: str, args: Any, tensors: list[Tensor], on_cpu: li
         return first_on_device
     if name in TAKE_NUMBERS and not any(t.dim() for t in tensors if is_simulated(t)):
         return first_on_device
-    in_place = name.endswith("_") and not name.endswith("__") or name.startswith("__i")
     joins = name in ("cat", "concat", "concatenate", "stack")
-    if joins or any(t.dim() for t in on_cpu) or in_place and not first_on_device:
+    if joins or any(t.dim() for t in on_cpu) or works_in_place(name) and not first_on_device:
         raise _mismatch(name)
     return True
 

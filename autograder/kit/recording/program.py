@@ -1,28 +1,29 @@
-"""One implementation of an assignment, loaded from source: a student's, or the reference."""
+"""One implementation of an assignment, loaded from source: a student's, or the reference.
+
+A top-level statement that fails is skipped. Only what needs its result fails, when it is called.
+"""
 
 import builtins
 import linecache
+import re
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 
 from ..records import Stop
 from ..statuses import StopKind
-from .compiling import compile_file
+from .compiling import LIBRARIES, Statement, compile_file
+from .places import Unavailable, locate, point_at, stop_for
+from .poison import Allocations
+from .surroundings import as_a_script, same_every_time
 
-LIBRARIES = sys.stdlib_module_names | {"numpy", "torch", "typing_extensions"}
-TEXT_LIMIT = 600
-
-
-class Unavailable(BaseException):
-    """Raised on using what could not be loaded. `except Exception` must not hide it."""
-
-    def __init__(self, stop: Stop) -> None:
-        super().__init__(stop.kind, stop.text)
-        self.stop = stop
+# A file, and the first line of one of its statements. Line 0 stands for the whole file.
+Place = tuple[str, int]
+INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from|import)[ \t.]+(\w+)", re.MULTILINE)
 
 
 class Program:
@@ -38,8 +39,22 @@ class Program:
         self.homes, self.attributes = homes, attributes
         self.used: set[str] = set()
         self.forbidden_use: Stop | None = None
+        self.allocations = Allocations()
+        # Why each was skipped. One that is here beforehand is not tried: it ended another process.
+        self.skipped: dict[Place, Stop] = {}
+        # Told of each statement before it runs, so that a hang can be traced to it.
+        self.announce: Callable[[Place], None] = lambda place: None
         self._sources, self._files, self._folder = sources, files, folder
         self._modules: dict[str, ModuleType] = {}
+        self._running: list[Place] = []
+        self._stand_ins: dict[str, Any] = {}
+        # By file and name: why a variable was never set.
+        self._unset: dict[tuple[str, str], Stop] = {}
+
+    def stand_in(self, exercises: Iterable[str], sources: Mapping[str, bytes]) -> None:
+        """Has these exercises taken from `sources`. Call it before anything is loaded."""
+        other = Program(sources, self._files, self.homes, self.attributes, Path("stand-in"))
+        self._stand_ins = {name: other.get(name) for name in exercises}
 
     def get(self, exercise: str) -> Any:
         return getattr(self.load(self.homes[exercise]), exercise)
@@ -49,45 +64,117 @@ class Program:
         if file in self._modules:
             return self._modules[file]
         module = self._modules[file] = sys.modules[file[:-3]] = ModuleType(file[:-3])
-        exercises = [name for name, home in self.homes.items() if home == file]
-        stop = Stop(StopKind.MISSING_FILE, file=file)
-        if file in self._sources:
-            try:
-                self._run(file, vars(module), exercises)
-                return module
-            except BaseException as error:
-                stop = self.stop_for(error)
-                stop.file, stop.inside = stop.file or file, ""
-                if stop.kind in (StopKind.ERROR, StopKind.ASSERTION, StopKind.UNUSABLE):
-                    stop.kind = StopKind.IMPORT
-                    # The line to move is the one at the top level, not one in what it called.
-                    for frame, line in traceback.walk_tb(error.__traceback__):
-                        if is_student(frame) and frame.f_code.co_name == "<module>":
-                            _point_at(stop, frame, line)
-        placeholder = self._placeholder(stop)
-        vars(module).update(dict.fromkeys(exercises, placeholder))
-        vars(module)["__getattr__"] = lambda name: _unless_special(name, placeholder)
+        names = vars(module)
+        if statements := self._compile(file):
+            with same_every_time(file), as_a_script(file):
+                self._run(file, statements, names)
+        if statements is None:
+            lost = _for_want_of(self.skipped.get((file, 0), Stop(StopKind.MISSING_FILE, file=file)))
+            names["__getattr__"] = lambda name: _unless_special(name, self._placeholder(lost))
+        else:
+            lost = Stop(StopKind.MISSING, file=file)
+        for name in self._exercises_in(file):
+            if name not in names:
+                names[name] = self._placeholder(replace(lost, inside=name))
+        names.update(self._stand_ins_for(file))
+        if self._running:
+            self.announce(self._running[-1])
+        # Loaded now, or its statements would run inside a test, under that exercise's bans.
+        for other in INDENTED_IMPORT.findall(self._sources.get(file, b"")):
+            if f"{other.decode()}.py" in self._files:
+                self.load(f"{other.decode()}.py")
         return module
 
-    def _run(self, file: str, names: dict[str, Any], exercises: list[str]) -> None:
-        path = str(self._folder / file)
-        compiled = compile_file(self._sources[file], path, frozenset(exercises))
+    def stop_for(self, error: BaseException) -> Stop:
+        """Describes an exception. For a variable that was never set, it gives the cause of that."""
+        stop = stop_for(error)
+        variable = error.name if isinstance(error, NameError) else None
+        if variable and (cause := self._unset.get((stop.file, variable))):
+            return replace(_for_want_of(cause), inside=cause.inside or stop.inside)
+        return stop
+
+    def _exercises_in(self, file: str) -> list[str]:
+        return [name for name, home in self.homes.items() if home == file]
+
+    def _stand_ins_for(self, file: str) -> dict[str, Any]:
+        return {name: code for name, code in self._stand_ins.items() if self.homes[name] == file}
+
+    def _compile(self, file: str) -> list[Statement] | None:
+        """The file's statements, or None if it is missing or lost as a whole."""
+        if file not in self._sources or (file, 0) in self.skipped:
+            return None
+        self.announce((file, 0))
+        path, exercises = str(self._folder / file), frozenset(self._exercises_in(file))
+        try:
+            compiled = compile_file(self._sources[file], path, exercises, frozenset(self._files))
+        except Exception as error:
+            self.skipped[file, 0] = replace(stop_for(error), kind=StopKind.ERROR, file=file)
+            return None
         linecache.cache[path] = (0, None, compiled.lines, path)
+        return compiled.statements
+
+    def _run(self, file: str, statements: list[Statement], names: dict[str, Any]) -> None:
         names.update(
-            __file__=path,
+            __file__=str(self._folder / file),
             __builtins__={**vars(builtins), "__import__": self._import},
             __used__=self.used,
             __exercises__=self.homes,
-            __unfinished__=(NotImplementedError, Unavailable),
+            __allocate__=self.allocations.make,
         )
-        for name in exercises:
-            names[name] = self._placeholder(Stop(StopKind.MISSING, inside=name, file=file))
-        for name, error in compiled.broken.items():
-            line = error.lineno or 0
-            source = "".join(compiled.lines[line - 1 : line]).strip()
-            stop = Stop(StopKind.SYNTAX, type(error).__name__, error.msg, name, file, line, source)
-            names[name] = self._placeholder(stop)
-        exec(compiled.code, names)
+        exercises, stand_ins = self._exercises_in(file), self._stand_ins_for(file)
+        definitions: dict[str, Any] = {}
+        fatal = set(self.skipped)
+        for statement in statements:
+            names.update(stand_ins)
+            place = file, statement.line
+            if place in fatal:
+                point_at(self.skipped[place], names["__file__"], statement.line)
+            stop = self.skipped[place] if place in fatal else self._try(place, statement, names)
+            if stop:
+                self._go_without(file, statement, stop, names)
+            definitions |= {name: names[name] for name in exercises if callable(names.get(name))}
+        # `causal_mask = causal_mask(3)` only tries the function out.
+        names.update(definitions)
+
+    def _try(self, place: Place, statement: Statement, names: dict[str, Any]) -> Stop | None:
+        """Runs a statement, and says why it failed if it did."""
+        path, line = names["__file__"], statement.line
+        if isinstance(code := statement.code, SyntaxError):
+            stop = Stop(StopKind.SYNTAX, type(code).__name__, code.msg)
+            line = min(max(code.lineno or 0, line), line + statement.text.rstrip().count("\n"))
+        else:
+            path = code.co_filename
+            self.announce(place)
+            self._running.append(place)
+            try:
+                exec(code, names)
+                return None
+            except BaseException as error:
+                stop = replace(self.stop_for(error))
+                # The line to look at is the one at the top level, not one in what it called.
+                frames = traceback.walk_tb(error.__traceback__)
+                line = next((at for frame, at in frames if frame.f_code is code), line)
+            finally:
+                self._running.pop()
+            if stop.kind in (StopKind.IMPORT, StopKind.SYNTAX):
+                return stop  # It needs an earlier statement, which is reported.
+        point_at(stop, path, line)
+        # An exercise that cannot be defined says so itself.
+        if not any(name in self.homes and name not in names for name in statement.names):
+            self.skipped.setdefault(place, stop)
+        return stop
+
+    def _go_without(
+        self, file: str, statement: Statement, stop: Stop, names: dict[str, Any]
+    ) -> None:
+        for name in statement.names:
+            inside = name if name in self.homes else stop.inside
+            if name in names:
+                continue  # An earlier definition stands.
+            if statement.defines or name in self.homes:
+                names[name] = self._placeholder(replace(_for_want_of(stop), inside=inside))
+            else:
+                self._unset[file, name] = stop
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -115,67 +202,22 @@ class Program:
                 return cls
 
             def __call__(cls, *args: object, **kwargs: object) -> NoReturn:
-                if stop.kind == StopKind.NOT_ALLOWED:
-                    program.forbidden_use = locate(sys._getframe(), "import", stop.text)
-                    program.forbidden_use.inside = ""  # It stops the callers too.
+                if stop.kind == StopKind.NOT_ALLOWED and not program._running:
+                    use = locate(Stop(stop.kind, stop.error, stop.text), sys._getframe())
+                    program.forbidden_use = replace(use, inside="")  # It stops the callers too.
                 raise Unavailable(stop)
+
+            __setitem__ = __iter__ = __call__
 
         return Absent("Absent", (), {})
 
-    def stop_for(self, error: BaseException) -> Stop:
-        """Describe an exception by the last line of the student's code that it passed through."""
-        if isinstance(error, Unavailable):
-            return error.stop
-        stop = Stop(StopKind.ASSERTION if isinstance(error, AssertionError) else StopKind.UNUSABLE)
-        stop.error = type(error).__name__
-        try:
-            stop.text = str(error).strip()[:TEXT_LIMIT]
-        except Exception:
-            stop.text = "?"
-        if isinstance(error, SyntaxError) and Path(error.filename or "").name in self._files:
-            file, source = Path(error.filename or "").name, (error.text or "").strip()
-            return Stop(StopKind.SYNTAX, stop.error, error.msg, "", file, error.lineno or 0, source)
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if is_student(frame):
-                stop.kind = StopKind.ERROR
-                _point_at(stop, frame, line)
-                stop.inside = _exercise_of(frame) or stop.inside
-        if isinstance(error, NotImplementedError) and "NotImplementedError" in stop.source:
-            stop.kind = StopKind.NOT_STARTED
-        return stop
 
-
-def _exercise_of(frame: FrameType) -> str:
-    names = (frame.f_code.co_name, type(frame.f_locals.get("self")).__name__)
-    return next((name for name in names if name in frame.f_globals["__exercises__"]), "")
-
-
-def is_student(frame: FrameType) -> bool:
-    return "__used__" in frame.f_globals
-
-
-def can_break_off(frame: FrameType | None) -> bool:
-    """Whether `frame` runs inside the code under test, and not halfway through an import."""
-    stack = [each for each, _line in traceback.walk_stack(frame)] if frame else []
-    is_importing = any("importlib._bootstrap" in each.f_code.co_filename for each in stack)
-    return any(map(is_student, stack)) and not is_importing
-
-
-def locate(start: FrameType, error: str, text: str) -> Stop:
-    """A broken ban, at the nearest line of the student's code that is running."""
-    stop = Stop(StopKind.NOT_ALLOWED, error, text)
-    for frame, line in traceback.walk_stack(start):
-        if is_student(frame):
-            if not stop.file:
-                _point_at(stop, frame, line)
-            stop.inside = stop.inside or _exercise_of(frame)
-    return stop
-
-
-def _point_at(stop: Stop, frame: FrameType, line: int | None) -> None:
-    path = frame.f_code.co_filename
-    stop.file, stop.line = Path(path).name, line or 0
-    stop.source = linecache.getline(path, stop.line).strip()[:TEXT_LIMIT]
+def _for_want_of(skipped: Stop) -> Stop:
+    """The stop of a test that needs what was skipped."""
+    if skipped.kind.is_fatal:
+        return replace(skipped, kind=StopKind.IMPORT, error="", text="")
+    failed = skipped.kind in (StopKind.ERROR, StopKind.ASSERTION, StopKind.UNUSABLE)
+    return replace(skipped, kind=StopKind.IMPORT) if failed else skipped
 
 
 def _unless_special(name: str, placeholder: type) -> type:

@@ -1,7 +1,6 @@
 """The `reference` fixture: writes down results and their gradients, to be compared later."""
 
-import numbers
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,42 +9,31 @@ from torch import Tensor
 
 from ..i18n import marked
 from ..records import Entry, EntryKind, Notes
-from .device import is_simulated
 from .inputs import Rng
+from .values import Part, as_numbers, integers_in, is_exact, leaves, parts_of
 
 TOLERANCE = 2e-5
 HALF_TOLERANCE = 1e-2
 HALF = (torch.float16, torch.bfloat16)
-# No exercise returns this much, so a larger result is wrong by its shape alone.
-MOST_VALUES = 200_000
 SAMPLES_MIX = marked("Changing one sample of the batch changes the result for another.")
 FUTURE_LEAKS = marked("Changing a later step changes an earlier result: the future leaks.")
 
 
-def kind_of(value: Any) -> str:
-    if isinstance(value, Tensor):
-        return "tensor"
-    if isinstance(value, (numbers.Real, np.bool_)):
-        return "number"
-    if isinstance(value, np.ndarray):
-        return "array" if value.ndim else "number"
-    if isinstance(value, (list, tuple)):
-        return "list" if all(kind_of(item) == "number" for item in value) else "sequence"
-    if isinstance(value, torch.nn.Module):
-        return "module"
-    if isinstance(value, Mapping):
-        return "dict"
-    return "None" if value is None else type(value).__name__
-
-
 class Recorder:
-    def __init__(self, rng: Rng, takes_notes: bool) -> None:
+    def __init__(
+        self,
+        rng: Rng,
+        takes_notes: bool,
+        most_values: int,
+        after_check: Callable[[list[Entry]], None] | None,
+    ) -> None:
         self.entries: list[Entry] = []
         self.takes_notes = takes_notes
         self.call = ""
         self.inside_call = False
         # Lets a debugger stop in the test, at the first wrong result.
-        self.after_check: Callable[[list[Entry]], None] = lambda entries: None
+        self.after_check = after_check or (lambda entries: None)
+        self._most_values = most_values
         self._rng = rng
         self._variables: list[tuple[str, Tensor]] = []
         # By id: the call that took or gave a value, and the value, so that its id is not reused.
@@ -60,8 +48,8 @@ class Recorder:
     def note_call(self, values: Mapping[str, Any]) -> None:
         """Notes which call these values belong to, so that a message can quote the right one."""
         if self.takes_notes:
-            leaves = (value for _, value in _leaves(values) if value is not None)
-            self._calls.update({id(value): (self.call, value) for value in leaves})
+            found = (leaf for each in values.items() for _, leaf in leaves(*each))
+            self._calls.update({id(v): (self.call, v) for v in found if v is not None})
 
     def differentiate_by(self, tensors: Mapping[str, Tensor]) -> None:
         known = {id(tensor) for _, tensor in self._variables}
@@ -82,26 +70,28 @@ class Recorder:
         __tracebackhide__ = True
         if any(isinstance(o, Tensor) and o.dtype != torch.bool for o in (relative, axes, padded)):
             raise TypeError("relative, axes and padded are options. Give the result another name.")
-        leaves = list(_leaves(results))
-        floats = [v for _, v in leaves if isinstance(v, Tensor) and v.is_floating_point()]
+        parts = self._parts("value", results)
+        floats = [
+            p.value for p in parts if isinstance(p.value, Tensor) and p.value.is_floating_point()
+        ]
         half = any(tensor.dtype in HALF for tensor in floats)
         if tolerance is None:
             tolerance = HALF_TOLERANCE if half else TOLERANCE
         self.differentiate_by(wrt or {})
         variables, self._variables = self._variables, []
         with torch._C.DisableTorchFunction():
-            for name, value in leaves:
-                entry = _entry("value", value)
-                letters = axes if isinstance(axes, str) else axes.get(name, "")
-                exact = entry.dtype.startswith(("int", "bool")) or type(value) in (int, bool)
+            for part in parts:
+                letters = axes if isinstance(axes, str) else axes.get(part.name, "")
                 self.add(
-                    entry,
-                    name,
-                    value,
-                    tolerance=0.0 if exact else tolerance,
+                    part.entry,
+                    part.name,
+                    part.value,
+                    tolerance=0.0 if is_exact(part) else tolerance,
                     relative=relative,
-                    axes=letters if len(letters) == len(entry.shape) else "",
+                    axes=letters if len(letters) == len(part.entry.shape) else "",
                     padded=[bool(row) for row in padded],
+                    integers=integers_in(part),
+                    unchecked=part.unchecked,
                 )
             if gradients and floats and variables and not half and torch.is_grad_enabled():
                 self._add_gradients(floats, variables, tolerance)
@@ -110,9 +100,8 @@ class Recorder:
     def assert_form(self, **results: Any) -> None:
         """Each result must have the reference's type, shape, dtype and device."""
         __tracebackhide__ = True
-        with torch._C.DisableTorchFunction():
-            for name, value in _leaves(results):
-                self.add(_entry("form", value), name, value)
+        for part in self._parts("form", results):
+            self.add(part.entry, part.name, part.value)
         self._variables = []
         self.after_check(self.entries)
 
@@ -126,6 +115,10 @@ class Recorder:
 
     def assert_causal(self, function: Callable[[Tensor], Tensor], x: Tensor, axis: int = 1) -> None:
         self.assert_true(self._last_leaves_others_alone(function, x, axis), FUTURE_LEAKS)
+
+    def _parts(self, kind: EntryKind, results: Mapping[str, Any]) -> list[Part]:
+        with torch._C.DisableTorchFunction():
+            return [p for each in results.items() for p in parts_of(kind, *each, self._most_values)]
 
     def _last_leaves_others_alone(
         self, function: Callable[[Tensor], Tensor], x: Tensor, axis: int
@@ -164,39 +157,6 @@ class Recorder:
             return
         for name, tensor in variables:
             gradient = found.get(id(tensor))
-            values = np.zeros(tensor.shape) if gradient is None else _numbers(gradient.to_dense())
+            values = np.zeros(tensor.shape) if gradient is None else as_numbers(gradient)
             entry = Entry("gradient", shape=values.shape, values=values)
             self.add(entry, name, tensor, tolerance=tolerance)
-
-
-def _leaves(results: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for name, value in results.items():
-        if kind_of(value) == "sequence":
-            yield from _leaves({f"{name}[{i}]": item for i, item in enumerate(value)})
-        else:
-            yield name, value
-
-
-def _numbers(tensor: Tensor) -> Any:
-    return tensor.numpy(force=True).astype(np.float64)
-
-
-def _entry(kind: EntryKind, value: Any) -> Entry:
-    entry = Entry(kind, kind_of(value))
-    if isinstance(value, Tensor):
-        entry.dtype, entry.shape = str(value.dtype).removeprefix("torch."), tuple(value.shape)
-        entry.device = "cuda" if is_simulated(value) else value.device.type
-        readable = not value.is_complex() and not value.is_meta
-        if kind == "value" and readable and value.numel() <= MOST_VALUES:
-            entry.values = _numbers(value.float() if value.dtype == torch.bfloat16 else value)
-    elif entry.text in ("array", "list", "number"):
-        array = np.asarray(value)
-        entry.shape = array.shape
-        if entry.text == "array":
-            families = {"f": "float", "i": "int", "u": "int", "b": "bool"}
-            entry.dtype = families.get(array.dtype.kind, str(array.dtype))
-        if kind == "value" and entry.dtype in ("", "float", "int", "bool"):
-            entry.values = array.astype(np.float64) if array.size <= MOST_VALUES else None
-    elif kind == "value" and isinstance(value, str):
-        entry.text = repr(str(value)[:200])
-    return entry

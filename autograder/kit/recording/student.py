@@ -13,7 +13,8 @@ import torch
 from ..records import Entry
 from .bans import BanWatch
 from .program import Program
-from .recorder import Recorder, kind_of
+from .recorder import Recorder
+from .values import kind_of
 
 
 class Student:

@@ -3,6 +3,10 @@ import pytest
 from rnn_inputs import numbers
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 @pytest.mark.exercise("rnn_backward")
 class TestRnnBackward:
     @pytest.mark.example
@@ -13,7 +17,9 @@ class TestRnnBackward:
         entries = np.concatenate([np.ravel(grad) for grad in grads]).tolist()
         assert entries == pytest.approx([0.219, 0.348, 0.786, 0.322, 0.351], abs=1e-3)
 
-    @pytest.mark.parametrize("T, D, H", [(7, 2, 4), (3, 3, 3), (1, 3, 2), (4, 1, 3), (3, 2, 1)])
+    @pytest.mark.parametrize(
+        "T, D, H", [(7, 2, 4), (3, 3, 3), edge(1, 3, 2), edge(4, 1, 3), edge(3, 2, 1)]
+    )
     def test_loss_on_every_step(self, student, rng, reference, T, D, H):
         """All four gradients are right when the loss reads every state."""
         W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
@@ -32,6 +38,7 @@ class TestRnnBackward:
         )
         reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0)
 
+    @pytest.mark.edge
     def test_long_sequence(self, student, rng, reference):
         """The gradient goes all the way back, through 70 steps."""
         W_x, W_h = rng.array(1, 1, scale=0.1, shift=1), rng.array(1, 1, scale=0.003, shift=0.98)
@@ -61,6 +68,7 @@ class TestGradientDecay:
         slopes = student.gradient_decay(numbers(rng, 10), w_x, w_h)
         reference.assert_match(slopes=slopes, axes="T", relative=True, tolerance=1e-3)
 
+    @pytest.mark.edge
     def test_almost_vanished(self, student, rng, reference):
         """After many steps the derivatives are far below 1e-15, but they are not 0."""
         w_x, w_h = rng.uniform(0.3, 0.4), rng.uniform(0.25, 0.3)
@@ -73,12 +81,12 @@ class TestGradientDecay:
         slopes = student.gradient_decay(xs, rng.uniform(0.5, 0.9), rng.uniform(1.3, 1.6))
         reference.assert_match(slopes=slopes, axes="T")
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_no_memory(self, student, rng, reference):
         """With w_h = 0, no state depends on h0."""
         reference.assert_match(slopes=student.gradient_decay(numbers(rng, 2), 0.5, 0.0, 0.3))
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_no_input(self, student, reference):
         """An empty list of inputs gives an empty list of derivatives."""
         reference.assert_match(slopes=student.gradient_decay([], 0.5, 0.8))
@@ -121,7 +129,7 @@ class TestClipByGlobalNorm:
             )
             reference.assert_match(clipped=clipped, norm=norm)
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_zero_gradients(self, student, reference):
         """Gradients that are all zero stay zero."""
         clipped, norm = student.clip_by_global_norm([np.zeros((2, 3)), np.zeros(2)], 1.0)

@@ -3,6 +3,10 @@ import torch
 from rnn_inputs import padded_batch
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def tensors(rng, shapes, **options):
     """A random tensor for each name, to pass as keyword arguments."""
     return {name: rng.tensor(*shape, scale=0.7, **options) for name, shape in shapes.items()}
@@ -22,7 +26,7 @@ def gru_inputs(rng, B, D, H, **options):
     return tensors(rng, {"x": (B, D), "h": (B, H)} | weights, **options)
 
 
-SIZES = [(2, 3, 5), (4, 4, 4), (1, 2, 3), (3, 1, 1)]
+SIZES = [(2, 3, 5), (4, 4, 4), edge(1, 2, 3), edge(3, 1, 1)]
 
 
 @pytest.mark.exercise("lstm_step")
@@ -49,11 +53,13 @@ class TestLstmStep:
         h, c = student.lstm_step(**inputs)
         reference.assert_match(h=h, c=c, axes="BH")
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """float16 inputs give float16 results."""
         h, c = student.lstm_step(**lstm_inputs(rng, 2, 3, 2, dtype=torch.float16))
         reference.assert_form(h=h, c=c)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The results are on the input's device."""
         h, c = student.lstm_step(**lstm_inputs(rng, 2, 3, 2, device=device))
@@ -80,10 +86,12 @@ class TestGruStep:
         h = student.gru_step(**gru_inputs(rng, 3, 4, 2, dtype=torch.float32))
         reference.assert_match(h=h, axes="BH")
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """float16 inputs give a float16 result."""
         reference.assert_form(h=student.gru_step(**gru_inputs(rng, 2, 3, 2, dtype=torch.float16)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         h = student.gru_step(**gru_inputs(rng, 2, 3, 2, device=device))
@@ -113,6 +121,7 @@ class TestBatchedLstm:
         states, (h, c) = student.batched_lstm(x, **weights)
         reference.assert_match(states=states, h=h, c=c, axes=self.AXES)
 
+    @pytest.mark.edge
     def test_long_sequence(self, student, rng, reference):
         """With the forget gate open, the gradient reaches back through 40 steps."""
         W_x, W_h = rng.tensor(1, 4, scale=0.05, shift=0.3), rng.tensor(1, 4, scale=0.02)
@@ -122,7 +131,7 @@ class TestBatchedLstm:
 
     @pytest.mark.parametrize(
         "lengths, T, D, H",
-        [([2, 1, 4], 4, 5, 2), ([2, 3, 1], 3, 3, 3), ([2], 3, 1, 2), ([1, 1], 1, 3, 1)],
+        [([2, 1, 4], 4, 5, 2), ([2, 3, 1], 3, 3, 3), edge([2], 3, 1, 2), edge([1, 1], 1, 3, 1)],
         ids=["different-sizes", "equal-sizes", "one-row", "one-step"],
     )
     def test_padding(self, student, rng, reference, lengths, T, D, H):
@@ -131,6 +140,7 @@ class TestBatchedLstm:
         states, (h, c) = student.batched_lstm(x=x, lengths=lengths, **lstm_weights(rng, D, H))
         reference.assert_match(states=states, h=h, c=c, axes=self.AXES, padded=lengths < T)
 
+    @pytest.mark.edge
     def test_junk_in_float32(self, student, rng, reference):
         """Large junk has no effect, and states has T steps even if no row is that long."""
         x, lengths = padded_batch(rng, [3, 1, 4, 3], 5, 2, junk=1e4, dtype=torch.float32)
@@ -138,6 +148,7 @@ class TestBatchedLstm:
         states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
         reference.assert_match(states=states, h=h, c=c, axes=self.AXES)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """float16 inputs give float16 results."""
         x, lengths = padded_batch(rng, [1, 2], 2, 3, dtype=torch.float16)
@@ -147,6 +158,7 @@ class TestBatchedLstm:
         states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
         reference.assert_form(states=states, h=h, c=c)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """Every tensor is made on x's device, with or without lengths."""
         x, lengths = padded_batch(rng, [1, 2], 2, 3, device=device)

@@ -4,6 +4,10 @@ import torch
 from rnn_inputs import numbers, padded_batch
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 @pytest.mark.exercise("scalar_rnn")
 class TestScalarRnn:
     @pytest.mark.example
@@ -37,7 +41,7 @@ class TestScalarRnn:
         student.scalar_rnn(numbers(rng, 3, 0.5, 1.0), w_x, w_h)
         reference.assert_match(states=student.scalar_rnn(numbers(rng, 3), w_x, w_h), axes="T")
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_no_input(self, student, reference):
         """An empty list of inputs gives an empty list of states."""
         reference.assert_match(states=student.scalar_rnn([], 0.5, 0.8, 0.3))
@@ -65,6 +69,7 @@ class TestMemoryLeft:
         for steps in (0, 1, 2):
             reference.assert_match(left=student.memory_left(decay=decay, steps=steps))
 
+    @pytest.mark.edge
     def test_unusual_decay(self, student, rng, reference):
         """decay may be negative or zero."""
         for decay, steps in [(rng.uniform(-0.9, -0.6), 3), (0.0, 4), (0.0, 0)]:
@@ -80,7 +85,7 @@ class TestRnnStep:
         h = student.rnn_step(np.array([1.0]), np.array([0.2, 0.0]), W_x, W_h)
         assert h.tolist() == pytest.approx([0.462, -0.291], abs=1e-3)
 
-    @pytest.mark.parametrize("D, H", [(3, 5), (6, 2), (4, 4), (1, 3), (3, 1)])
+    @pytest.mark.parametrize("D, H", [(3, 5), (6, 2), (4, 4), edge(1, 3), edge(3, 1)])
     def test_values(self, student, rng, reference, D, H):
         """The new state mixes the input and the old state."""
         W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
@@ -97,14 +102,14 @@ class TestRnnForward:
         states = student.rnn_forward(xs, np.array([[0.5]]), np.array([[0.8]]))
         assert states[:, 0].tolist() == pytest.approx([0.462, 0.551, -0.059], abs=1e-3)
 
-    @pytest.mark.parametrize("T, D, H", [(5, 3, 4), (3, 3, 3), (4, 2, 1)])
+    @pytest.mark.parametrize("T, D, H", [(5, 3, 4), (3, 3, 3), edge(4, 2, 1)])
     def test_from_zeros(self, student, rng, reference, T, D, H):
         """Without h0, every call starts from zeros."""
         W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
         student.rnn_forward(rng.array(T, D), W_x, W_h)
         reference.assert_match(states=student.rnn_forward(rng.array(T, D), W_x, W_h), axes="TH")
 
-    @pytest.mark.parametrize("T, D, H", [(4, 5, 2), (3, 3, 3), (1, 2, 3), (3, 1, 2)])
+    @pytest.mark.parametrize("T, D, H", [(4, 5, 2), (3, 3, 3), edge(1, 2, 3), edge(3, 1, 2)])
     def test_from_h0(self, student, rng, reference, T, D, H):
         """The first step starts from h0, which is not part of the result."""
         W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
@@ -154,6 +159,7 @@ class TestBatchedRnn:
         states, last = student.batched_rnn(rng.tensor(3, 3, 3), W_x, W_h, h0)
         reference.assert_match(states=states, last=last, axes=self.AXES)
 
+    @pytest.mark.edge
     def test_long_sequence(self, student, rng, reference):
         """The gradient reaches back through 40 steps, and real inputs may be large."""
         x, W_x = rng.tensor(1, 40, 1, scale=30), rng.tensor(1, 1, scale=1e-4, shift=1e-3)
@@ -162,7 +168,7 @@ class TestBatchedRnn:
 
     @pytest.mark.parametrize(
         "lengths, T, D, H",
-        [([2, 1, 5], 5, 2, 4), ([2, 3, 1], 3, 3, 3), ([2], 4, 1, 3), ([1, 1], 1, 3, 1)],
+        [([2, 1, 5], 5, 2, 4), ([2, 3, 1], 3, 3, 3), edge([2], 4, 1, 3), edge([1, 1], 1, 3, 1)],
         ids=["different-sizes", "equal-sizes", "one-row", "one-step"],
     )
     def test_padding(self, student, rng, reference, lengths, T, D, H):
@@ -173,6 +179,7 @@ class TestBatchedRnn:
         states, last = student.batched_rnn(x=x, W_x=W_x, W_h=W_h, h0=h0, lengths=lengths)
         reference.assert_match(states=states, last=last, axes=self.AXES, padded=lengths < T)
 
+    @pytest.mark.edge
     def test_junk_in_float32(self, student, rng, reference):
         """Large junk has no effect, and states has T steps even if no row is that long."""
         x, lengths = padded_batch(rng, [3, 1, 4, 3], 6, 2, junk=1e4, dtype=torch.float32)
@@ -180,6 +187,7 @@ class TestBatchedRnn:
         states, last = student.batched_rnn(x, W_x, W_h, lengths=lengths)
         reference.assert_match(states=states, last=last, axes=self.AXES)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """float16 inputs give float16 results."""
         x, lengths = padded_batch(rng, [1, 3], 3, 2, dtype=torch.float16)
@@ -189,6 +197,7 @@ class TestBatchedRnn:
         states, last = student.batched_rnn(x, W_x, W_h, lengths=lengths)
         reference.assert_form(states=states, last=last)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """Every tensor is made on x's device, with or without h0 and lengths."""
         x, lengths = padded_batch(rng, [1, 3], 3, 2, device=device)

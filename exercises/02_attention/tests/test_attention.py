@@ -30,12 +30,13 @@ class TestSoftmax:
         """By default the weights sum to 1 along the last axis."""
         reference.assert_match(weights=student.softmax(rng.tensor(3, 3, 3, scale=2)))
 
-    @pytest.mark.parametrize("shape, dim", [((4, 4), 0), ((2, 3, 1, 4), -3)])
+    @pytest.mark.parametrize("shape, dim", [((4, 4), 0), ((2, 3, 2, 4), -3)])
     def test_other_axis(self, student, rng, reference, shape, dim):
         """The weights sum to 1 along the axis that dim names."""
         x = rng.tensor(*shape, scale=2).transpose(0, -1)  # Not contiguous in memory.
         reference.assert_match(weights=student.softmax(x, dim=dim))
 
+    @pytest.mark.edge
     def test_any_rank(self, student, rng, reference):
         """A vector works, and so do a middle axis and an axis of size 1."""
         reference.assert_match(
@@ -44,6 +45,7 @@ class TestSoftmax:
             weights_along_an_axis_of_size_1=student.softmax(rng.tensor(3, 1)),
         )
 
+    @pytest.mark.edge
     def test_large_scores(self, student, rng, reference):
         """Scores near +1000 and near -1000 in one tensor give the right weights."""
         levels = torch.tensor([[1, 1, 1, 1], [-1, -1, -1, -1], [1, -1, 1, 1], [-1, 1, -1, -1]])
@@ -58,6 +60,7 @@ class TestSoftmax:
             tolerance=2e-4,
         )
 
+    @pytest.mark.edge
     def test_minus_infinity(self, student, rng, reference):
         """An entry of -inf gets a weight of 0."""
         blocked = uneven_mask(4, 4)
@@ -67,6 +70,7 @@ class TestSoftmax:
             not weights[blocked].any(), "An entry of -inf gets a weight that is not exactly 0."
         )
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         reference.assert_match(
@@ -76,6 +80,7 @@ class TestSoftmax:
             weights_in_float16=student.softmax(rng.tensor(2, 4, dtype=torch.float16))
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(
@@ -112,7 +117,7 @@ class TestCausalMask:
         reference.assert_match(square_mask=student.causal_mask(T, T))
         reference.assert_match(mask_with_100_keys=student.causal_mask(2, 100))
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_one_query(self, student, rng, reference):
         """A single query is the last position, so it sees every key."""
         reference.assert_match(
@@ -120,6 +125,7 @@ class TestCausalMask:
             mask_with_many_keys=student.causal_mask(1, rng.integer(2, 6)),
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The mask is on the device that was asked for."""
         T = rng.integer(4, 6)
@@ -150,6 +156,7 @@ class TestPaddingMask:
         lengths = torch.tensor([rng.integer(2, 4), 0, 1])
         reference.assert_match(mask=student.padding_mask(lengths=lengths, n_keys=rng.integer(5, 7)))
 
+    @pytest.mark.edge
     def test_edge_sizes(self, student, rng, reference):
         """One sample, one key and a batch with no padding all keep the shape (B, 1, 1, S)."""
         S = rng.integer(3, 6)
@@ -159,6 +166,7 @@ class TestPaddingMask:
             mask_without_padding=student.padding_mask(torch.tensor([S, S]), S),
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The mask is on the device of lengths."""
         lengths = torch.tensor([rng.integer(2, 4), 5, 1]).to(device)
@@ -204,6 +212,7 @@ class TestScaledDotProductAttention:
             output, weights = student.scaled_dot_product_attention(q, k, v, mask)
             reference.assert_match(output=output, weights=weights, gradients=False)
 
+    @pytest.mark.edge
     def test_sizes_of_one(self, student, rng, reference):
         """Axes of size 1 are kept: one sample, one query, one feature or one key."""
         for leading, T, S, d, mask in [
@@ -214,6 +223,7 @@ class TestScaledDotProductAttention:
             output, weights = student.scaled_dot_product_attention(q, k, v, mask)
             reference.assert_match(output=output, weights=weights)
 
+    @pytest.mark.edge
     def test_every_key_blocked(self, student, rng, reference):
         """A query with every key blocked gets zero weights, a zero output and finite gradients."""
         mask = uneven_mask(2, 3, 3)
@@ -225,6 +235,7 @@ class TestScaledDotProductAttention:
             output, weights = student.scaled_dot_product_attention(q, k, 32 * v, blocked)
             reference.assert_match(output=output, weights=weights)
 
+    @pytest.mark.edge
     def test_large_scores(self, student, rng, reference):
         """Scores near +1000 and near -1000 give the right weights."""
         q = torch.tensor([[1.0], [-1.0]], dtype=torch.float64)
@@ -232,6 +243,7 @@ class TestScaledDotProductAttention:
         _, weights = student.scaled_dot_product_attention(q, k, rng.tensor(3, 1))
         reference.assert_match(weights=weights, tolerance=2e-4, gradients=False)
 
+    @pytest.mark.edge
     def test_very_low_scores(self, student, rng, reference):
         """Blocked keys get no weight however low the other scores are."""
         mask = torch.tensor([[True, False, True], [False, True, True]])
@@ -247,6 +259,7 @@ class TestScaledDotProductAttention:
             not (weights[mask] > 0).any(), "With very low scores, a blocked key's weight is not 0."
         )
 
+    @pytest.mark.edge
     @pytest.mark.parametrize("dtype", [torch.float32, torch.float16], ids=str)
     def test_dtypes(self, student, rng, reference, dtype):
         """The results are right in the input's dtype, with a mask and without one."""
@@ -265,6 +278,7 @@ class TestScaledDotProductAttention:
             "The output is finite, but the gradient of q is not.",
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The results are on the input's device, with a mask and without one."""
         mask = uneven_mask(3, 3)
@@ -289,6 +303,7 @@ class TestSplitHeads:
         x = rng.tensor(T, B, N * d).transpose(0, 1)  # Not contiguous in memory.
         reference.assert_match(heads=student.split_heads(x, N))
 
+    @pytest.mark.edge
     def test_sizes_of_one_and_dtypes(self, student, rng, reference):
         """The result keeps the input's dtype, and all four axes even where a size is 1."""
         reference.assert_match(
@@ -301,6 +316,7 @@ class TestSplitHeads:
             heads_in_float16=student.split_heads(rng.tensor(1, 2, 4, dtype=torch.float16), 2)
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(heads=student.split_heads(rng.tensor(2, 3, 4, device=device), 2))
@@ -318,10 +334,12 @@ class TestMergeHeads:
         """Each token gets its own features from every head, in the order of the heads."""
         reference.assert_match(merged=student.merge_heads(rng.tensor(3, 3, 3, 3)))
 
+    @pytest.mark.edge
     def test_not_contiguous(self, student, rng, reference):
         """It works on a transposed view, such as split_heads may return."""
         reference.assert_match(merged=student.merge_heads(rng.tensor(2, 5, 3, 4).transpose(1, 2)))
 
+    @pytest.mark.edge
     def test_sizes_of_one_and_dtypes(self, student, rng, reference):
         """The result keeps the input's dtype, and all three axes even where a size is 1."""
         reference.assert_match(
@@ -332,6 +350,7 @@ class TestMergeHeads:
             merged_in_float16=student.merge_heads(rng.tensor(1, 2, 3, 2, dtype=torch.float16))
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(merged=student.merge_heads(rng.tensor(2, 2, 3, 2, device=device)))
@@ -356,7 +375,7 @@ class TestMultiHeadAttention:
             "inside forward, or for dropout.",
         )
 
-    @pytest.mark.parametrize("B, T, D, N", [(2, 2, 4, 2), (1, 4, 6, 3)])
+    @pytest.mark.parametrize("B, T, D, N", [(2, 2, 4, 2), (2, 4, 6, 3)])
     def test_self_attention(self, student, rng, reference, B, T, D, N):
         """Without a context, the queries, keys and values all come from x."""
         layer = rng.fill(student.MultiHeadAttention(D, N))
@@ -386,6 +405,7 @@ class TestMultiHeadAttention:
         with torch.no_grad():
             reference.assert_match(output_with_another_context=layer(x, rng.tensor(3, 5, 4)))
 
+    @pytest.mark.edge
     def test_every_key_blocked(self, student, rng, reference):
         """A head whose keys are all blocked adds nothing to the bias of out_proj."""
         layer = rng.fill(student.MultiHeadAttention(4, 2))
@@ -393,6 +413,7 @@ class TestMultiHeadAttention:
         mask[0, :, 1] = mask[1, 0, 2] = True  # One query in both heads, another in head 0 only.
         reference.assert_match(output=layer(rng.tensor(2, 3, 4), mask=mask))
 
+    @pytest.mark.edge
     def test_extreme_scores(self, student, rng, reference):
         """Scores far from 0 give the right output, and blocked keys get no weight even then."""
         layer = rng.fill(student.MultiHeadAttention(4, 2))
@@ -404,6 +425,7 @@ class TestMultiHeadAttention:
             layer.q_proj.bias.fill_(1024)  # Every score is about -1.5e6.
             reference.assert_match(output=layer(rng.tensor(1, 3, 4), mask=~torch.eye(3).bool()))
 
+    @pytest.mark.edge
     def test_sizes_of_one(self, student, rng, reference):
         """It works with one head, one sample and one query, and with heads of width 1."""
         one_head = rng.fill(student.MultiHeadAttention(3, 1))
@@ -412,6 +434,7 @@ class TestMultiHeadAttention:
         thin_heads = rng.fill(student.MultiHeadAttention(2, 2))
         reference.assert_match(output=thin_heads(rng.tensor(1, 2, 2), rng.tensor(1, 1, 2)))
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of the input and the layers."""
         layer = rng.fill(student.MultiHeadAttention(4, 2), dtype=torch.float32)
@@ -422,6 +445,7 @@ class TestMultiHeadAttention:
             output_in_float16=layer(x), masked_output_in_float16=layer(x, mask=mask)
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """Once moved to a device, the layer works there, with a mask and without one."""
         layer = rng.fill(student.MultiHeadAttention(4, 2), device=device)

@@ -4,6 +4,10 @@ import pytest
 import torch
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def scattered_positions(rng, T, device=None):
     """T positions above 0, with gaps between them and out of order."""
     positions = [4 * t + rng.integer(2, 4) for t in range(T)]
@@ -25,6 +29,7 @@ class TestSinusoidalEncoding:
         size = 2 * rng.integer(3, 5)
         reference.assert_match(table=student.sinusoidal_encoding(size, size))
 
+    @pytest.mark.edge
     def test_any_size(self, student, rng, reference):
         """The table has a row for each position, and may be a single row or a single pair."""
         n_positions = 2 * rng.integer(3, 6) + 1
@@ -39,11 +44,13 @@ class TestSinusoidalEncoding:
         table = student.sinusoidal_encoding(rng.integer(100, 110), 8)
         reference.assert_match(last_rows=table[-3:])
 
+    @pytest.mark.edge
     def test_long_table(self, student, rng, reference):
         """The table is right at positions in the thousands."""
         table = student.sinusoidal_encoding(rng.integer(2100, 2200), 4)
         reference.assert_match(last_rows=table[-3:], tolerance=5e-4)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The table is on the device that was asked for."""
         n_positions = rng.integer(3, 7)
@@ -67,7 +74,7 @@ class TestApplyRope:
         rotated = student.apply_rope(rng.tensor(1, 4, 4, 4), torch.arange(4))
         reference.assert_match(rotated=rotated)
 
-    @pytest.mark.parametrize("B, N, T, d", [(2, 3, 4, 6), (1, 1, 1, 2)])
+    @pytest.mark.parametrize("B, N, T, d", [(2, 3, 4, 6), edge(1, 1, 1, 2)])
     def test_given_positions(self, student, rng, reference, B, N, T, d):
         """The angles come from positions, whatever it holds."""
         x = rng.tensor(B, T, N, d).transpose(1, 2)  # Not contiguous in memory.
@@ -86,6 +93,7 @@ class TestApplyRope:
         x = rng.tensor(1, 2, 2, 4, dtype=torch.float32)
         reference.assert_match(rotated=student.apply_rope(x, scattered_positions(rng, 2)))
 
+    @pytest.mark.edge
     def test_float16_far_positions(self, student, rng, reference):
         """A float16 input gives a float16 result that is right at positions in the thousands."""
         # Above 2048, float16 holds no odd numbers.
@@ -93,6 +101,7 @@ class TestApplyRope:
         x = rng.tensor(1, 3, 3, 8, shift=1, scale=0.5, dtype=torch.float16)
         reference.assert_match(rotated=student.apply_rope(x, positions))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         x, positions = rng.tensor(1, 2, 2, 4, device=device), scattered_positions(rng, 2, device)

@@ -4,6 +4,10 @@ import pytest
 import torch
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def norm_parameters(rng, D, **options):
     return rng.tensor(D, scale=0.5, shift=1, **options), rng.tensor(D, **options)
 
@@ -17,7 +21,7 @@ class TestLayerNorm:
         assert y.tolist() == pytest.approx([-0.926, -0.463, 1.389], abs=1e-3)
 
     @pytest.mark.parametrize(
-        "shape", [(2, 3, 6), (5, 5, 5), (6,), (2, 1, 3, 5), (1, 3, 1, 5)], ids=str
+        "shape", [(2, 3, 6), (5, 5, 5), (6,), edge((2, 1, 3, 5)), edge((1, 3, 1, 5))], ids=str
     )
     def test_values(self, student, rng, reference, shape):
         """Each vector along the last axis is normalised on its own, then scaled and shifted."""
@@ -25,13 +29,14 @@ class TestLayerNorm:
         output = student.layer_norm(x, *norm_parameters(rng, shape[-1]))
         reference.assert_match(output=output, axes="BTD")
 
+    @pytest.mark.edge
     def test_default_eps(self, student, rng, reference):
         """eps is 1e-5 by default, which matters for small inputs and for a vector of zeros."""
         x = rng.tensor(3, 5, scale=3e-3)
         x[1] = 0
         reference.assert_match(output=student.layer_norm(x, *norm_parameters(rng, 5)))
 
-    @pytest.mark.parametrize("D, scale, eps", [(5, 1, 0.5), (6, 3e-3, 0.0), (1, 1, 0.1)])
+    @pytest.mark.parametrize("D, scale, eps", [(5, 1, 0.5), (6, 3e-3, 0.0), edge(1, 1, 0.1)])
     def test_given_eps(self, student, rng, reference, D, scale, eps):
         """The given eps is added to the variance, inside the root."""
         weight, bias = norm_parameters(rng, D)
@@ -39,6 +44,7 @@ class TestLayerNorm:
         output = student.layer_norm(x=x, weight=weight, bias=bias, eps=eps)
         reference.assert_match(output=output, axes="BTD")
 
+    @pytest.mark.edge
     def test_not_contiguous(self, student, rng, reference):
         """x need not be contiguous in memory."""
         x = rng.tensor(6, 3, 2).transpose(0, 2)
@@ -50,12 +56,14 @@ class TestLayerNorm:
         output = student.layer_norm(x, *norm_parameters(rng, 6, dtype=torch.float32))
         reference.assert_match(output=output, axes="BTD")
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 input gives a float16 result."""
         x = rng.tensor(2, 3, 6, dtype=torch.float16)
         output = student.layer_norm(x, *norm_parameters(rng, 6, dtype=torch.float16))
         reference.assert_form(output=output)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         x = rng.tensor(2, 3, 6, device=device)
@@ -77,6 +85,7 @@ class TestGelu:
         x = torch.arange(-8, 9, dtype=torch.float64) / 8 * reach * rng.uniform(0.9, 1.1)
         reference.assert_match(output=student.gelu(x), tolerance=2e-6)
 
+    @pytest.mark.edge
     def test_any_shape(self, student, rng, reference):
         """Each entry is treated on its own, whatever the shape."""
         reference.assert_match(output=student.gelu(x=rng.tensor(3, 1, 4, 2, scale=1.5)))
@@ -87,10 +96,12 @@ class TestGelu:
         """A float32 input gives the right values in float32."""
         reference.assert_match(output=student.gelu(rng.tensor(4, 5, dtype=torch.float32)))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 input gives a float16 result."""
         reference.assert_form(output=student.gelu(rng.tensor(2, 3, dtype=torch.float16)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         output = student.gelu(rng.tensor(3, 4, device=device))
@@ -113,7 +124,7 @@ class TestFeedForward:
 
     @pytest.mark.parametrize(
         "shape, H",
-        [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), ((2, 1, 3, 1), 1), ((1, 2, 3, 1), 1)],
+        [((2, 3, 4), 6), ((3, 3, 3), 3), ((4,), 5), edge((2, 1, 3, 1), 1), edge((1, 2, 3, 1), 1)],
         ids=str,
     )
     def test_values(self, student, rng, reference, shape, H):
@@ -121,6 +132,7 @@ class TestFeedForward:
         output = student.feed_forward(x=rng.tensor(*shape), **ffn_weights(rng, shape[-1], H))
         reference.assert_match(output=output, axes="BTD", tolerance=1e-5)
 
+    @pytest.mark.edge
     def test_not_contiguous(self, student, rng, reference):
         """x need not be contiguous in memory."""
         x = rng.tensor(4, 3, 2).transpose(0, 2)
@@ -132,12 +144,14 @@ class TestFeedForward:
         output = student.feed_forward(x, **ffn_weights(rng, 4, 5, dtype=torch.float32))
         reference.assert_match(output=output, axes="BTD")
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 input gives a float16 result."""
         x = rng.tensor(2, 3, 4, dtype=torch.float16)
         output = student.feed_forward(x, **ffn_weights(rng, 4, 5, dtype=torch.float16))
         reference.assert_form(output=output)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         x = rng.tensor(3, 4, device=device)
@@ -178,6 +192,7 @@ class TestDropout:
         reference.assert_form(output=output)
         reference.assert_match(share_of_zeros_to_one_decimal=round(share(output == 0), 1))
 
+    @pytest.mark.edge
     def test_rate_near_the_ends(self, student, reference):
         """A rate near 0 or near 1 is honoured too."""
         margin = 6.5 * math.sqrt(0.03 * 0.97 * 3000)
@@ -190,6 +205,7 @@ class TestDropout:
             "With p = 0.97, the share of zeroed entries is not close to 0.97.",
         )
 
+    @pytest.mark.edge
     def test_rate_is_not_rounded(self, student, reference):
         """p is used as it is, not in whole percents."""
         reference.assert_true(
@@ -259,12 +275,14 @@ class TestDropout:
         reference.assert_true(torch.allclose(output.double(), x), "The result differs from x.")
         reference.assert_true(output.requires_grad, "The result is cut off from x's gradient.")
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 input gives a float16 result of the same shape, in both modes."""
         x = rng.tensor(2, 1, 3, dtype=torch.float16)
         for training in (True, False):
             reference.assert_form(output=student.dropout(x, 0.2, training))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The mask is made on the input's device."""
         x = rng.tensor(10, 12, device=device)

@@ -3,6 +3,10 @@ import torch
 from stand_ins import no_initialisation, no_random_masks, predictable_dropout
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def build(block_class, rng, d_model=6, n_heads=2, d_ff=5, dropout=0.0, **options):
     """A small block in eval mode, with a random value in every parameter."""
     return rng.fill(block_class(d_model, n_heads, d_ff, dropout), **options).eval()
@@ -29,7 +33,7 @@ class SelfAttentionBlockTests:
     name: str
 
     @pytest.mark.parametrize(
-        "B, T, D, N, d_ff", [(2, 3, 6, 3, 5), (4, 4, 4, 4, 4), (1, 1, 6, 1, 1)]
+        "B, T, D, N, d_ff", [(2, 3, 6, 3, 5), (4, 4, 4, 4, 4), edge(1, 1, 6, 1, 1)]
     )
     @no_random_masks()
     def test_values(self, student, rng, reference, B, T, D, N, d_ff):
@@ -72,6 +76,7 @@ class SelfAttentionBlockTests:
         with predictable_dropout(), torch.no_grad():
             reference.assert_match(output_in_training=block(rng.tensor(1, 3, 16)))
 
+    @pytest.mark.edge
     @no_random_masks()
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
@@ -91,6 +96,7 @@ class SelfAttentionBlockTests:
         x = rng.tensor(2, 3, 6, dtype=torch.float32)
         reference.assert_match(output=block(x, uneven_mask(rng, 3)), gradients=False)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 block gives a float16 result."""
         block = build(getattr(student, self.name), rng, dropout=0.3, dtype=torch.float16).train()
@@ -98,6 +104,7 @@ class SelfAttentionBlockTests:
         reference.assert_form(output_without_a_mask=block(x))
         reference.assert_form(masked_output=block(x, uneven_mask(rng, 3)))
 
+    @pytest.mark.edge
     @no_random_masks()
     def test_device(self, student, rng, reference, device):
         """A block that is moved to a device works there."""
@@ -145,7 +152,7 @@ class TestDecoderBlock:
         assert block(torch.ones(2, 3, 8), torch.ones(2, 5, 8)).shape == (2, 3, 8)
 
     @pytest.mark.parametrize(
-        "B, T, S, D, N, d_ff", [(2, 4, 5, 6, 3, 7), (4, 4, 4, 4, 4, 4), (1, 1, 1, 6, 1, 1)]
+        "B, T, S, D, N, d_ff", [(2, 4, 5, 6, 3, 7), (4, 4, 4, 4, 4, 4), edge(1, 1, 1, 6, 1, 1)]
     )
     @no_random_masks()
     def test_values(self, student, rng, reference, B, T, S, D, N, d_ff):
@@ -172,6 +179,7 @@ class TestDecoderBlock:
                 output = block(rng.tensor(1, T, 6), rng.tensor(1, 3, 6), padding)
                 reference.assert_match(output=output, axes="BTD")
 
+    @pytest.mark.edge
     @no_random_masks()
     def test_long_sequence(self, student, rng, reference):
         """The causal mask reaches as far as a sequence of 100 steps."""
@@ -206,6 +214,7 @@ class TestDecoderBlock:
                 output_in_training=block(rng.tensor(1, 3, 16), rng.tensor(1, 2, 16))
             )
 
+    @pytest.mark.edge
     @no_random_masks()
     def test_small_input(self, student, rng, reference):
         """The norms and the GELU keep torch's default settings, which small values reveal."""
@@ -231,12 +240,14 @@ class TestDecoderBlock:
         output = block(x, rng.tensor(2, 4, 6, dtype=torch.float32), padded_at_the_start)
         reference.assert_match(output=output, gradients=False)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 block gives a float16 result."""
         block = build(student.DecoderBlock, rng, dropout=0.3, dtype=torch.float16).train()
         x, memory = (rng.tensor(2, length, 6, dtype=torch.float16) for length in (3, 4))
         reference.assert_form(output=block(x, memory, uneven_padding(2, 4)))
 
+    @pytest.mark.edge
     @no_random_masks()
     def test_device(self, student, rng, reference, device):
         """The causal mask, like everything else, is on the input's device."""

@@ -8,6 +8,10 @@ FAR = 20000.0
 FAR_CHECK = {"tolerance": 1e-2, "gradients": False}  # At FAR, float32 rounds to 0.002.
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def draw_qkv(rng, B, N, G, T, S, d, **options):
     """Queries, keys and values as they come out of a split into heads: not contiguous."""
     sizes = [(T, N), (S, G), (S, G)]
@@ -59,13 +63,14 @@ class TestGroupedQueryAttention:
             output_for_one_key=student.grouped_query_attention(*draw_qkv(rng, 2, 1, 1, 2, 1, 2)),
         )
 
-    @pytest.mark.parametrize("B, T, S", [(1, 3, 3), (2, 2, 5), (1, 1, 4)])
+    @pytest.mark.parametrize("B, T, S", [(1, 3, 3), (2, 2, 5), edge(1, 1, 4)])
     def test_mask(self, student, rng, reference, B, T, S):
         """Blocked keys get no weight in any head, and the other weights still sum to 1."""
         q, k, v = draw_qkv(rng, B, 4, 2, T, S, 2)
         output = student.grouped_query_attention(q=q, k=k, v=v, mask=uneven_mask(T, S))
         reference.assert_match(output=output)
 
+    @pytest.mark.edge
     def test_large_scores(self, student, rng, reference):
         """Scores near +20000 and near -20000 work, and a blocked key has no effect even then."""
         qkv = draw_far_qkv(rng, [1, -1], [FAR] * 3, N=2)
@@ -75,6 +80,7 @@ class TestGroupedQueryAttention:
         output = student.grouped_query_attention(*qkv, mask)
         reference.assert_match(output_with_mask=output, **FAR_CHECK)
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype, with a mask and without one."""
         qkv, mask = draw_qkv(rng, 1, 2, 2, 3, 3, 2, dtype=torch.float32), uneven_mask(3, 3)
@@ -85,6 +91,7 @@ class TestGroupedQueryAttention:
             float16_output_with_mask=student.grouped_query_attention(*qkv, mask),
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device, with a mask and without one."""
         qkv = draw_qkv(rng, 1, 4, 2, 3, 3, 2, device=device)
@@ -113,7 +120,7 @@ class TestCachedAttention:
 
     @pytest.mark.parametrize(
         "B, N, T, S, d",
-        [(2, 2, 2, 2, 2), (3, 3, 2, 1, 3), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4), (1, 1, 2, 65, 1)],
+        [(2, 2, 2, 2, 2), (3, 3, 2, 1, 3), (1, 2, 1, 4, 3), (2, 1, 3, 5, 4), edge(1, 1, 2, 65, 1)],
     )
     def test_with_cache(self, student, rng, reference, B, N, T, S, d):
         """New tokens see the whole cache, and each other causally."""
@@ -130,6 +137,7 @@ class TestCachedAttention:
             outputs.append(output)
         reference.assert_match(outputs=outputs, cache=cache)
 
+    @pytest.mark.edge
     def test_large_scores(self, student, rng, reference):
         """Scores near +20000 and near -20000 work, and a blocked key has no effect even then."""
         for signs, levels in [([1, -1, 1], [FAR] * 5), ([1, 1, 1], [-FAR] * 4 + [FAR])]:
@@ -138,6 +146,7 @@ class TestCachedAttention:
             output, _ = student.cached_attention(q, k[:, :, 2:], v[:, :, 2:], cache)
             reference.assert_match(output=output, **FAR_CHECK)
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The output and the cache have the input's dtype."""
         qkv = draw_qkv(rng, 1, 1, 1, 2, 2, 2, dtype=torch.float32)
@@ -149,6 +158,7 @@ class TestCachedAttention:
             output, cache = student.cached_attention(*qkv, cache)
             reference.assert_form(output=output, cache=cache)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The output and the cache are on the input's device."""
         cache = None
@@ -193,6 +203,7 @@ class TestTiledAttention:
         q, k, v = draw_qkv(rng, 3, 2, 2, 5, 7, 2)
         check_tiles(student, reference, q, k, v, 3, causal=True)
 
+    @pytest.mark.edge
     def test_one_query_and_tiles_of_one(self, student, rng, reference):
         """A tile may be a single key, and a single causal query sees every key."""
         q, k, v = draw_qkv(rng, 1, 1, 1, 1, 7, 2)
@@ -200,7 +211,7 @@ class TestTiledAttention:
             reference.assert_match(output_for_tiles_of_one=student.tiled_attention(q, k, v, 1))
         check_tiles(student, reference, q, k, v, 2, causal=True)
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_whole_tiles(self, student, rng, reference):
         """The tiles may fit exactly, or one tile may hold all the keys."""
         output = student.tiled_attention(*draw_qkv(rng, 2, 2, 2, 2, 4, 2), 2)
@@ -212,6 +223,7 @@ class TestTiledAttention:
             output_for_one_key=student.tiled_attention(*draw_qkv(rng, 1, 1, 1, 3, 1, 1), 2),
         )
 
+    @pytest.mark.edge
     def test_large_scores(self, student, rng, reference):
         """Scores near +1000 and near -1000 work, in whichever tiles they are."""
         q, k, v = draw_qkv(rng, 1, 1, 1, 4, 7, 4)
@@ -220,11 +232,13 @@ class TestTiledAttention:
         k[..., 0], k[..., 1] = 50.0, torch.tensor([50.0] * 3 + [-50.0] * 4)
         check_tiles(student, reference, q, k, v, 3, tolerance=1e-3, gradients=False)
 
+    @pytest.mark.edge
     def test_only_low_scores(self, student, rng, reference):
         """Every score may be near -1000, or near -20000."""
         for level in (-1000.0, -FAR):
             check_tiles(student, reference, *draw_far_qkv(rng, [1, 1], [level] * 7), 3, **FAR_CHECK)
 
+    @pytest.mark.edge
     def test_causal_large_scores(self, student, rng, reference):
         """A blocked key has no effect, even when it scores +20000 and the open ones -20000."""
         q, k, v = draw_far_qkv(rng, [1] * 5, [-FAR] * 5 + [FAR] * 2)
@@ -247,6 +261,7 @@ class TestTiledAttention:
             "The scores of more than tile_size keys are exponentiated at once.",
         )
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         q, k, v = draw_qkv(rng, 1, 1, 1, 2, 7, 2, dtype=torch.float32)
@@ -257,6 +272,7 @@ class TestTiledAttention:
             float16_causal_output=student.tiled_attention(*half, 4, True),
         )
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device, causal or not."""
         q, k, v = draw_qkv(rng, 1, 1, 1, 3, 7, 2, device=device)

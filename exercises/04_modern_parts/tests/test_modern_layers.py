@@ -43,6 +43,7 @@ class TestRmsNorm:
         x = x.permute(*reversed(range(x.dim())))  # Not contiguous in memory.
         reference.assert_match(normed=student.rms_norm(x, rng.tensor(shape[-1])))
 
+    @pytest.mark.edge
     def test_small_input(self, student, rng, reference):
         """The default eps decides the result for tiny features, and keeps a row of zeros finite."""
         x = rng.tensor(4, 4, scale=1e-3)
@@ -68,6 +69,7 @@ class TestRmsNorm:
         x, weight = rng.tensor(3, 3, dtype=torch.float32), rng.tensor(3, dtype=torch.float32)
         reference.assert_match(normed=student.rms_norm(x, weight))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """Float16 entries of about 300 give the right result, in float16."""
         x = rng.tensor(4, 4, scale=10, shift=300, dtype=torch.float16)
@@ -75,6 +77,7 @@ class TestRmsNorm:
         weight = rng.tensor(4, scale=0.2, shift=1.5, dtype=torch.float16)
         reference.assert_match(normed=student.rms_norm(x, weight))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         x, weight = rng.tensor(3, 3, device=device), rng.tensor(3, device=device)
@@ -96,6 +99,7 @@ class TestSwiglu:
         x = rng.tensor(T, B, D, scale=2).transpose(0, 1)  # Not contiguous in memory.
         reference.assert_match(output=student.swiglu(x, *draw_swiglu_weights(rng, D, H)))
 
+    @pytest.mark.edge
     def test_any_rank(self, student, rng, reference):
         """A single vector works, and axes of size 1 are kept."""
         reference.assert_match(
@@ -105,6 +109,7 @@ class TestSwiglu:
             ),
         )
 
+    @pytest.mark.edge
     def test_large_gate(self, student, rng, reference):
         """The gate's input may be near +1000 or near -1000."""
         x, (W_gate, W_up, W_down) = rng.tensor(3, 3), draw_swiglu_weights(rng, 3, 3)
@@ -112,6 +117,7 @@ class TestSwiglu:
         output = student.swiglu(x, W_gate, W_up, W_down)
         reference.assert_match(output=output, tolerance=1e-3, gradients=False)
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         x = rng.tensor(2, 3, dtype=torch.float32)
@@ -119,6 +125,7 @@ class TestSwiglu:
         reference.assert_match(float32_output=student.swiglu(x, *weights))
         reference.assert_form(float16_output=student.swiglu(x.half(), *(W.half() for W in weights)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         weights = draw_swiglu_weights(rng, 3, 3, device=device)
@@ -147,18 +154,21 @@ class TestRouteTopK:
             weights, experts = student.route_top_k(logits=spaced_logits(rng, 1, 4, 4) + 2, k=k)
             reference.assert_match(weights=weights, experts=experts)
 
+    @pytest.mark.edge
     def test_single_token(self, student, rng, reference):
         """A vector of logits works, even when they are all negative, or there is only one."""
         for E, k in [(20, 6), (1, 1)]:
             weights, experts = student.route_top_k(spaced_logits(rng, E) / 4 - 3, k)
             reference.assert_match(weights=weights, experts=experts)
 
+    @pytest.mark.edge
     def test_large_logits(self, student, rng, reference):
         """One token's logits may be near +1000 and another's near -1000."""
         logits = spaced_logits(rng, 2, 4) + torch.tensor([[1000.0], [-1000.0]])
         weights, experts = student.route_top_k(logits, 2)
         reference.assert_match(weights=weights, experts=experts, tolerance=1e-3, gradients=False)
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The weights have the dtype of the logits, and the experts are int64."""
         weights, experts = student.route_top_k(spaced_logits(rng, 3, 4, dtype=torch.float32), 2)
@@ -166,6 +176,7 @@ class TestRouteTopK:
         weights, experts = student.route_top_k(spaced_logits(rng, 3, 4, dtype=torch.float16), 2)
         reference.assert_form(weights=weights, experts=experts)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """Both results are on the input's device."""
         for k in (2, 1):
@@ -186,8 +197,15 @@ class TestMixtureOfExperts:
     @pytest.mark.parametrize("B, T, D, E, k", [(3, 3, 3, 3, 2), (2, 4, 6, 5, 3)])
     def test_values(self, student, rng, reference, B, T, D, E, k):
         """Each token gets the weighted sum of its own k experts."""
-        x, W_router, experts, inside = draw_mixture(rng, T, B, D, E)
-        output = student.mixture_of_experts(x.transpose(0, 1), W_router, experts, k)
+        x, W_router, experts, inside = draw_mixture(rng, B, T, D, E)
+        output = student.mixture_of_experts(x, W_router, experts, k)
+        reference.assert_match(output=output, wrt=inside)
+
+    @pytest.mark.edge
+    def test_not_contiguous(self, student, rng, reference):
+        """x need not be contiguous in memory."""
+        x, W_router, experts, inside = draw_mixture(rng, 4, 2, 6, 5)
+        output = student.mixture_of_experts(x.transpose(0, 1), W_router, experts, 3)
         reference.assert_match(output=output, wrt=inside)
 
     def test_one_expert_or_all(self, student, rng, reference):
@@ -201,6 +219,7 @@ class TestMixtureOfExperts:
             wrt=inside,
         )
 
+    @pytest.mark.edge
     def test_idle_experts(self, student, rng, reference):
         """A single token leaves some experts idle, wherever they are in the list."""
         x, W_router, experts, inside = draw_mixture(rng, 1, 4, 4, 4)
@@ -208,6 +227,7 @@ class TestMixtureOfExperts:
         outputs = [student.mixture_of_experts(token, W_router, experts, 2) for token in tokens]
         reference.assert_match(outputs=outputs, wrt=inside)
 
+    @pytest.mark.edge
     def test_crowded_experts(self, student, rng, reference):
         """Every token may choose the same experts, and there may be only one to choose."""
         for D, E, k in [(5, 5, 2), (1, 1, 1)]:
@@ -216,6 +236,7 @@ class TestMixtureOfExperts:
             output = student.mixture_of_experts(similar_tokens, W_router, experts, k)
             reference.assert_match(output=output, wrt=inside)
 
+    @pytest.mark.edge
     def test_large_logits(self, student, rng, reference):
         """One token's logits may be near +1000 and another's near -1000."""
         x, W_router, experts, _ = draw_mixture(rng, 1, 2, 4, 3)
@@ -223,6 +244,7 @@ class TestMixtureOfExperts:
         output = student.mixture_of_experts(x, W_router, experts, 2)
         reference.assert_match(output=output, tolerance=1e-3, gradients=False)
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The result has the input's dtype."""
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, dtype=torch.float32)
@@ -230,6 +252,7 @@ class TestMixtureOfExperts:
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, dtype=torch.float16)
         reference.assert_form(float16_output=student.mixture_of_experts(x, W_router, experts, 2))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, device=device)

@@ -46,6 +46,7 @@ class TestGPT:
             new_logits=fill(rng, model)(ids), tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.edge
     def test_huge_scores(self, student, rng, reference):
         """The first token sees only itself, however high the scores of the later ones are."""
         model = with_huge_scores(fill(rng, student.GPT(Config(n_layers=1, n_heads=4))))
@@ -54,16 +55,19 @@ class TestGPT:
             first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.edge
     def test_width_of_one(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.GPT(Config(**NARROWEST)))
         reference.assert_form(logits=model(torch.zeros(2, 3, dtype=torch.long)))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.GPT(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(token_ids(rng, 2, 3)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The positions and the mask are on the input's device."""
         model = fill(rng, student.GPT(Config(n_layers=1)), device=device)
@@ -118,12 +122,14 @@ class TestLlamaAttention:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_huge_scores(self, student, rng, reference):
         """The first token sees only itself, however high the scores of the later ones are."""
         attn = with_huge_scores(rng.fill(student.LlamaAttention(Config())))
         output, cache = attn(rng.tensor(8, 6, 8))
         reference.assert_match(first_token_output=output[:, :1], gradients=False)
 
+    @pytest.mark.edge
     def test_late_positions(self, student, rng, reference):
         """A float16 layer rotates by the exact position, also past 2,048."""
         attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
@@ -131,6 +137,7 @@ class TestLlamaAttention:
         output, (keys, values) = attn(rng.tensor(2, 3, 8, dtype=torch.float16), cache)
         reference.assert_match(new_keys=keys[..., -3:, :])
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 layer gives a float16 output and cache."""
         attn = rng.fill(student.LlamaAttention(Config()), dtype=torch.float16)
@@ -138,6 +145,7 @@ class TestLlamaAttention:
         second, (keys, values) = attn(rng.tensor(2, 2, 8, dtype=torch.float16), cache)
         reference.assert_form(first_output=first, second_output=second, keys=keys, values=values)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The positions, the mask and the cache are on the input's device."""
         attn = rng.fill(student.LlamaAttention(Config()), device=device)
@@ -203,12 +211,14 @@ class TestLlama:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_one_word(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.Llama(Config(vocab_size=1, n_layers=1)))
         logits, caches = model(torch.zeros(2, 3, dtype=torch.long))
         reference.assert_form(logits=logits)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits and caches."""
         model = fill(rng, student.Llama(Config(n_layers=1)), dtype=torch.float16)
@@ -216,6 +226,7 @@ class TestLlama:
         second, caches = model(token_ids(rng, 2, 1), caches)
         reference.assert_form(first_logits=first, second_logits=second, caches=caches)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The logits and the caches are on the input's device."""
         model = fill(rng, student.Llama(Config(n_layers=1)), device=device)

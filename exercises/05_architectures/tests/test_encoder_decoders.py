@@ -55,6 +55,7 @@ class TestBart:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_huge_scores(self, student, rng, reference):
         """The padding and the future stay blocked however high their scores are."""
         model = with_huge_scores(fill(rng, student.Bart(Config(n_heads=4, **SHALLOW))))
@@ -64,12 +65,14 @@ class TestBart:
             memory=memory, first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.edge
     def test_width_of_one(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.Bart(Config(**NARROWEST)))
         ids = torch.zeros(2, 3, dtype=torch.long)
         reference.assert_form(memory=student.call(model.encode, ids), logits=model(ids, ids))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.Bart(Config(**SHALLOW)), dtype=torch.float16)
@@ -77,6 +80,7 @@ class TestBart:
         plain, masked = model(source, target), model(source, target, flags("..# ..."))
         reference.assert_form(logits=plain, logits_with_padding=masked)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The positions and the masks are on the input's device."""
         model = fill(rng, student.Bart(Config(**SHALLOW)), device=device)
@@ -119,11 +123,13 @@ class TestRelativeBuckets:
         offsets = -torch.tensor([rng.integer(1, 15), 137, 200, 271, rng.integer(301, 900)])
         reference.assert_match(buckets=student.relative_buckets(offsets, False, max_distance=300))
 
+    @pytest.mark.edge
     def test_one_offset(self, student, rng, reference):
         """A table of one offset keeps its shape, with as few as four buckets."""
         offsets = rng.integers(4, 12, 1, 1)  # Above every bucket, so never its own.
         reference.assert_match(buckets=student.relative_buckets(offsets, True, 4, 3))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The buckets are on the input's device."""
         offsets = torch.tensor([-rng.integer(9, 15), -2, 0, 3, rng.integer(33, 60)], device=device)
@@ -181,6 +187,7 @@ class TestT5:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_huge_scores(self, student, rng, reference):
         """The padding and the future stay blocked however high their scores are."""
         model = with_huge_scores(fill(rng, student.T5(Config(n_heads=4, **SHALLOW))))
@@ -190,12 +197,14 @@ class TestT5:
             memory=memory, first_token_logits=logits[:, :1], tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.edge
     def test_width_of_one(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.T5(Config(**NARROWEST)))
         ids = torch.zeros(2, 3, dtype=torch.long)
         reference.assert_form(memory=student.call(model.encode, ids), logits=model(ids, ids))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.T5(Config(**SHALLOW)), dtype=torch.float16)
@@ -203,6 +212,7 @@ class TestT5:
         plain, masked = model(source, target), model(source, target, flags("..# ..."))
         reference.assert_form(logits=plain, logits_with_padding=masked)
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The offsets and the masks are on the input's device."""
         model = fill(rng, student.T5(Config(**SHALLOW)), device=device)

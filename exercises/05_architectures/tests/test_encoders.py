@@ -3,6 +3,10 @@ import torch
 from tiny_models import NARROWEST, TOLERANCE, Config, fill, flags, token_ids, with_huge_scores
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 @pytest.mark.exercise("Bert")
 class TestBert:
     @pytest.mark.example
@@ -46,23 +50,27 @@ class TestBert:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_huge_scores(self, student, rng, reference):
         """Padding stays blocked however high its scores are."""
         model = with_huge_scores(fill(rng, student.Bert(Config(n_layers=1, n_heads=4))))
         states = model(token_ids(rng, 3, 4), flags(".### #.## ###."))
         reference.assert_match(states=states, tolerance=TOLERANCE, gradients=False)
 
+    @pytest.mark.edge
     def test_width_of_one(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.Bert(Config(**NARROWEST)))
         reference.assert_form(states=model(torch.zeros(2, 3, dtype=torch.long)))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 states."""
         model = fill(rng, student.Bert(Config(n_layers=1)), dtype=torch.float16)
         ids = token_ids(rng, 2, 3)
         reference.assert_form(states=model(ids), states_with_padding=model(ids, flags("..# ...")))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """Positions, default segments and the mask are on the input's device."""
         model = fill(rng, student.Bert(Config(n_layers=1)), device=device)
@@ -99,17 +107,20 @@ class TestBertClassifier:
             gradients=False,
         )
 
+    @pytest.mark.edge
     def test_sizes_of_one(self, student, rng, reference):
         """One text of one token and one class keeps both axes, in eval mode and float32."""
         model = student.BertClassifier(Config(n_layers=1, n_classes=1))
         logits = fill(rng, model, dtype=torch.float32).eval()(token_ids(rng, 1, 1))
         reference.assert_match(logits=logits, tolerance=TOLERANCE)
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.BertClassifier(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(token_ids(rng, 2, 3)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The logits are on the input's device."""
         model = fill(rng, student.BertClassifier(Config(n_layers=1)), device=device)
@@ -130,27 +141,36 @@ class TestPatchify:
 
     @pytest.mark.parametrize(
         "B, C, H, W, P",
-        [(2, 3, 4, 6, 2), (2, 2, 4, 4, 2), (1, 1, 6, 9, 3), (2, 3, 3, 2, 1), (2, 1, 2, 3, 1)],
+        [
+            (2, 3, 4, 6, 2),
+            (2, 2, 4, 4, 2),
+            (1, 1, 6, 9, 3),
+            edge(2, 3, 3, 2, 1),
+            edge(2, 1, 2, 3, 1),
+        ],
     )
     def test_values(self, student, rng, reference, B, C, H, W, P):
         """Patches are in reading order, and their numbers by channel, row and column."""
         reference.assert_match(patches=student.patchify(rng.tensor(B, C, H, W), P))
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_one_patch(self, student, rng, reference):
         """A picture of one patch keeps its T axis."""
         reference.assert_match(patches=student.patchify(rng.tensor(1, 2, 3, 3), patch_size=3))
 
+    @pytest.mark.edge
     def test_not_contiguous(self, student, rng, reference):
         """Float32 images that are stored with their channels last give the same patches."""
         images = rng.tensor(2, 4, 6, 3, dtype=torch.float32).permute(0, 3, 1, 2)
         reference.assert_match(patches=student.patchify(images, 2))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """Float16 images give float16 patches."""
         images = rng.tensor(2, 3, 4, 6, dtype=torch.float16)
         reference.assert_form(patches=student.patchify(images, 2))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The patches are on the input's device."""
         reference.assert_match(patches=student.patchify(rng.tensor(2, 3, 4, 4, device=device), 2))
@@ -164,7 +184,7 @@ class TestViT:
         model = student.ViT(Config(n_channels=3, patch_size=2, n_patches=4, n_classes=5))
         assert model(torch.ones(2, 3, 4, 4)).shape == (2, 5)
 
-    @pytest.mark.parametrize("B, C, H, W, P", [(3, 2, 4, 6, 2), (1, 1, 3, 3, 3)])
+    @pytest.mark.parametrize("B, C, H, W, P", [(3, 2, 4, 6, 2), edge(1, 1, 3, 3, 3)])
     def test_values(self, student, rng, reference, B, C, H, W, P):
         """The class token leads the patches through the blocks, and its state gives the logits."""
         c = Config(n_channels=C, patch_size=P, n_patches=(H // P) * (W // P), n_classes=5)
@@ -181,16 +201,19 @@ class TestViT:
             first_logits=first, second_logits=second, tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.edge
     def test_one_class(self, student, rng, reference):
         """The result keeps its last axis when that has size 1."""
         model = fill(rng, student.ViT(Config(n_layers=1, n_classes=1)))
         reference.assert_form(logits=model(rng.tensor(2, 3, 4, 4)))
 
+    @pytest.mark.edge
     def test_float16(self, student, rng, reference):
         """A float16 model gives float16 logits."""
         model = fill(rng, student.ViT(Config(n_layers=1)), dtype=torch.float16)
         reference.assert_form(logits=model(rng.tensor(2, 3, 4, 4, dtype=torch.float16)))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The class token and the positions are on the input's device."""
         model = fill(rng, student.ViT(Config(n_layers=1)), device=device)

@@ -40,7 +40,7 @@ class TestReadCard:
     )
     def test_parts(self, student, reference, cards):
         """Each model has the parts that its constructor gives it."""
-        answers = [ask(reference, student.read_card, card) for card in cards]
+        answers = [student.read_card(dict(card)) for card in cards]
         reference.assert_match(**{name: [a[i] for a in answers] for i, name in enumerate(FIELDS)})
 
     def test_shared_heads(self, student, rng, reference):
@@ -48,17 +48,17 @@ class TestReadCard:
         N = 2 * rng.integer(2, 20)
         heads = [(N, N), (N, 1), (N, 2), (N, N // 2), (N, None), (1, 1), (2, 1)]
         cards = [LLAMA_7B | {"num_attention_heads": n, "num_key_value_heads": g} for n, g in heads]
-        answers = [ask(reference, student.read_card, card) for card in [*cards, LLAMA_7B]]
+        answers = [student.read_card(dict(card)) for card in [*cards, LLAMA_7B]]
         reference.assert_match(attention=[answer[4] for answer in answers])
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_only_llama_shares(self, student, reference):
         """Only LLaMA shares heads, whatever keys another model's card has."""
         cards = [BERT_BASE | {"num_key_value_heads": 1}, VIT_BASE | {"num_key_value_heads": 4}]
         answers = [ask(reference, student.read_card, card) for card in cards]
         reference.assert_match(attention=[answer[4] for answer in answers])
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_fewest_keys(self, student, reference):
         """A card may have nothing but model_type and, for LLaMA, num_attention_heads."""
         cards = [{"model_type": name} for name in ["bert", "vit", "gpt2", "bart", "t5"]]
@@ -104,6 +104,7 @@ class TestCountParameters:
             count_with_head_dim=student.count_parameters(card),
         )
 
+    @pytest.mark.edge
     def test_int_and_card(self, student, reference):
         """The result is an int, and defaults are not written into the card."""
         for card in [BERT_BASE, GPT2, GPT3, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:
@@ -140,6 +141,7 @@ class TestCacheBytes:
             bytes_with_head_dim=student.cache_bytes(card, n_tokens=7, bytes_per_number=1),
         )
 
+    @pytest.mark.edge
     def test_long_text(self, student, rng, reference):
         """Every token counts, also past the card's number of positions."""
         n_tokens = rng.integer(3000, 9000)
@@ -148,6 +150,7 @@ class TestCacheBytes:
             llama_7b_bytes=student.cache_bytes(dict(LLAMA_7B), n_tokens),
         )
 
+    @pytest.mark.edge
     def test_int_and_card(self, student, reference):
         """The result is an int, and defaults are not written into the card."""
         for card in [GPT2, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:

@@ -16,6 +16,10 @@ EXACT = [0.5, 0.25, 0.15625, 0.0625, 0.03125]  # No rounding, even in float16.
 DRAWS = 4000
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def shuffled(rng, rows, dtype=torch.float64, device=None):
     """Each row in an order of its own, in which no token is at its rank."""
     V, cycle = len(rows[0]), rng.permutation(len(rows[0]))
@@ -67,13 +71,13 @@ class TestGreedyDecode:
         tokens = student.greedy_decode(counter(5), torch.tensor([[0], [3]]), 3, end_token=2)
         assert tokens.tolist() == [[0, 1, 2, 2], [3, 4, 0, 1]]
 
-    @pytest.mark.parametrize("B, T, n_new", [(4, 3, 5), (1, 1, 9)])
+    @pytest.mark.parametrize("B, T, n_new", [(4, 3, 5), edge(1, 1, 9)])
     def test_values(self, student, rng, reference, B, T, n_new):
         """Each new token is the likeliest one, given the prompt and the tokens written so far."""
         model, prompt = rng.fill(Scrambler()).eval(), rng.integers(0, 30, B, T)
         reference.assert_match(tokens=student.greedy_decode(model, prompt, n_new), axes="BT")
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_no_new_tokens(self, student, rng, reference):
         """With n_new = 0 the result is the prompt."""
         reference.assert_match(
@@ -109,6 +113,7 @@ class TestGreedyDecode:
         tokens = student.greedy_decode(counter(20), torch.tensor([[end - 1], [end - 2]]), 5, 1, end)
         reference.assert_match(tokens=tokens, axes="BT")
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The result is on the prompt's device, with and without the optional arguments."""
         model, end = counter(20, device), rng.integer(5, 15)
@@ -154,12 +159,14 @@ class TestSoftmaxWithTemperature:
             probs_at_float_zero=student.softmax_with_temperature(logits, 0.0),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_nearly_zero(self, student, rng, reference):
         """A tiny temperature is used as it is."""
         logits = shuffled(rng, [[0.0, -1e-4, -2e-4]]) * rng.uniform(0.8, 1.2)
         reference.assert_match(probs=student.softmax_with_temperature(logits, 1e-4), tolerance=1e-3)
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_extreme_logits(self, student, rng, reference):
         """Rows near +1000 and -1000 after the division stay right, and -inf gets 0."""
@@ -168,6 +175,7 @@ class TestSoftmaxWithTemperature:
         probs = student.softmax_with_temperature(logits, 0.001)
         reference.assert_match(probs=probs, tolerance=1e-3)
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of the logits."""
@@ -179,6 +187,7 @@ class TestSoftmaxWithTemperature:
                 float16_probs=student.softmax_with_temperature(logits.half(), temperature)
             )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of the logits, at temperature 0 too."""
@@ -198,19 +207,20 @@ class TestTopK:
         probs = student.top_k(torch.tensor([[0.2, 0.05, 0.6, 0.15]]), 2)
         assert probs[0].tolist() == pytest.approx([0.25, 0, 0.75, 0], abs=1e-4)
 
-    @pytest.mark.parametrize("B, k", [(2, 1), (5, 2), (3, 4), (1, 3)])
+    @pytest.mark.parametrize("B, k", [(2, 1), (5, 2), (3, 4), edge(1, 3)])
     @torch.no_grad()
     def test_values(self, student, rng, reference, B, k):
         """Each row keeps its own k likeliest tokens, in place, and sums to 1."""
         probs = draw_probs(rng, *[FLAT, PEAKED, PEAKED, FLAT, FLAT][:B]).T.contiguous().T
         reference.assert_match(probs=student.top_k(probs, k=k))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_many_tokens(self, student, rng, reference):
         """A long tail of unlikely tokens is cut at the right place."""
         reference.assert_match(probs=student.top_k(draw_probs(rng, LONG), 55))
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     @torch.no_grad()
     def test_nothing_to_drop(self, student, rng, reference):
         """A k of V or more keeps every token, and a token of probability 0 stays at 0."""
@@ -223,6 +233,7 @@ class TestTopK:
             probs_for_one_token=student.top_k(draw_probs(rng, [1.0], [1.0]), 1),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
@@ -230,6 +241,7 @@ class TestTopK:
         reference.assert_match(float32_probs=student.top_k(probs.float(), 3))
         reference.assert_form(float16_probs=student.top_k(probs.half(), 3))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of probs."""
@@ -246,13 +258,14 @@ class TestTopP:
         probs = student.top_p(torch.tensor([[0.2, 0.05, 0.6, 0.15]]), 0.7)
         assert probs[0].tolist() == pytest.approx([0.25, 0, 0.75, 0], abs=1e-4)
 
-    @pytest.mark.parametrize("B, p", [(2, 0.55), (5, 0.87), (5, 0.5), (1, 0.72)])
+    @pytest.mark.parametrize("B, p", [(2, 0.55), (5, 0.87), (5, 0.5), edge(1, 0.72)])
     @torch.no_grad()
     def test_values(self, student, rng, reference, B, p):
         """Each row keeps its likeliest tokens up to and including the one that reaches p."""
         probs = draw_probs(rng, *[FLAT, PEAKED, PEAKED, FLAT, FLAT][:B]).T.contiguous().T
         reference.assert_match(probs=student.top_p(probs, p=p))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_many_tokens(self, student, rng, reference):
         """A long tail of unlikely tokens is cut at the right place."""
@@ -264,6 +277,7 @@ class TestTopP:
         probs = draw_probs(rng, FLAT, PEAKED, [0.7, 0.3, 0.0, 0.0, 0.0])
         reference.assert_match(probs=student.top_p(probs, 0.2))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_exactly_p(self, student, rng, reference):
         """A total of exactly p is enough, and a little less is not."""
@@ -271,7 +285,7 @@ class TestTopP:
         reference.assert_match(probs=student.top_p(probs, 0.75))
         reference.assert_match(probs_for_a_higher_p=student.top_p(probs, 0.75005))
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     @torch.no_grad()
     def test_nothing_to_drop(self, student, rng, reference):
         """At and just below p = 1 every token is kept, even if rounding leaves the row short."""
@@ -282,6 +296,7 @@ class TestTopP:
             probs_for_a_short_row=student.top_p(probs * (1 - 5e-7), 1.0),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of probs."""
@@ -289,6 +304,7 @@ class TestTopP:
         reference.assert_match(float32_probs=student.top_p(probs.float(), 0.55))
         reference.assert_form(float16_probs=student.top_p(probs.half(), 0.55))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of probs."""
@@ -331,6 +347,7 @@ class TestNextTokenProbs:
             probs_cut_by_k=student.next_token_probs(logits[:1], 0.5, 2, 0.99),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_single_row(self, student, rng, reference):
         """A batch of one row goes through the temperature and both filters."""
@@ -346,6 +363,7 @@ class TestNextTokenProbs:
             probs_at_zero=student.next_token_probs(logits, 0.0, 3, 0.9),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_dtypes(self, student, rng, reference):
         """The result has the dtype of the logits."""
@@ -354,6 +372,7 @@ class TestNextTokenProbs:
         reference.assert_match(float32_probs=probs)
         reference.assert_form(float16_probs=student.next_token_probs(logits.half(), k=3, p=0.69))
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The result is on the device of the logits."""
@@ -386,6 +405,7 @@ class TestSample:
         overall = frequencies(ids.reshape(1, -1), 5)
         reference.assert_match(frequencies=overall, tolerance=0.08)
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_rare_tokens(self, student, rng, reference):
         """A token of probability 0.01 comes up now and then, and one of probability 0 never."""
@@ -405,7 +425,7 @@ class TestSample:
             tolerance=0.09,
         )
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     @torch.no_grad()
     def test_form(self, student, rng, reference):
         """The ids are int64 (B, n_samples), also for float16 and for sizes of 1."""
@@ -414,6 +434,7 @@ class TestSample:
             ids_for_one_token=student.sample(draw_probs(rng, [1.0])),
         )
 
+    @pytest.mark.edge
     @torch.no_grad()
     def test_device(self, student, rng, reference, device):
         """The ids are on the device of probs."""

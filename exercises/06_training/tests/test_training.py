@@ -9,6 +9,10 @@ from torch import nn
 IGNORE = -100
 
 
+def edge(*values):
+    return pytest.param(*values, marks=pytest.mark.edge)
+
+
 def distinct_tokens(rng, B, T, device=None):
     """Ids that all differ, so that a slip by one place shows. 0 is a real token in row 0."""
     ids = [1 + i for i in rng.permutation(B * T + 20)[: B * T]]
@@ -60,14 +64,14 @@ class TestShiftLabels:
         inputs, targets = student.shift_labels(torch.tensor([[5, 6, 7, 0]]), torch.tensor([3]))
         assert (inputs.tolist(), targets.tolist()) == ([[5, 6, 7]], [[6, 7, IGNORE]])
 
-    @pytest.mark.parametrize("B, T", [(3, 5), (1, 2)])
+    @pytest.mark.parametrize("B, T", [(3, 5), edge(1, 2)])
     def test_no_padding(self, student, rng, reference, B, T):
         """Each target is the token after its input, in the same row."""
         inputs, targets = student.shift_labels(distinct_tokens(rng, B, T))
         reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
     @pytest.mark.parametrize(
-        "T, lengths", [(6, [3, 6, 1, 5]), (4, [3, 4, 2]), (5, [3]), (2, [2, 1])]
+        "T, lengths", [(6, [3, 6, 1, 5]), (4, [3, 4, 2]), edge(5, [3]), edge(2, [2, 1])]
     )
     def test_padding(self, student, rng, reference, T, lengths):
         """Targets that are padding become IGNORE, whatever id the padding holds."""
@@ -75,6 +79,7 @@ class TestShiftLabels:
         inputs, targets = student.shift_labels(tokens, lengths=torch.tensor(lengths))
         reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The results are on the device of tokens, with and without lengths."""
         tokens, lengths = distinct_tokens(rng, 2, 5, device), torch.tensor([3, 5], device=device)
@@ -98,6 +103,7 @@ class TestCrossEntropy:
         loss = student.cross_entropy(rng.tensor(B, T, V, scale=2), draw_targets(rng, B, T, V))
         reference.assert_match(loss=loss)
 
+    @pytest.mark.edge
     def test_sizes_of_one(self, student, rng, reference):
         """One step of one sentence works, and so does a vocabulary of one token."""
         reference.assert_match(
@@ -126,39 +132,46 @@ class TestCrossEntropy:
             loss=student.cross_entropy(logits, targets, ignore_index=ignore_index)
         )
 
+    @pytest.mark.edge
     def test_not_contiguous(self, student, rng, reference):
         """Logits and targets need not be contiguous in memory."""
         logits, targets = rng.tensor(3, 2, 4).transpose(0, 1), draw_targets(rng, 3, 2, 4).T
         reference.assert_match(loss=student.cross_entropy(logits, targets))
 
+    @pytest.mark.edge
     def test_large_logits(self, student, rng, reference):
         """Logits near +1000 and near -1000 in one batch give the right loss."""
         logits = rng.tensor(1, 2, 4) + torch.tensor([[[1000.0], [-1000.0]]])
         loss = student.cross_entropy(logits, draw_targets(rng, 1, 2, 4))
         reference.assert_match(loss=loss, tolerance=1e-3)
 
+    @pytest.mark.edge
     def test_hopeless_target(self, student, rng, reference):
         """A target whose logit is 1000 below the best costs about 1000, and has a gradient."""
         logits = rng.tensor(1, 1, 3) - torch.tensor([0.0, 1000.0, 0.0])
         reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[1]])))
 
+    @pytest.mark.edge
     def test_certain_target(self, student, rng, reference):
         """A step whose loss is 0 still counts in the mean."""
         logits = rng.tensor(1, 2, 3)
         logits[0, 0, 1], logits[0, 1, 2] = 60.0, -2.0
         reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[1, 2]])))
 
+    @pytest.mark.edge
     def test_impossible_tokens(self, student, rng, reference):
         """Tokens other than the target may have the logit -inf."""
         logits = rng.tensor(1, 2, 4) - torch.tensor([math.inf, 0.0, 0.0, math.inf])
         reference.assert_match(loss=student.cross_entropy(logits, torch.tensor([[2, 1]])))
 
+    @pytest.mark.edge
     def test_dtypes(self, student, rng, reference):
         """The loss has the dtype of the logits."""
         logits, targets = rng.tensor(2, 3, 4), draw_targets(rng, 2, 3, 4)
         reference.assert_match(float32_loss=student.cross_entropy(logits.float(), targets))
         reference.assert_form(float16_loss=student.cross_entropy(logits.half(), targets))
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """The loss is on the device of the logits."""
         targets = draw_targets(rng, 2, 3, 4, device).masked_fill(past([2, 3], 3, device), IGNORE)
@@ -201,6 +214,7 @@ class TestTrainStep:
         optimizer.add_param_group({"params": model.head.parameters()})
         check_step(student, reference, model, optimizer, draw_targets(rng, 2, 6, 5), 0.05)
 
+    @pytest.mark.edge
     def test_tied_weights(self, student, rng, reference):
         """A parameter that two layers share counts once in the norm."""
         model = rng.fill(TinyModel())
@@ -234,6 +248,7 @@ class TestTrainStep:
         for model in (whole, partly, nested):
             check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
 
+    @pytest.mark.edge
     def test_frozen_layer(self, student, rng, reference):
         """A frozen layer of a float32 model stays as it is, even if it has an old gradient."""
         for old_gradient in (None, rng.tensor(5, 4, dtype=torch.float32)):
@@ -241,6 +256,7 @@ class TestTrainStep:
             model.embedding.requires_grad_(False).weight.grad = old_gradient
             check_step(student, reference, model, sgd(model), draw_targets(rng, 1, 3, 5), 0.05)
 
+    @pytest.mark.edge
     def test_unused_parameter(self, student, rng, reference):
         """A parameter that the model does not use stays as it is, even with an old gradient."""
         for old_gradient in (None, rng.tensor(3)):
@@ -249,7 +265,7 @@ class TestTrainStep:
             model.spare.grad = old_gradient
             check_step(student, reference, model, sgd(model), draw_targets(rng, 2, 3, 5), 50.0)
 
-    @pytest.mark.no_points
+    @pytest.mark.edge
     def test_zero_gradient(self, student, rng, reference):
         """With one token to choose from, loss and norm are 0, and the optimizer still steps."""
         model, steps = rng.fill(nn.Embedding(1, 1)), []
@@ -258,6 +274,7 @@ class TestTrainStep:
         check_step(student, reference, model, optimizer, draw_targets(rng, 2, 3, 1), 0.05)
         reference.assert_true(bool(steps), "The optimizer takes no step when the norm is 0.")
 
+    @pytest.mark.edge
     def test_device(self, student, rng, reference, device):
         """A model is trained on its own device."""
         model, tokens = rng.fill(TinyModel(), device=device), draw_targets(rng, 2, 3, 5, device)
@@ -301,6 +318,7 @@ class TestLearningRate:
         rates = [student.learning_rate(step, peak, 2, 7, floor) for step in (8, 11, 1000)]
         reference.assert_match(rates=rates)
 
+    @pytest.mark.edge
     def test_shortest_runs(self, student, rng, reference):
         """Without warm-up the rate starts at peak, and one step of warm-up or decay is enough."""
         peak = rng.uniform(1.5, 3)

@@ -1,0 +1,76 @@
+"""Makes one fault cost once: a failing caller is tested again with correct callees standing in.
+
+That run holds a part of the reference, so nothing of its records is kept but whether each test
+agrees with the reference's, or with a known mistake's.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from autograder.course.bundle import Bundle
+from autograder.course.excerpts import excerpt
+from autograder.kit.judging.judge import Judge, Oracle
+from autograder.kit.judging.verdict import Verdict
+from autograder.kit.records import Records
+from autograder.kit.spec import MistakeSpec, TestSpec
+from autograder.kit.statuses import Status
+
+# Runs tests with these exercises taken from these sources.
+Retest = Callable[[Sequence[TestSpec], frozenset[str], Mapping[str, bytes]], Records]
+
+
+@dataclass(frozen=True)
+class Retried:
+    """How an exercise does with stand-ins. It holds no text, value or line from that run."""
+
+    stand_ins: list[str]
+    score: float
+    passed: bool
+    fails_only_edges: bool
+    # The failed test that explains most.
+    lead: TestSpec | None
+    mistakes: list[MistakeSpec]
+
+
+class StandIns:
+    def __init__(self, bundle: Bundle, tests: Sequence[TestSpec], oracle: Oracle) -> None:
+        self._bundle, self._tests, self._oracle = bundle, tests, oracle
+        self._references: dict[tuple[str, frozenset[str]], dict[str, bytes]] = {}
+
+    def retry(self, verdicts: Sequence[Verdict], retest: Retest) -> dict[str, Retried]:
+        """By exercise, for those that fail and whose reference calls one that is faulty."""
+        faulty = {verdict.exercise for verdict in verdicts if verdict.status != Status.PASSED}
+        retried = {}
+        # Callees first: one that passes with stand-ins is right, and needs none itself.
+        for verdict in sorted(verdicts, key=lambda verdict: len(verdict.callees)):
+            stand_ins = frozenset(verdict.callees & faulty)
+            if stand_ins and verdict.exercise in faulty and not verdict.is_untouched:
+                records = retest(verdict.tests, stand_ins, self._reference(verdict, stand_ins))
+                retried[verdict.exercise] = self._judge(verdict.exercise, stand_ins, records)
+                if retried[verdict.exercise].passed:
+                    faulty.remove(verdict.exercise)
+        return retried
+
+    def _reference(self, caller: Verdict, stand_ins: frozenset[str]) -> dict[str, bytes]:
+        if (key := (caller.exercise, stand_ins)) not in self._references:
+            withheld = self._bundle.spec.exercises.keys() - caller.callees
+            files = excerpt(self._bundle.solutions, stand_ins, withheld)
+            self._references[key] = {file: text.encode() for file, text in files.items()}
+        return self._references[key]
+
+    def _judge(self, exercise: str, stand_ins: frozenset[str], records: Records) -> Retried:
+        spec = self._bundle.spec
+        verdict = Judge(spec, self._tests, self._oracle, records).verdict(exercise)
+        score = verdict.score
+        if verdict.matches and not verdict.matches[0].is_exact:
+            # The student cannot see this run, so a mere likeness to a mistake must not cost points.
+            unnamed = Judge(spec, self._tests, self._oracle, records, names_mistakes=False)
+            score = max(score, unnamed.verdict(exercise).score)
+        return Retried(
+            stand_ins=[name for name in spec.exercises if name in stand_ins],
+            score=score,
+            passed=verdict.status == Status.PASSED,
+            fails_only_edges=verdict.fails_only_edges,
+            lead=verdict.lead if verdict.differences else None,
+            mistakes=verdict.mistakes,
+        )
