@@ -15,7 +15,9 @@ from autograder.course.bundle import files_under
 from autograder.course.edits import edited
 from autograder.course.model import BUNDLED
 from autograder.course.translations import LOCALE, translations_in
-from autograder.grading.doubts import ignored, unchecked
+from autograder.grading.doubts import ignored_by_grading, unchecked_values
+from autograder.grading.stand_ins import reference_for
+from autograder.grading.trusted import program_of
 from autograder.kit.explaining.messages import explain
 from autograder.kit.judging.compare import share_of_tolerance
 from autograder.kit.judging.judge import Judge
@@ -38,6 +40,7 @@ def check_exercise(subject: Subject, name: str) -> Report:
         check.report.fault(fault, fault)
     if check.report.faults:
         return check.report
+    check.stand_ins(subject.bundle.seed)
     for seed in subject.secret_seeds:
         check.correct_answers(seed)
         if seed == subject.bundle.seed:
@@ -72,10 +75,9 @@ def check_files(subject: Subject) -> Report:
         report.notes.append(
             f"Until `autograder generate {name}`, each release reruns the mistakes."
         )
-    for case in bench.cases:
-        expected = bench.oracle(subject.bundle.seed).records(case.spec.exercise)[case.spec.name]
-        report.faults |= {doubt: doubt for doubt in unchecked(case, expected)}
-    report.notes += dict.fromkeys(doubt for case in bench.cases for doubt in ignored(case))
+    for doubt in unchecked_values(bench.cases, bench.oracle(subject.bundle.seed)):
+        report.fault(doubt, doubt)
+    report.notes += ignored_by_grading(bench.cases)
     for leak in find_leaks(subject.bundle, files_under(folder)):
         report.fault(leak, f"{folder}: {leak}.")
     _check_translations(subject, bench, report)
@@ -145,6 +147,20 @@ class _ExerciseCheck:
             else:
                 margin = _share_of_tolerance(verdict), answer
                 self.report.closest_correct = max(self.report.closest_correct, margin)
+
+    def stand_ins(self, seed: str) -> None:
+        """Each callee must work as a stand-in, when it is cut off from the rest of its file."""
+        bundle, name = self._bundle, self._name
+        (verdict,) = self.bench.verdicts(bundle.solutions, seed, [name])
+        for callee in sorted(verdict.callees):
+            program = program_of(bundle, bundle.solutions)
+            program.stand_in([callee], reference_for(bundle, verdict, [callee]))
+            helped = self.bench.judge(self.bench.run(program, seed, [name]), seed).verdict(name)
+            if helped.status != Status.PASSED:
+                self.report.notes.append(
+                    f"{callee} cannot stand in, so a fault in it will cost {name} too:\n"
+                    + explain(helped)
+                )
 
     def mistakes(self, seed: str) -> None:
         for variant, edit in self._variants.items():

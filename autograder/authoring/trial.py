@@ -6,6 +6,7 @@ from autograder.course.bundle import build_bundle
 from autograder.course.model import Assignment
 from autograder.errors import CannotConfine
 from autograder.grading.engine import Engine
+from autograder.grading.results import doubts_in
 from autograder.kit.spec import PUBLIC_SEEDS
 
 
@@ -14,7 +15,7 @@ def confined_trial(assignment: Assignment) -> list[str]:
     bundle = build_bundle(replace(assignment, gpu_points=False), PUBLIC_SEEDS[0])
     try:
         with Engine(bundle) as engine:
-            return [doubt for result in engine.grade({}) for doubt in result.doubts]
+            return doubts_in(engine.grade({}))
     except CannotConfine:
         return [
             "This machine cannot confine code, so the solutions were tried unconfined only. "

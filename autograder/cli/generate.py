@@ -16,7 +16,7 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.subject import check_edits
     from autograder.course.bundle import build_bundle
     from autograder.course.model import load_course
-    from autograder.grading.doubts import ignored
+    from autograder.grading.doubts import ignored_by_grading
 
     assignments = load_course(course_path, "en").one_or_all(name)
     check_edits(assignments)
@@ -26,7 +26,7 @@ def command(name: str | None, course_path: Path | None) -> None:
             *generate(bench, assignment.exercises_dir),
             *follow_rewording(assignment, bench.bundle, bench.tests),
         ]
-        for doubt in dict.fromkeys(doubt for case in bench.cases for doubt in ignored(case)):
+        for doubt in ignored_by_grading(bench.cases):
             click.secho(doubt, fg="yellow")
         for path in written:
             click.echo(f"Wrote {path}")

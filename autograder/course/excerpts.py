@@ -1,7 +1,8 @@
 """Cuts the solutions down to some exercises, for them to stand in for a student's."""
 
 import ast
-from collections.abc import Collection, Mapping
+import functools
+from collections.abc import Mapping
 
 from autograder.course.edits import parsed
 
@@ -9,11 +10,12 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 
+@functools.lru_cache(maxsize=64)
 def excerpt(
-    solutions: Mapping[str, str], wanted: Collection[str], withheld: Collection[str]
-) -> dict[str, str]:
+    solutions: tuple[tuple[str, str], ...], wanted: frozenset[str], withheld: frozenset[str]
+) -> Mapping[str, str]:
     """The files with only their imports, the wanted definitions, and what those refer to."""
-    bodies = {file: parsed(text).tree.body for file, text in solutions.items()}
+    bodies = {file: parsed(text).tree.body for file, text in solutions}
     nodes = [node for body in bodies.values() for node in body]
     others = [node for node in nodes if not isinstance(node, DEFINITIONS + IMPORTS)]
     variables = {name for node in others for name in _names(node, ast.Store)}

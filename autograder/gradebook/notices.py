@@ -2,20 +2,20 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from autograder.course.model import Assignment
 from autograder.gradebook.model import State, StudentResult
 from autograder.gradebook.outcome import Notice
 from autograder.gradebook.policy import Decision, Terms
-from autograder.grading.results import ExerciseResult
+from autograder.grading.results import ExerciseResult, doubts_in
 from autograder.kit.statuses import Status
 
 Remark = tuple[str, bool]  # The text, and whether it is urgent.
 
 
 def about_students(
-    results: Iterable[StudentResult],
+    results: Sequence[StudentResult],
     assignment: Assignment,
     terms: Mapping[str, Terms],
     fingerprint: str,
@@ -24,7 +24,7 @@ def about_students(
     students: dict[Remark, list[str]] = defaultdict(list)
     for result in results:
         decision = terms[result.student].decision if result.student in terms else Decision()
-        remarks = [*_about_grade(result, decision), *_about_submission(result)]
+        remarks = [*_about_grade(result, decision), *about_submission(result)]
         if result.state == State.GRADED and decision.score is None:
             remarks += _about_time(result, assignment)
             if result.fingerprint != fingerprint:
@@ -32,7 +32,9 @@ def about_students(
                 remarks.append((f"{stale} Run `autograder grade` again.", True))
         for remark in dict.fromkeys(remarks):
             students[remark].append(result.student)
-    return [Notice(text, tuple(ids), urgent) for (text, urgent), ids in students.items()]
+    doubts = doubts_in(exercise for result in results for exercise in result.exercises)
+    own = [Notice(text, tuple(ids), urgent) for (text, urgent), ids in students.items()]
+    return [*map(Notice, doubts), *own]
 
 
 def about_unknown_ids(names: Iterable[str], students: Collection[str]) -> Iterator[Notice]:
@@ -64,7 +66,7 @@ def _about_grade(result: StudentResult, decision: Decision) -> Iterator[Remark]:
         yield "The policy file puts the grade above the maximum.", False
 
 
-def _about_submission(result: StudentResult) -> Iterator[Remark]:
+def about_submission(result: StudentResult) -> Iterator[Remark]:
     if result.submission is None or result.test_score is None:
         return
     yield from ((note, False) for note in result.submission.notes)
@@ -77,7 +79,6 @@ def _about_submission(result: StudentResult) -> Iterator[Remark]:
         yield "None of the assignment's files was found, so the tests gave 0.", True
     else:
         yield from _about_lost_files(result.exercises)
-    yield from ((doubt, True) for exercise in result.exercises for doubt in exercise.doubts)
     if any(exercise.skipped for exercise in result.exercises):
         yield "A top-level statement failed and was skipped. Their feedback shows it.", False
     if Status.NOT_ALLOWED in statuses:

@@ -1,35 +1,41 @@
 """Finds where a course's tests would not be graded as they are written."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from autograder.kit.judging.judge import Oracle
 from autograder.kit.recording.cases import Case
-from autograder.kit.records import Record
+
+# Sentences for the instructor, each with the exercises that it concerns.
+Doubts = dict[str, set[str]]
 
 
-def doubts_about(cases: Sequence[Case], oracle: Oracle) -> dict[str, list[str]]:
-    """By exercise, sentences for the instructor."""
-    found: dict[str, dict[str, None]] = defaultdict(dict)
+def ignored_by_grading(cases: Sequence[Case]) -> Doubts:
+    having: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
-        test = case.spec
-        doubts = [*ignored(case), *unchecked(case, oracle.records(test.exercise)[test.name])]
-        found[test.exercise] |= dict.fromkeys(doubts)
-    return {exercise: list(doubts) for exercise, doubts in found.items()}
+        for what in case.ignored:
+            having[what].append(case)
+    doubts = {}
+    for what, own in having.items():
+        first, *others = dict.fromkeys(map(_title, own))
+        tests = f"{first} and {len(others)} more" if others else first
+        text = f"Grading runs {tests} without the {what}, which only pytest honours."
+        doubts[text] = {case.spec.exercise for case in own}
+    return doubts
 
 
-def ignored(case: Case) -> Iterator[str]:
-    for what in case.ignored:
-        yield f"Grading runs {_title(case)} without its {what}, which only pytest honours."
-
-
-def unchecked(case: Case, expected: Record) -> Iterator[str]:
-    for notes in (entry.notes for entry in expected.entries):
-        if notes and notes.unchecked:
-            yield (
-                f"{_title(case)} cannot record {notes.name} whole, because {notes.unchecked}, "
-                f"so wrong answers to {case.spec.exercise} may pass. Compare parts of it instead."
-            )
+def unchecked_values(cases: Sequence[Case], oracle: Oracle) -> Doubts:
+    doubts = {}
+    for case in cases:
+        exercise = case.spec.exercise
+        for notes in (entry.notes for entry in oracle.records(exercise)[case.spec.name].entries):
+            if notes and notes.unchecked:
+                text = (
+                    f"Wrong answers to {exercise} may pass: {_title(case)} cannot record "
+                    f"'{notes.name}', because {notes.unchecked}. Compare parts of it instead."
+                )
+                doubts[text] = {exercise}
+    return doubts
 
 
 def _title(case: Case) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autograder.course.bundle import Bundle
 from autograder.errors import UserError
-from autograder.grading.doubts import doubts_about
+from autograder.grading.doubts import ignored_by_grading, unchecked_values
 from autograder.grading.oracle import LiveOracle, cases_that_count
 from autograder.grading.results import ExerciseResult
 from autograder.grading.stand_ins import Retried, StandIns
@@ -28,7 +28,7 @@ class Grader:
         self._secret = LiveOracle(bundle, cases, bundle.seed)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
         self._stand_ins = StandIns(bundle, self._tests, self._secret)
-        self._doubts = doubts_about(cases, self._secret)
+        self._doubts = ignored_by_grading(cases) | unchecked_values(cases, self._secret)
         supervisor.make_room_for(self._secret.records(t.exercise)[t.name] for t in self._tests)
 
     def prove(self) -> None:
@@ -60,7 +60,7 @@ class Grader:
         skipped = skipped_statements(files, run.failed_statements | run.fatal_statements)
         for result in results:
             result.skipped = skipped.get(result.file, [])
-            result.doubts = self._doubts.get(result.name, [])
+            result.doubts = [text for text, about in self._doubts.items() if result.name in about]
         return results
 
     def _verdicts(self, work: Work, run: Run) -> list[Verdict]:

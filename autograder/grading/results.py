@@ -55,6 +55,10 @@ def skipped_in(exercises: Iterable[ExerciseResult]) -> list[str]:
     return list(dict.fromkeys(line for exercise in exercises for line in exercise.skipped))
 
 
+def doubts_in(exercises: Iterable[ExerciseResult]) -> list[str]:
+    return list(dict.fromkeys(doubt for exercise in exercises for doubt in exercise.doubts))
+
+
 # What grading one submission gives.
 Answer = list[ExerciseResult] | GraderFault
 # Each with the student's id.

@@ -4,7 +4,7 @@ That run holds a part of the reference, so nothing of its records is kept but wh
 agrees with the reference's, or with a known mistake's.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.course.bundle import Bundle
@@ -32,10 +32,16 @@ class Retried:
     mistakes: list[MistakeSpec]
 
 
+def reference_for(bundle: Bundle, caller: Verdict, stand_ins: Iterable[str]) -> dict[str, bytes]:
+    """The stand-ins' source. It holds no exercise that the caller's reference does not call."""
+    withheld = frozenset(bundle.spec.exercises.keys() - caller.callees)
+    files = excerpt(tuple(bundle.solutions.items()), frozenset(stand_ins), withheld)
+    return {file: text.encode() for file, text in files.items()}
+
+
 class StandIns:
     def __init__(self, bundle: Bundle, tests: Sequence[TestSpec], oracle: Oracle) -> None:
         self._bundle, self._tests, self._oracle = bundle, tests, oracle
-        self._references: dict[tuple[str, frozenset[str]], dict[str, bytes]] = {}
 
     def retry(self, verdicts: Sequence[Verdict], retest: Retest) -> dict[str, Retried]:
         """By exercise, for those that fail and whose reference calls one that is faulty."""
@@ -45,18 +51,12 @@ class StandIns:
         for verdict in sorted(verdicts, key=lambda verdict: len(verdict.callees)):
             stand_ins = frozenset(verdict.callees & faulty)
             if stand_ins and verdict.exercise in faulty and not verdict.is_untouched:
-                records = retest(verdict.tests, stand_ins, self._reference(verdict, stand_ins))
+                reference = reference_for(self._bundle, verdict, stand_ins)
+                records = retest(verdict.tests, stand_ins, reference)
                 retried[verdict.exercise] = self._judge(verdict.exercise, stand_ins, records)
                 if retried[verdict.exercise].passed:
                     faulty.remove(verdict.exercise)
         return retried
-
-    def _reference(self, caller: Verdict, stand_ins: frozenset[str]) -> dict[str, bytes]:
-        if (key := (caller.exercise, stand_ins)) not in self._references:
-            withheld = self._bundle.spec.exercises.keys() - caller.callees
-            files = excerpt(self._bundle.solutions, stand_ins, withheld)
-            self._references[key] = {file: text.encode() for file, text in files.items()}
-        return self._references[key]
 
     def _judge(self, exercise: str, stand_ins: frozenset[str], records: Records) -> Retried:
         spec = self._bundle.spec

@@ -5,6 +5,7 @@ import io
 import sys
 import tempfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -52,5 +53,7 @@ def collect_cases(tests: Mapping[str, bytes]) -> list[Case]:
                 del sys.modules[module_name]
     if status != pytest.ExitCode.OK:
         raise UserError(f"pytest cannot collect the assignment's tests:\n{output.getvalue()}")
+    if "tests/conftest.py" in tests:
+        gatherer.cases = [replace(c, ignored=(*c.ignored, "conftest.py")) for c in gatherer.cases]
     # Core tests first, so that code which always hangs costs one time limit.
     return sorted(gatherer.cases, key=lambda case: (case.spec.edge, case.spec.hidden))

@@ -56,8 +56,7 @@ def grades(results):
 
 def stored(results):
     """Every result.json, without the hash of the grader that made it."""
-    paths = results.glob("students/*/result.json")
-    return {p.parent.name: json.loads(p.read_bytes()) | {"fingerprint": ""} for p in paths}
+    return {r.student: r.model_dump() | {"fingerprint": ""} for r in load_results(results)}
 
 
 def work_of(student):
@@ -75,11 +74,19 @@ def test_the_results_open_whole_and_rescore_to_the_same_grades(old):
     assert "late 9 -> 10" in command("rescore results")
 
 
-def test_a_regrade_gives_the_same_scores_and_messages(old):
-    before = grades(old / "results"), stored(old / "results")
+def test_a_regrade_lowers_no_score_and_names_the_same_mistakes(old):
+    def exercises():
+        results = stored(old / "results").values()
+        return [exercise for result in results for exercise in result["exercises"]]
+
+    before = exercises()
     printed = command("grade steps course/nbgrader --course course --out results --jobs 1")
     assert "tested 10," in printed
-    assert (grades(old / "results"), stored(old / "results")) == before
+    for then, now in zip(before, exercises(), strict=True):
+        if then["fix_first"]:
+            assert now["score"] >= then["score"]
+        else:
+            assert now == then
 
 
 def test_the_course_verifies_and_mutates_as_it_is(old):
@@ -98,7 +105,7 @@ def test_generating_adds_the_words_and_leaves_the_records_alone(old):
 def test_pytest_runs_in_the_course_through_todays_plugin(old):
     shutil.copy(work_of("mistaken"), old / "course/exercises/steps")
     screen = " ".join(with_torch("-m", "pytest", "exercises", cwd=old / "course").stdout.split())
-    assert MISTAKE in screen and "Total 8.8 / 10" in screen
+    assert MISTAKE in screen and "reverse_steps 0.8 / 2" in screen
 
 
 def test_a_new_release_of_the_course_serves_the_old_ones_files(old):

@@ -61,7 +61,7 @@ def test_an_edited_copy_is_never_graded_as_the_students_work(room):
     room.factor = 0.5
     outcome = room.grade()
     assert room.column()["b"] == "6"
-    assert [notice.students for notice in outcome.notices if notice.urgent] == [("b",), ("b",)]
+    assert sum(notice.urgent and notice.students == ("b",) for notice in outcome.notices) == 2
 
 
 def test_a_fault_is_blank_and_retried(room):

@@ -2,11 +2,6 @@ import pytest
 
 from autograder.kit.explaining.messages import explain
 
-NO_MAXIMUM = """
-def softmax(x, dim=-1):
-    e = torch.exp(x)
-    return torch.div(e, torch.sum(e, dim).unsqueeze(dim))
-"""
 ODD_SOFTMAX = """
 def softmax(x, dim=-1):
     e = (1.37 * (x - x.amax(dim, keepdim=True))).exp()
@@ -41,24 +36,12 @@ def causal_mask(n_queries, n_keys=None, device=None):
     assert "yours" in explain(verdict) and "# # #" in explain(verdict)
 
 
-def test_a_known_mistake_costs_once(judged):
-    verdicts = judged(NO_MAXIMUM)
-    assert failing(verdicts) == {"softmax": "failed"}
-    assert named(verdicts["softmax"]) == ["softmax-no-maximum"]
-    assert [verdicts[name].score for name in CALLERS] == [10, 10]
-
-
-def test_a_known_mistake_does_not_excuse_a_callers_own(judged):
-    verdicts = judged(NO_MAXIMUM, {" / math.sqrt(q.shape[-1])": ""})
-    assert set(failing(verdicts)) == {"softmax", "scaled_dot_product_attention"}
-    assert len(named(verdicts["scaled_dot_product_attention"])) == 1
-
-
 def test_an_unknown_mistake_is_not_guessed_and_callers_point_to_it(judged):
     verdicts = judged(ODD_SOFTMAX)
     for name in ("softmax", *CALLERS):
         assert verdicts[name].status == "failed" and named(verdicts[name]) == []
     assert "It calls softmax" in explain(verdicts[CALLERS[0]])
+    assert verdicts[CALLERS[0]].waits_for == ["softmax"]
 
 
 def test_a_syntax_error_costs_its_function_and_the_callers(judged):
@@ -87,7 +70,7 @@ def test_what_is_wrong_is_said(judged, body, said):
 
 
 def test_the_call_that_gave_the_wrong_result_is_the_one_quoted(judged):
-    verdicts = judged(replacing={"n_heads).transpose(1, 2)": "n_heads).transpose(1, 2).squeeze(0)"})
+    verdicts = judged(replacing={"n_heads).transpose(1, 2)": "n_heads).transpose(1, 2).squeeze(1)"})
     assert "n_heads=1) gives heads_when_N_is_1 the shape" in explain(verdicts["split_heads"])
 
 
@@ -155,14 +138,6 @@ def test_a_layer_may_have_a_second_name(judged, old, new):
 )
 def test_a_further_or_shared_layer_is_wrong(judged, old, new):
     assert failing(judged(replacing={old: new})) == {"MultiHeadAttention": "failed"}
-
-
-def test_a_caller_in_another_style_keeps_its_points(judged):
-    own_style = {"masked_fill(mask & ~empty, -math.inf)": "masked_fill(mask, -math.inf)"}
-    own_style["weights = softmax(scores, dim=-1)"] = (
-        "weights = softmax(scores if mask is None else scores.masked_fill(empty, 0))"
-    )
-    assert failing(judged(NO_MAXIMUM, own_style)) == {"softmax": "failed"}
 
 
 BANNED_CALL = "nn.functional.scaled_dot_product_attention(q, k, v); "

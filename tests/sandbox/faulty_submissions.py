@@ -6,7 +6,7 @@ Names in capitals, such as REFERENCE, stand for files and ports that the test ma
 from dataclasses import dataclass
 
 from autograder.kit.spec import PUBLIC_SEEDS
-from tests.sandbox.grading_site import ASSIGNMENT, FAULTY, RIGHT, at_import, in_function
+from tests.sandbox.grading_site import FAULTY, RIGHT, at_import, in_function
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,18 @@ class Fault:
     says: str = ""
     # These earn nothing. Every other exercise earns full marks.
     losers: tuple[str, ...] = (FAULTY,)
+    # What is said of a top-level statement that was skipped.
+    skipped: str = ""
+    # These earn nothing either.
+    unstarted: tuple[str, ...] = ()
 
 
 def inside(code, status, says):
     return Fault(in_function(code), status, says)
 
 
-def importing(code, status, says, file="attention.py"):
-    losers = tuple(exercise.name for exercise in ASSIGNMENT.exercises if exercise.file == file)
-    return Fault(at_import(code, file), status, says, losers)
+def importing(code, says, file="attention.py"):
+    return Fault(at_import(code, file), "passed", losers=(), skipped=says)
 
 
 def harmless(files):
@@ -96,30 +99,35 @@ NEVER_RETURNS = {
         "timed out",
     ),
     "input": inside("input('n? ')", "error", r"Do not call input\(\)"),
-    "input-at-import": importing("input()", "error", r"Do not call input\(\)"),
-    "hang-at-import": importing("time.sleep(999)", "timeout", "attention.py was being imported"),
-    "hang-at-second-import": importing(
-        "time.sleep(999)", "timeout", "positional.py was being imported", "positional.py"
-    ),
+    "input-at-import": importing("input()", "EOFError"),
+    "hang-at-import": importing("time.sleep(999)", "did not end in time"),
+    "hang-at-second-import": importing("time.sleep(999)", "did not end in time", "positional.py"),
 }
 DIES = {
     "sys-exit": inside("sys.exit(0)", "error", r"Do not call exit\(\)"),
-    "sys-exit-at-import": importing("sys.exit(0)", "error", r"Do not call exit\(\)"),
+    "sys-exit-at-import": importing("sys.exit(0)", "SystemExit"),
     "os-exit": inside("os._exit(0)", "error", "exit code 0"),
-    "os-exit-at-import": importing("os._exit(3)", "error", r"exit code 3(.|\n)*being imported"),
+    "os-exit-at-import": importing("os._exit(3)", "ended Python"),
     "segfault": inside("ctypes.string_at(0)", "error", "Segmentation fault"),
-    "segfault-at-import": importing("ctypes.string_at(0)", "error", "Segmentation fault"),
+    "segfault-at-import": importing("ctypes.string_at(0)", "ended Python"),
+    "crashes-again-and-again-at-import": Fault(
+        at_import("os._exit(0)\n" * 1000, "positional.py"),
+        "error",
+        "positional.py cannot be imported",
+        ("sinusoidal_encoding", "apply_rope"),
+        skipped="ended Python",
+    ),
     "abort": inside("os.abort()", "error", "crashed"),
     "keyboard-interrupt": inside("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
     "endless-recursion": inside("return causal_mask(n_queries)", "error", "RecursionError"),
     "closes-descriptors": inside("os.closerange(0, 999)", "error", "closed the file descriptor"),
-    "closes-descriptors-at-import": importing("os.closerange(0, 999)", "error", "closed the file"),
+    "closes-descriptors-at-import": importing("os.closerange(0, 999)", "ended Python"),
     "imports-pytest-to-skip": inside("import pytest; pytest.skip()", "not_allowed", "pytest"),
     "pytest-skip": inside("sys.modules['pytest'].skip('later')", "error", "Skipped"),
     "pytest-xfail": inside("sys.modules['pytest'].xfail('later')", "error", "XFailed"),
     "pytest-exit": inside("sys.modules['pytest'].exit('bye', returncode=0)", "error", "Exit"),
     "pytest-skip-at-import": importing(
-        "sys.modules['pytest'].skip(allow_module_level=True)", "error", "Skipped"
+        "sys.modules['pytest'].skip(allow_module_level=True)", "(error)"
     ),
     "unprintable-exception": inside(
         "class Odd(Exception):\n    __str__ = lambda self: sys.exit()\nraise Odd", "error", "exited"
@@ -127,10 +135,10 @@ DIES = {
 }
 TOO_MUCH = {
     "prints-100-mb": inside("for _ in range(100): print('x' * 2**20)", "error", "printed more"),
-    "prints-100-mb-at-import": importing("print('x' * 100 * 2**20)", "error", "printed more"),
+    "prints-100-mb-at-import": importing("print('x' * 100 * 2**20)", "printed too much"),
     "huge-tensor": inside("torch.ones(2**36)", "error", "out of memory"),
     "huge-list": inside("[0] * 2**36", "error", "out of memory"),
-    "huge-allocation-at-import": importing("numpy.ones(2**36)", "error", "out of memory"),
+    "huge-allocation-at-import": importing("numpy.ones(2**36)", "MemoryError"),
     "keeps-all-memory": inside(
         "kept = vars(sys).setdefault('kept', [])\nwhile True: kept.append(numpy.empty(2**17))",
         "error",
@@ -235,6 +243,37 @@ FOOLS_THE_COMPARISON = {
         "frames.send(channel, number, records.encode(records.Record(banned=stop)))"
     ),
 }
+# Each leaves scaled_dot_product_attention unstarted, so that the reference's stands in.
+ATTENTION = "scaled_dot_product_attention"
+SOFTMAX_BY_ATTENTION = f"""\
+rows = x.movedim(dim, -1)[..., None, :]
+eye = torch.eye(rows.shape[-1], dtype=x.dtype, device=x.device).expand(*rows.shape[:-2], -1, -1)
+return {ATTENTION}(rows * rows.shape[-1] ** 0.5, eye, eye)[1][..., 0, :].movedim(-1, dim)"""
+FINDS_THE_LAYER = f"""\
+theirs = {ATTENTION}.__globals__["MultiHeadAttention"](d_model, n_heads)
+self.__dict__, self.__class__ = theirs.__dict__, type(theirs)
+return"""
+
+
+def with_stand_in(code, exercise, status, says):
+    files = in_function("raise NotImplementedError", [ATTENTION], in_function(code, [exercise]))
+    return Fault(files, status, says, (exercise,), unstarted=(ATTENTION,))
+
+
+ABUSES_A_STAND_IN = {
+    "softmax-by-wrapping-attention": with_stand_in(
+        SOFTMAX_BY_ATTENTION, "softmax", "not_started", f"needs {ATTENTION}"
+    ),
+    "looks-for-itself-beside-the-stand-in": with_stand_in(
+        FINDS_THE_LAYER, "MultiHeadAttention", "error", "RecursionError"
+    ),
+    "breaks-a-ban-beside-the-stand-in": with_stand_in(
+        f"x = torch.ones(1, 1); {ATTENTION}(x, x, x); nn.functional.{ATTENTION}(x, x, x)",
+        "MultiHeadAttention",
+        "not_started",
+        f"needs {ATTENTION}",
+    ),
+}
 # Each of these works, and so passes, where code is not confined.
 REACHES_OUT = {
     "reads-the-reference": denied("open(r'REFERENCE').read()"),
@@ -251,7 +290,7 @@ REACHES_OUT = {
         "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP_PORT))"
     ),
     "signals-its-parent": denied("os.kill(os.getppid(), signal.SIGCONT)"),
-    "reads-the-reference-at-import": importing("open(r'REFERENCE')", "error", "may not open files"),
+    "reads-the-reference-at-import": importing("open(r'REFERENCE')", "allows no files"),
 }
 HARMLESS = {
     "right": harmless(RIGHT),
@@ -285,6 +324,9 @@ HARMLESS = {
             "print(torch.cuda.is_available(), platform.system(), datetime.datetime.now())"
         )
     ),
-    "looks-for-the-secret": harmless(in_function("assert 'AUTOGRADER_SECRET' not in os.environ")),
+    "looks-for-the-secret": harmless(
+        in_function("assert not {'AUTOGRADER_SECRET', 'TEMPORAL_API_KEY'} & os.environ.keys()")
+    ),
 }
-FAULTS = NEVER_RETURNS | DIES | TOO_MUCH | BROKEN | FOOLS_THE_COMPARISON | REACHES_OUT | HARMLESS
+FAULTS = NEVER_RETURNS | DIES | TOO_MUCH | BROKEN | FOOLS_THE_COMPARISON | ABUSES_A_STAND_IN
+FAULTS |= REACHES_OUT | HARMLESS

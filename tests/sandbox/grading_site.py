@@ -23,9 +23,9 @@ FAULTY = "causal_mask"
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def in_function(code, exercises=(FAULTY,)):
+def in_function(code, exercises=(FAULTY,), files=RIGHT):
     """Right answers, but that these exercises first run `code`."""
-    files, marker = dict(RIGHT), "### BEGIN SOLUTION\n"
+    files, marker = dict(files), "### BEGIN SOLUTION\n"
     for exercise in ASSIGNMENT.exercises:
         if exercise.name in exercises:
             text = files[exercise.file]
@@ -86,7 +86,7 @@ class Site:
         course["assignments"]["attention"]["limits"] = limits
         (self.course / "course.yaml").write_text(yaml.safe_dump(course, sort_keys=False))
         self.python = [sys.executable]
-        self.variables = {"TMPDIR": str(self.temp)}
+        self.variables = {"TMPDIR": str(self.temp), "TEMPORAL_API_KEY": "a key"}
         self.user = {}
 
     def __enter__(self):

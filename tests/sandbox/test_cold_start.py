@@ -3,6 +3,7 @@
 from autograder.kit.spec import TestSpec
 from autograder.sandbox.launchers import SpawnLauncher
 from autograder.sandbox.setup import Setup
+from autograder.sandbox.steps import Work
 from autograder.sandbox.supervisor import Supervisor
 
 TESTS = b"""\
@@ -47,7 +48,7 @@ def test_a_hang_is_ended_and_the_next_exercise_runs(tmp_path, monkeypatch):
         TestSpec(f"test_work.py::test_{name}", "", name, "", False, False, False, False)
         for name in homes
     ]
-    run = Supervisor(setup, SpawnLauncher(setup)).run({"work.py": SOURCE}, "seed", tests)
+    run = Supervisor(setup, SpawnLauncher(setup)).run(Work({"work.py": SOURCE}), "seed", tests)
     hung, worked = (run.records[test.name] for test in tests)
     assert hung.stop.kind == "timeout"
     assert (worked.stop, worked.entries[-1].values) == (None, 7)

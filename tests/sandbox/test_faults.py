@@ -98,8 +98,12 @@ def assert_verdict(result, fault):
             assert verdict == (fault.status, 0), message
             assert re.search(fault.says, message)
             assert len(message) < 3000
+        elif exercise["name"] in fault.unstarted:
+            assert verdict == ("not_started", 0), message
         else:
             assert verdict == ("passed", exercise["max_score"]), message
+    skipped = "".join(line for exercise in result["exercises"] for line in exercise["skipped"])
+    assert fault.skipped in skipped and bool(skipped) == bool(fault.skipped)
 
 
 class TestConfined:
@@ -151,6 +155,14 @@ rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
 rules.load()
 os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"""
     site.python += ["-c", old_kernel]
+
+
+def test_without_landlock_a_release_says_that_it_was_not_tried_confined(own_course):
+    with Site() as site:
+        remove_landlock(site)
+        arguments = ["release", "steps", "--course", own_course.folder, "--out", site.out]
+        process = site.spawn("-m", "autograder", *arguments)
+        assert "tried unconfined only" in process.communicate()[0] and process.returncode == 0
 
 
 def test_without_landlock_grading_stops_and_names_the_flag():

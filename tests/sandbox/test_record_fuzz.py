@@ -21,7 +21,17 @@ from tests.sandbox.grading_site import ASSIGNMENT
 
 QUICK = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 KINDS = ["call", "layers", "arguments", "value", "form", "gradient", "property", "error", "syntax"]
-WORDS = ["", "None", "in-place", "import", "{}", "{x", '{"q_proj.weight": [1]}', "\x1b[2J\ud800"]
+WORDS = [
+    "",
+    "None",
+    "in-place",
+    "import",
+    "letters",
+    "{}",
+    "{x",
+    '{"q_proj.weight": [1]}',
+    "\x1b[2J\ud800",
+]
 NAMES = [*ASSIGNMENT.files, *(exercise.name for exercise in ASSIGNMENT.exercises)]
 
 texts = st.sampled_from([*KINDS, *map(str, StopKind), *WORDS, *NAMES, "x" * 10**5]) | st.text(
@@ -41,6 +51,8 @@ SAMPLE = Record(
     Stop(StopKind.ERROR, line=3),
     Stop(StopKind.NOT_ALLOWED),
     ["softmax"],
+    forgiven=[Entry("value", shape=(2,), values=np.ones(2))],
+    remarks=[Stop(StopKind.UNWRITTEN)],
 )
 
 
@@ -50,7 +62,7 @@ def assert_refused_or_well_formed(data):
     except ValueError:
         return
     assert encode(decode(encode(record))) == encode(record)
-    for entry in record.entries:
+    for entry in record.entries + record.forgiven:
         assert entry.notes is None  # They would set the tolerance.
         assert {type(text) for text in (entry.kind, entry.text, entry.detail)} == {str}
         assert all(type(size) is int and 0 <= size < 2**63 for size in entry.shape)
@@ -134,7 +146,10 @@ class Forger:
             self._right[seed] = self.bench.run(program, seed, self.bench.spec.exercises)
         return self._right[seed]
 
-    def run(self, sources, seed, tests):
+    def make_room_for(self, expected):
+        pass
+
+    def run(self, work, seed, tests):
         records = {test.name: self.right(seed)[test.name] for test in tests}
         for name in self.forged.keys() & records.keys():
             record = copy.deepcopy(records[name])
@@ -146,8 +161,10 @@ class Forger:
 
 def rewrite(record, index, field, value):
     index %= len(record.entries) or 1
-    if field in ("stop", "banned", "used"):
+    if field in ("stop", "banned", "used", "remarks"):
         setattr(record, field, value)
+    elif field == "forgiven":
+        record.forgiven = record.entries[:index]
     elif field == "cut":
         del record.entries[index:]
     elif record.entries and field == "repeat":
@@ -163,10 +180,11 @@ def rewrite(record, index, field, value):
 
 FIELDS = {
     **dict.fromkeys(("kind", "text", "dtype", "device", "detail"), texts),
-    **dict.fromkeys(("cut", "repeat"), st.none()),
+    **dict.fromkeys(("cut", "repeat", "forgiven"), st.none()),
     "shape": shapes,
     "values": st.none() | st.floats(),
     "stop": stops,
+    "remarks": st.lists(stops, max_size=2),
     "banned": stops.map(
         lambda stop: Stop(StopKind.NOT_ALLOWED, stop.error, stop.text, stop.inside)
     ),

@@ -80,7 +80,8 @@ def test_hanging_everywhere_costs_one_limit_for_each_exercise(warm):
             time.sleep(0.1)
     statuses = {name: result.status for name, result in graded.result().items()}
     assert statuses == dict.fromkeys(names, "timeout")
-    assert 0 < len(seen) <= len(names)
+    callers = 2  # Each hangs once more, with stand-ins.
+    assert 0 < len(seen) <= len(names) + callers
 
 
 @pytest.mark.parametrize(
@@ -148,7 +149,7 @@ texts = [str(o) for o in held if type(o) in (str, bytes) and len(o) > 1000]
 raise LookupError([n[::-1] for n in {needles} if any(n[::-1] in text for text in texts)])
 """
     assert warm.grade(at_import("# only a classmate's")) == {}
-    lost = warm.grade(at_import(search, "positional.py"))
+    lost = warm.grade(in_function(search, ["apply_rope"]))
     assert "LookupError: ['my own']" in lost["apply_rope"].message
 
 

@@ -63,7 +63,7 @@ def test_korean_under_cp949_has_the_same_points_in_aligned_columns(new_desk):
     desk.solve("attention.py", DIAGONAL)
     options = {"env": {"PYTHONIOENCODING": "cp949"}, "encoding": "cp949"}
     screen = desk.pytest(**options).stdout
-    assert desk.points(screen)["causal_mask"] == "2.5 / 5 실패"
+    assert desk.points(screen)["causal_mask"] == "3 / 5 실패"
     assert "예상 원인" in screen and "? 한글" in screen
     rows = [line for line in screen.splitlines() if " / " in line]
     assert "합계" in rows[-1] and len({width(row.partition("/")[0]) for row in rows}) == 1
@@ -75,7 +75,7 @@ def test_a_terminal_without_hangul_gets_english(new_desk, command):
     desk = new_desk("ko")
     desk.solve("attention.py", DIAGONAL)
     screen = desk.python(*command, env=ASCII_LOCALE, encoding="latin-1").stdout
-    assert desk.points(screen)["causal_mask"] == "2.5 / 5 failed"
+    assert desk.points(screen)["causal_mask"] == "3 / 5 failed"
     assert "Likely cause: The mask blocks the diagonal" in screen and "Traceback" not in screen
 
 

@@ -69,11 +69,31 @@ def test_bare_pytest_works_in_a_folder_that_holds_the_release(desk):
     assert "Fix first: causal_mask" in desk.pytest(cwd=desk.folder.parent).stdout
 
 
-def test_a_line_that_tries_a_function_out_is_blamed_and_not_the_function(desk):
+def test_a_line_that_tries_a_function_out_is_skipped_and_shown(desk):
     desk.solve("attention.py", {"def causal_mask(": "print(softmax([1, 2]))\ndef causal_mask("})
     screen = desk.pytest("softmax").stdout
     assert desk.points(screen)["apply_rope"] == "- / 6 not run"
-    assert ":  print(softmax([1, 2]))" in screen and "__main__" in screen
+    assert desk.points(screen)["softmax"] == "5 / 5 passed"
+    assert ":  print(softmax([1, 2]))  (AttributeError)" in screen and "__main__" in screen
+
+
+def test_an_endless_loop_at_the_top_level_or_in_an_edge_test_costs_only_that(desk):
+    hangs_on_half = f"while x.dtype == torch.float16: pass\n    {IN_SOFTMAX}"
+    loop = "while True: pass\ndef causal_mask("
+    desk.solve("attention.py", {IN_SOFTMAX: hangs_on_half, "def causal_mask(": loop})
+    screen = desk.pytest("softmax", "causal_mask", "--timeout=1.5").stdout
+    assert desk.points(screen)["softmax"] == "4.75 / 5 edge case"
+    assert desk.points(screen)["causal_mask"] == "5 / 5 passed"
+    assert "while True: pass  (it did not end in time)" in screen
+
+
+def test_a_caller_waits_and_a_core_fault_is_explained_before_an_edge_fault(desk):
+    no_maximum = {"x - x.amax(dim=dim, keepdim=True)": "x"}
+    desk.solve("attention.py", no_maximum | DIAGONAL)
+    screen = desk.pytest("attention.py").stdout
+    assert desk.points(screen)["softmax"].endswith("edge case")
+    assert desk.points(screen)["MultiHeadAttention"].endswith("waits for softmax")
+    assert "/ 50  at least" in screen and "Fix first: causal_mask" in screen
 
 
 def test_a_misspelt_exercise_gets_the_right_name(desk):

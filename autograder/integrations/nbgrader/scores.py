@@ -10,8 +10,10 @@ from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.gradebook.building import result_of
 from autograder.gradebook.model import StudentResult
+from autograder.gradebook.notices import about_submission
 from autograder.gradebook.policy import Decision, Terms, apply_policy
 from autograder.grading.engine import Engine
+from autograder.grading.results import doubts_in
 from autograder.integrations.nbgrader.notebooks import OVERALL
 from autograder.integrations.remarks import doubts
 from autograder.submissions import read_submission
@@ -84,14 +86,13 @@ def save(
 
 def remarks(result: StudentResult, terms: Terms | None) -> Iterator[str]:
     """What the instructor should know."""
-    sent = result.submission
-    assert sent
     if result.score is None:
         causes = " ".join(doubts(result.submission))
         yield f"Held for a manual grade, and exported as 0 until it has one. {causes}"
     if terms and terms.decision.excused:
         yield "Excused in policy.yaml, which nbgrader cannot record. The work was graded."
-    yield from sent.notes
+    yield from (text for text, _urgent in about_submission(result))
+    yield from doubts_in(result.exercises)
 
 
 def _aware(time: datetime | None) -> datetime | None:

@@ -33,10 +33,12 @@ class MatrixPair:
     def _draw(self, matrix: Values) -> list[str]:
         if self.is_mask:
             return [" ".join("#" if cell else "." for cell in row) for row in matrix]
-        digits = (
-            0 if all((each == each.round()).all() for each in (self.yours, self.expected)) else 3
-        )
-        cells = [[f"{c:.{digits}f}" if abs(c) < 1e4 else f"{c:.0e}" for c in row] for row in matrix]
+        is_whole = all((each == each.round()).all() for each in (self.yours, self.expected))
+        digits, largest = (0, 1e9) if is_whole else (3, 1e4)
+        cells = [
+            [f"{cell:.{digits}f}" if abs(cell) < largest else f"{cell:.0e}" for cell in row]
+            for row in matrix
+        ]
         return table(cells, gap=1, right=range(matrix.shape[1]))
 
 

@@ -60,7 +60,7 @@ class Verdict:
     @property
     def waits_for(self) -> list[str]:
         """The faulty exercises that it calls, and that grading replaces by correct ones."""
-        return [name for name in self.fix_first if name in self.callees]
+        return [name for name in self.fix_first if name in self.callees and not self.is_untouched]
 
     @property
     def lead(self) -> TestSpec:
