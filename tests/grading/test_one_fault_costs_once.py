@@ -74,16 +74,16 @@ def test_nobody_earns_tiled_attention_by_wrapping_another(marker):
     ],
 )
 def test_no_text_value_or_line_comes_back_from_a_run_with_stand_ins(attention, leak):
-    def marks_when(action):
+    def marks_when(text):
         spy = f"""if softmax.__code__.co_filename != __file__ and q.dim() == 2:
-        import linecache; text = "".join(linecache.getlines(softmax.__code__.co_filename))
-        {action}
+        import linecache; text = {text}
+        {leak}
     scores = q @"""
         return attention(UNSTARTED.format("softmax"), edits={"scores = q @": spy})
 
-    marks = marks_when(leak)
+    marks = marks_when("''.join(linecache.getlines(softmax.__code__.co_filename))")
     assert 0 < marks.lost[ATTENTION] < 1
-    assert marks == marks_when("return None")
+    assert marks == marks_when("'nothing to see here'")
 
 
 def test_an_excerpt_holds_what_the_stand_in_needs_and_no_more():

@@ -70,10 +70,9 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
         word, score = status_word(verdict.status), f"{round(verdict.score, 2):g}"
         colour = {Status.PASSED: "green", Status.NOT_STARTED: "yellow"}.get(verdict.status, "red")
         if verdict.waits_for:
-            word, colour = (
-                _("waits for {others}").format(others=", ".join(verdict.waits_for)),
-                "yellow",
-            )
+            roots = [name for name in verdict.waits_for if not bench.verdict(name).waits_for]
+            others = ", ".join(roots or verdict.waits_for)
+            word, colour = _("waits for {others}").format(others=others), "yellow"
         elif verdict.fix_first and verdict.status != Status.NOT_STARTED:
             word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
         elif verdict.fails_only_edges:
