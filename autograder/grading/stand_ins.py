@@ -61,14 +61,11 @@ class StandIns:
     def _judge(self, exercise: str, stand_ins: frozenset[str], records: Records) -> Retried:
         spec = self._bundle.spec
         verdict = Judge(spec, self._tests, self._oracle, records).verdict(exercise)
-        score = verdict.score
-        if verdict.matches and not verdict.matches[0].is_exact:
-            # The student cannot see this run, so a mere likeness to a mistake must not cost points.
-            unnamed = Judge(spec, self._tests, self._oracle, records, names_mistakes=False)
-            score = max(score, unnamed.verdict(exercise).score)
+        # The student cannot see this run, so a name that is found in it must not cost points.
+        unnamed = Judge(spec, self._tests, self._oracle, records, names_mistakes=False)
         return Retried(
             stand_ins=[name for name in spec.exercises if name in stand_ins],
-            score=score,
+            score=max(verdict.score, unnamed.verdict(exercise).score),
             passed=verdict.status == Status.PASSED,
             fails_only_edges=verdict.fails_only_edges,
             lead=verdict.lead if verdict.differences else None,

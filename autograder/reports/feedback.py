@@ -94,6 +94,11 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
     ]
     return {
         "exercises": exercises,
+        # Faults in the idea come first, then edge cases, then remarks on what passed.
+        "cards": sorted(
+            (e for e in exercises if e.status != Status.PASSED or e.message),
+            key=lambda e: (e.status == Status.PASSED, e.fails_only_edges),
+        ),
         "has_table": bool(exercises),
         "skipped": skipped_in(exercises),
         "excerpts": excerpts,

@@ -1,11 +1,14 @@
 """The idea is worth three quarters, and being named never costs points."""
 
+import re
+
 import pytest
 
 from autograder.authoring.bench import Bench
 from autograder.course.bundle import build_bundle
 from autograder.errors import UserError
 from autograder.kit.release import Release
+from autograder.reports.feedback import feedback_fragment
 
 ATTENTION = "scaled_dot_product_attention"
 TEXTBOOK_ATTENTION = """def scaled_dot_product_attention(q, k, v, mask=None):
@@ -127,3 +130,9 @@ def test_no_bundled_mistake_has_a_credit_of_its_own(course):
     specs = (Release(assignment.exercises_dir).spec for assignment in course.one_or_all(None))
     mistakes = [m for spec in specs for e in spec.exercises.values() for m in e.mistakes]
     assert mistakes and all(mistake.credit_is_least for mistake in mistakes)
+
+
+def test_the_feedback_page_tells_a_core_fault_before_an_edge_case(attention):
+    marks = attention(edits={"x - x.amax(dim=dim, keepdim=True)": "x", "j > i": "j >= i"})
+    page = feedback_fragment(list(marks.values()), {})
+    assert re.findall(r'id="ag-(\w+)"', page)[:2] == ["causal_mask", "softmax"]

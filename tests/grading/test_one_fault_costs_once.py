@@ -2,11 +2,14 @@
 
 import ast
 import random
+from dataclasses import replace
 
 import pytest
 
 from autograder.course.bundle import build_bundle
+from autograder.course.edits import edited
 from autograder.course.excerpts import excerpt
+from autograder.grading.engine import Engine
 from benchmarks.one_fault import wrongly_charged
 
 ATTENTION, LAYER = "scaled_dot_product_attention", "MultiHeadAttention"
@@ -49,6 +52,21 @@ def test_a_callers_own_fault_costs_what_it_costs_alone_and_is_named(attention):
     assert list(marks.lost) == ["softmax", ATTENTION]
     assert (marks[ATTENTION].score, marks[ATTENTION].mistake) == (alone.score, alone.mistake)
     assert alone.mistake and "has a fault of its own" in marks[ATTENTION].message
+
+
+def test_an_exact_credit_takes_nothing_from_a_caller_that_needs_a_stand_in(marker):
+    rnn = marker("rnn")
+    exercises = {
+        name: replace(e, mistakes=[replace(m, credit=0, credit_is_least=False) for m in e.mistakes])
+        for name, e in rnn.bundle.spec.exercises.items()
+    }
+    strict = replace(rnn.bundle, spec=replace(rnn.bundle.spec, exercises=exercises))
+    detached = edited(strict.solutions, [strict.mistakes["sequence-state-detached#1"]])
+    files = {file: text.encode() for file, text in detached.items()}
+    files["gated_cells.py"] += f"\n{UNSTARTED.format('lstm_step')}".encode()
+    with Engine(strict) as engine:
+        (caller,) = (result for result in engine.grade(files) if result.name == "batched_lstm")
+    assert caller.mistake == "sequence-state-detached" and caller.score > 0
 
 
 def test_a_callee_in_a_missing_file_stands_in(marker):
