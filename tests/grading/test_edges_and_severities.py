@@ -133,6 +133,6 @@ def test_no_bundled_mistake_has_a_credit_of_its_own(course):
 
 
 def test_the_feedback_page_tells_a_core_fault_before_an_edge_case(attention):
-    marks = attention(edits={"x - x.amax(dim=dim, keepdim=True)": "x", "j > i": "j >= i"})
+    marks = attention(edits={"x - x.amax(dim=dim, keepdim=True)": "x", "n j > i": "n j >= i"})
     page = feedback_fragment(list(marks.values()), {})
     assert re.findall(r'id="ag-(\w+)"', page)[:2] == ["causal_mask", "softmax"]
