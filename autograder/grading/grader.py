@@ -1,5 +1,6 @@
 """Grades one submission: scores from the secret seed, examples in messages from a public one."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -28,8 +29,10 @@ class Grader:
         self._secret = LiveOracle(bundle, cases, bundle.seed)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
         self._stand_ins = StandIns(bundle, self._tests, self._secret)
-        self._doubts = ignored_by_grading(cases) | unchecked_values(cases, self._secret)
+        loaded = set(sys.modules)
         supervisor.make_room_for(self._secret.records(t.exercise)[t.name] for t in self._tests)
+        supervisor.preload([module for module in sys.modules if module not in loaded])
+        self._doubts = ignored_by_grading(cases) | unchecked_values(cases, self._secret)
 
     def prove(self) -> None:
         """Raises UserError unless the references earn full marks, graded as a student's files."""

@@ -20,9 +20,10 @@ from autograder.sandbox import child, frames
 from autograder.sandbox.collecting import collect_cases
 from autograder.sandbox.lifetime import end_with_parent
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.warm_up import warm_up
+from autograder.sandbox.warm_up import preload, warm_up
 
 NUMBER = struct.Struct("i")
+START, STOP, PRELOAD = b"+", b"-", b"i"
 
 
 class Launcher(Protocol):
@@ -31,6 +32,9 @@ class Launcher(Protocol):
 
     def stop(self) -> int:
         """Kill it, and give its exit code: negative for a signal."""
+
+    def preload(self, modules: Sequence[str]) -> None:
+        """Spare each new process the time that these take to import."""
 
 
 def make_launcher(setup: Setup, cases: Mapping[str, Case], inherited: Sequence[int]) -> Launcher:
@@ -68,10 +72,14 @@ class ForkLauncher:
                 os.close(descriptor)
             self._confinement.adopt_orphans()
             first = True
-            while descriptors := socket.recv_fds(self._control, 1, 1)[1]:
-                with _scratch_folder(self._setup) as folder:
-                    code = self._fork_until_stopped(descriptors[0], folder, prove=first)
-                first = False
+            while (request := socket.recv_fds(self._control, 1, 1))[0]:
+                code = 0
+                if request[0] == PRELOAD:
+                    preload(frames.Reader(self._control).wait_for(0).decode().split())
+                else:
+                    with _scratch_folder(self._setup) as folder:
+                        code = self._fork_until_stopped(request[1][0], folder, prove=first)
+                    first = False
                 self._control.sendall(NUMBER.pack(code))
         finally:
             os._exit(0)
@@ -118,12 +126,17 @@ class ForkLauncher:
     def start(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+            socket.send_fds(self._control, [START], [theirs.fileno()])
         return ours, self._reply()
 
     def stop(self) -> int:
-        self._control.sendall(b"-")
+        self._control.sendall(STOP)
         return self._reply()
+
+    def preload(self, modules: Sequence[str]) -> None:
+        self._control.sendall(PRELOAD)
+        frames.send(self._control, 0, " ".join(modules).encode())
+        self._reply()
 
     def _reply(self) -> int:
         reply = self._control.recv(NUMBER.size, socket.MSG_WAITALL)
@@ -154,6 +167,9 @@ class SpawnLauncher:
         self._process.join()
         self._cleanup.close()
         return self._process.exitcode or 0
+
+    def preload(self, modules: Sequence[str]) -> None:
+        """A cold process inherits nothing."""
 
 
 def _scratch_folder(setup: Setup) -> contextlib.AbstractContextManager[str]:

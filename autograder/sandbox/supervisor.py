@@ -58,6 +58,10 @@ class Supervisor:
         self._most_values = max([ORDINARY_VALUES, *sizes])
         self._expected_bytes = 2 * 8 * sum(sizes)
 
+    def preload(self, modules: Iterable[str]) -> None:
+        """Has the parts of torch and NumPy among these imported once, and not in every child."""
+        self._launcher.preload([m for m in modules if m.startswith(("torch.", "numpy."))])
+
     def run(self, work: Work, seed: str, tests: Sequence[TestSpec]) -> Run:
         run, pending = Run(fatal_statements=dict(work.skipped)), list(tests)
         retried: set[Step] = set()

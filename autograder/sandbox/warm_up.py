@@ -1,5 +1,6 @@
 """Does once, before forking, the work that torch and NumPy put off until first use."""
 
+import contextlib
 import gc
 import importlib
 import tempfile
@@ -33,6 +34,13 @@ def warm_up(setup: Setup, cases: Iterable[Case]) -> None:
     np.tanh(np.ones((2, 2)) @ np.ones(2))
     # A collection in a fork would write to, and so copy, every page that holds an object.
     gc.collect()
+    gc.freeze()
+
+
+def preload(modules: Iterable[str]) -> None:
+    for name in modules:
+        with contextlib.suppress(ImportError):  # torch makes some modules by other means.
+            importlib.import_module(name)
     gc.freeze()
 
 

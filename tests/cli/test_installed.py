@@ -60,4 +60,4 @@ def test_demo_and_grade_work_and_the_solutions_stay_hidden(installed, tmp_path):
     run(command, "grade", "attention", "class", "--out", "out", cwd=tmp_path)
     result = json.loads((tmp_path / "out/students/reader/result.json").read_bytes())
     assert result["score"] == 0
-    assert "PermissionError" in result["exercises"][-1]["message"]
+    assert "grading allows no files" in result["exercises"][-1]["skipped"][-1]

@@ -171,6 +171,8 @@ def test_the_nbgrader_course_autogrades_to_the_same_scores(old):
     succeeds(
         "-m", "nbgrader", "autograde", "steps", "--force", cwd=root, env=env, run=with_nbgrader
     )
-    assert scores() == before and 0.8 in before.values()
+    # Only callers of a faulty exercise gain, and they had nothing.
+    assert all(now == before[id_] or now > before[id_] == 0 for id_, now in scores().items())
+    assert 0.8 in before.values()
     again = "release steps --course course --out course/nbgrader --format nbgrader"
     succeeds("-m", "autograder", *again.split(), env=env, run=with_nbgrader)

@@ -8,11 +8,14 @@ import venv
 
 import pytest
 
+from autograder.course.bundle import build_bundle
 from autograder.course.model import PACKAGE
+from autograder.grading.engine import Engine
 from tests.samples import put
 
 TORCH_STATE, NUMPY_STATE = "x.new_zeros(B, len(W_h)) if h0", "np.zeros(len(W_h))"
 WRITES_A_FILE = "import tempfile; tempfile.TemporaryFile().close()\n        reference.assert_match("
+LAZY = "torch.utils.flop_counter"
 TOP = "def memory_left"
 RIGHT = "def reverse_steps(x): return x.flip(1)\n"
 
@@ -99,3 +102,10 @@ def test_an_environment_layered_on_another_can_import_from_both(own_course, tmp_
     command = [top / "bin/python", "-m", "autograder", "grade", "steps", "class", "--out", "out"]
     subprocess.run(command, cwd=own_course.folder, check=True, capture_output=True)
     assert json.loads((own_course.folder / "out/students/a/result.json").read_bytes())["score"] == 2
+
+
+def test_a_part_of_torch_that_the_reference_imports_late_is_loaded_once(own_course):
+    own_course.edit("steps.py", "return x.flip(1)", f"import {LAZY}\n    return x.flip(1)")
+    answer = f"def reverse_steps(x):\n    import sys; return sys.modules[{LAZY!r}] and x.flip(1)"
+    with Engine(build_bundle(own_course.assignment)) as engine:
+        assert engine.grade({"steps.py": answer.encode()})[0].score == 2

@@ -149,6 +149,9 @@ class Forger:
     def make_room_for(self, expected):
         pass
 
+    def preload(self, modules):
+        pass
+
     def run(self, work, seed, tests):
         records = {test.name: self.right(seed)[test.name] for test in tests}
         for name in self.forged.keys() & records.keys():
