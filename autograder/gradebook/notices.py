@@ -67,9 +67,10 @@ def _about_grade(result: StudentResult, decision: Decision) -> Iterator[Remark]:
 
 
 def about_submission(result: StudentResult) -> Iterator[Remark]:
-    if result.submission is None or result.test_score is None:
+    if result.submission:
+        yield from ((note, False) for note in result.submission.notes)
+    if result.test_score is None:
         return
-    yield from ((note, False) for note in result.submission.notes)
     if not result.confined:
         yield "Graded unconfined: their code could reach your files and the network.", False
     if result.state != State.GRADED:

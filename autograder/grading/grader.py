@@ -30,8 +30,10 @@ class Grader:
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
         self._stand_ins = StandIns(bundle, self._tests, self._secret)
         loaded = set(sys.modules)
-        supervisor.make_room_for(self._secret.records(t.exercise)[t.name] for t in self._tests)
+        expected = [self._secret.records(test.exercise)[test.name] for test in self._tests]
+        # Running the reference has imported whatever a right answer is likely to need.
         supervisor.preload([module for module in sys.modules if module not in loaded])
+        supervisor.make_room_for(expected)
         self._doubts = ignored_by_grading(cases) | unchecked_values(cases, self._secret)
 
     def prove(self) -> None:
