@@ -78,7 +78,7 @@ class OwnCourse:
 
     def write(self, path, text):
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / path).write_text(text)
+        (self.folder / path).write_text(text, encoding="utf-8")
 
     def edit(self, name, old, new):
         path = next(path for path in FILES if path.endswith(f"/{name}") or path == name)

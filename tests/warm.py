@@ -20,8 +20,13 @@ import traceback
 from pathlib import Path
 
 SECONDS = 600
-# The kit sets the first two before it imports torch. One thread, since the tests run side by side.
-BEFORE_IMPORTS = {"PYTORCH_JIT": "0", "TORCHDYNAMO_DISABLE": "1", "OMP_NUM_THREADS": "1"}
+# The kit sets all but the last before torch loads. One thread, since the tests run side by side.
+BEFORE_IMPORTS = {
+    "PYTORCH_JIT": "0",
+    "TORCHDYNAMO_DISABLE": "1",
+    "TORCH_DISABLE_NATIVE_JIT": "1",
+    "OMP_NUM_THREADS": "1",
+}
 
 
 def cold(*arguments, cwd=None, env=None, typed="", merged=False, encoding="utf-8"):

@@ -1,117 +1,118 @@
 """Keeps one results folder in step with the class, the policy and the roster."""
 
 import hashlib
-import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from autograder.batch.enrolment import enrol
+from autograder.batch.history import History
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.gradebook import notices
-from autograder.gradebook.building import blank_result, result_of
+from autograder.gradebook.attempts import latest
+from autograder.gradebook.building import blank_result, submission_behind
 from autograder.gradebook.changes import compare, points_of
-from autograder.gradebook.model import Gradebook, StudentResult
+from autograder.gradebook.model import Attempt, Gradebook, StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
-from autograder.gradebook.policy import Terms, address, apply_policy, read_policy
-from autograder.gradebook.store import Store, as_path, as_text, write
-from autograder.grading.results import Answer
+from autograder.gradebook.policy import (
+    Decision,
+    Terms,
+    apply_policy,
+    overlooked_policies,
+    read_policy,
+    usual_policy_path,
+)
+from autograder.gradebook.settling import how_to_settle
+from autograder.gradebook.store import Store, as_path, as_text, read_gradebook, write
 from autograder.reports.feedback import feedback_page
 from autograder.reports.instructor import report_page
 from autograder.reports.pages import design_version
 from autograder.reports.spreadsheet import grades_csv
 from autograder.submissions import Submission
-from autograder.submissions.roster import Roster, match_roster
+from autograder.submissions.roster import read_roster
+from autograder.submissions.wanted import Wanted
 
 
 class Ledger:
-    """Writes a class's results. Under `locked`: `enrol`, `record` each student, then `finish`."""
+    """Writes a class's results. Under `locked`: `receive`, `record` each student, then `finish`."""
 
     def __init__(
-        self, root: Path, assignment: Assignment, title: str, fingerprint: str, policy: Path | None
+        self,
+        root: Path,
+        assignment: Assignment,
+        title: str,
+        fingerprint: str,
+        policy: Path | None,
+        roster: Path | None,
     ) -> None:
         self._started = time.monotonic()
         self.assignment, self.title, self.fingerprint = assignment, title, fingerprint
         self.store = Store(root)
-        self.book = _claim(self.store, assignment)
+        self.book = book = _claim(self.store, assignment)
         self.notices: list[Notice] = []
-        if self.book.course not in ("", as_text(assignment.course_path)):
-            self.notices.append(
-                Notice(f"This run uses {assignment.course_path}; the last used {self.book.course}.")
-            )
-        self.book.course, self.book.language = as_text(assignment.course_path), assignment.language
-        if policy:
-            self.book.policy = as_text(policy.resolve())
-        self.policy = read_policy(
-            assignment, as_path(self.book.policy) if self.book.policy else None
-        )
-        self._terms: dict[str, Terms] = {}
-        self._roster_names: dict[str, str] = {}
-        self._absent: list[str] = []
+        self.histories: dict[str, History] = {}
+        if book.course not in ("", as_text(assignment.course_path)):
+            text = f"This run uses {assignment.course_path}; the last used {book.course}."
+            self.notices.append(Notice(text))
+        book.format, book.course = 2, as_text(assignment.course_path)
+        book.language, book.course_language = assignment.language, assignment.course_language
+        if roster:
+            book.roster = list(read_roster(roster).students)
+        self._policy_path, self._policy = self._read_policy(policy)
         self._writing = False
 
-    def enrol(self, submissions: Mapping[str, Submission]) -> None:
-        """Match the whole class with the roster and the policy, before anything is written."""
-        known_as: dict[str, set[str]] = {student: set() for student in submissions}
-        if self.book.roster:
-            match = match_roster(Roster(tuple(self.book.roster)), list(submissions.values()))
-            absent = {person.id: person for person in match.absent if person.id not in submissions}
-            self._absent = list(absent)
-            for student, person in {**match.students, **absent}.items():
-                known_as[student] = {person.id, *person.aliases}
-                self._roster_names[student] = person.name
-            self.notices += map(Notice, match.notices)
-            if match.strangers:
-                self.notices.append(Notice("Not on the roster.", tuple(match.strangers)))
-        self.notices += notices.about_twin_ids(submissions)
-        self._terms, unknown = address(self.policy, known_as)
-        self.notices += notices.about_unknown_ids(unknown, known_as)
-        for student, terms in unknown.items():
-            # Without a roster, only the policy can tell of a student who was excused from sending.
-            if not self.book.roster and (
-                terms.decision.excused or terms.decision.score is not None
-            ):
-                self._absent.append(student)
-                self._terms[student] = terms
+    def _read_policy(self, named: Path | None) -> tuple[Path, dict[str, Terms]]:
+        usual, course = usual_policy_path(self.assignment), self.assignment.course_path.parent
+        if not named and self.book.policy:
+            named = as_path(self.book.policy)
+        # The next run may start in another working folder.
+        named = named or (usual if usual.exists() and usual.parent != course else None)
+        path = named.resolve() if named else usual
+        self.book.policy = as_text(path) if named else None
+        self.notices += map(Notice, overlooked_policies(path, Path(), course, self.store.root))
+        return path, read_policy(self.assignment, named)
 
-    def roster_name(self, student: str) -> str:
-        return self._roster_names.get(student, "")
+    def receive(self, submissions: Sequence[Submission], source: str) -> None:
+        """Adds a download to the stored attempts, and matches the class with roster and policy."""
+        stored, wanted = self.store.read_attempts(), Wanted(self.assignment)
+        everyone = {id_: submission_behind(latest(own), []) for id_, own in stored.items()}
+        everyone |= {sent.id: sent for sent in submissions if sent.lms or sent.id not in stored}
+        self._class = enrol(everyone, self.book.roster, self._policy)
+        self.notices += self._class.notices
+        for student in everyone:
+            attempts, terms = stored.get(student, []), self._terms_of(student)
+            self.histories[student] = History(self.store, wanted, student, attempts, terms)
+        for sent in submissions:
+            self.histories[sent.id].receive(sent, source)
+        for history in self.histories.values():
+            history.choose_files()
 
-    def record_answer(self, sent: Submission, answer: Answer | None, confined: bool) -> None:
-        """Score and store what the tests gave for a submission; None if they did not run."""
-        result = result_of(self.assignment, sent, answer)
-        result.name = sent.name or self.roster_name(sent.id)
-        result.confined, result.fingerprint = confined, self.fingerprint
-        self.record(result, sent.files)
+    def _terms_of(self, student: str) -> Terms:
+        return self._class.terms.get(student) or Terms(Decision(), self.assignment.due)
 
-    def record(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
-        """Score and store one student. `files` is None if their code is no longer at hand."""
+    def record(self, history: History) -> None:
+        """Stores one student's attempts, and the grade of the one that counts."""
         if not self._writing:
             self.book.complete = False
             self.store.write_gradebook(self.book)
             self._writing = True
-        result = self._scored(result)
-        if result != self.store.results.get(result.student):
-            result = _encodable(result)
-        if files is not None:
-            self.store.write_files(result.student, files)
-        self._write_feedback(result, files)
+        history.save()
+        result = history.result()
+        result.name = self._class.names.get(result.student) or result.name
+        sent = history.chosen.get(result.attempt)
+        if sent:
+            self.store.write_files(result.student, sent.files)
+        self._write_feedback(result, sent.files if sent else None)
         self.store.write_result(result)
 
-    def finish(self, tested: int) -> Outcome:
+    def finish(self, tested: int, faults: list[str]) -> Outcome:
         book, store = self.book, self.store
-        book.absent = [
-            self._scored(blank_result(self.assignment, student, self.roster_name(student)))
-            for student in self._absent
-        ]
+        book.absent = [self._absent(student) for student in self._class.absent]
         results = sorted([*store.results.values(), *book.absent], key=lambda r: r.student)
         points = {result.student: points_of(result) for result in results}
         changes = compare(book.points, points)
-        found = [
-            *notices.about_students(results, self.assignment, self._terms, self.fingerprint),
-            *map(Notice, book.intake_notices),
-            *self.notices,
-        ]
+        found = [*self._about_students(results), *map(Notice, book.intake_notices), *self.notices]
         if gone := tuple(student for student in book.points if student not in points):
             found.append(Notice("No longer in the results.", gone, urgent=False))
         outcome = Outcome(
@@ -125,6 +126,10 @@ class Ledger:
             latest_changes=changes or book.changes,
             tested=tested,
             seconds=time.monotonic() - self._started,
+            policy=self._policy_path,
+            attempts={student: history.attempts for student, history in self.histories.items()},
+            other_ids=self._class.other_ids,
+            faults=faults,
         )
         write(store.root / "grades.csv", grades_csv(results, self.assignment))
         write(store.root / "report.html", report_page(outcome).encode(errors="replace"))
@@ -132,6 +137,23 @@ class Ledger:
         book.complete, book.pending = True, []
         store.write_gradebook(book)
         return outcome
+
+    def _absent(self, student: str) -> StudentResult:
+        result = blank_result(self.assignment, student, self._class.names.get(student, ""))
+        return apply_policy(result, self.assignment, self._terms_of(student))
+
+    def _about_students(self, results: list[StudentResult]) -> Iterator[Notice]:
+        remarks = {id_: own.remarks(self.store.results[id_]) for id_, own in self.histories.items()}
+        terms = self._class.terms
+        yield from notices.about_students(
+            results, self.assignment, terms, self.fingerprint, remarks
+        )
+        held: dict[str, Attempt] = {
+            student: attempt for student, own in self.histories.items() if (attempt := own.held())
+        }
+        yield from how_to_settle(held, self.assignment.name, self.store.root, self._policy_path)
+        for path in self.store.unreadable:
+            yield Notice(f"{path} is damaged. Grade that submission again, or delete the file.")
 
     def _write_feedback(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
         """Writes the page if it is out of date. It ends with a hash of what it was made from."""
@@ -144,12 +166,9 @@ class Ledger:
             page = feedback_page(result, files or {}, self.title, self.assignment.language)
             write(path, page.encode() + stamp)
 
-    def _scored(self, result: StudentResult) -> StudentResult:
-        return apply_policy(result, self.assignment, self._terms.get(result.student))
-
 
 def _claim(store: Store, assignment: Assignment) -> Gradebook:
-    book = store.read_gradebook()
+    book = read_gradebook(store.root)
     owners = {result.assignment for result in store.results.values()}
     if others := (owners | {book.assignment} if book else owners) - {assignment.name}:
         raise UserError(
@@ -164,9 +183,3 @@ def _claim(store: Store, assignment: Assignment) -> Gradebook:
                     "Choose another --out folder."
                 )
     return book or Gradebook(assignment=assignment.name)
-
-
-def _encodable(result: StudentResult) -> StudentResult:
-    """Replaces half surrogate pairs, which a student's exception can hold and no file can."""
-    text = json.dumps(result.model_dump(), ensure_ascii=False, default=str)
-    return StudentResult.model_validate_json(text.encode(errors="replace"))

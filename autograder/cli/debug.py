@@ -27,12 +27,11 @@ def command(
     import sys
     import tempfile
 
-    from autograder.course.model import load_course
     from autograder.releases.contents import build_secret_release
     from autograder.releases.folder import write_folder
     from autograder.submissions import read_submission
 
-    assignment = load_course(course_path, language).assignment(name)
+    assignment = _options.open_course(course_path, language).assignment(name)
     sent = read_submission(submission, assignment)
     if sent.held:
         raise click.ClickException(sent.refusal or " ".join(sent.problems))

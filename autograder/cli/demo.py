@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from autograder.cli import _options
+from autograder.cli.grade import conclude
 
 
 @click.command()
@@ -24,7 +25,7 @@ def command(
     from autograder.authoring.sample_class import DEMO_CLASS, generate_class, write_student
     from autograder.batch.run import grade_class
     from autograder.course.model import load_course
-    from autograder.reports.terminal import print_summary, progress_bar
+    from autograder.reports.terminal import progress_bar
 
     assignment = load_course(course_path, language).assignment(name)
     submissions, results = out / name / "submissions", out / name / "results"
@@ -37,6 +38,4 @@ def command(
         outcome = grade_class(
             assignment, submissions, results, confined=not unconfined, progress=progress
         )
-    print_summary(outcome)
-    if outcome.faults:
-        raise click.ClickException("The grader failed on some submissions; see the report.")
+    conclude(outcome)

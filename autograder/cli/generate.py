@@ -15,10 +15,9 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.generated import generate
     from autograder.authoring.subject import check_edits
     from autograder.course.bundle import build_bundle
-    from autograder.course.model import load_course
     from autograder.grading.doubts import ignored_by_grading
 
-    assignments = load_course(course_path, "en").one_or_all(name)
+    assignments = _options.open_course(course_path, "en").one_or_all(name)
     check_edits(assignments)
     for assignment in assignments:
         bench = Bench(build_bundle(assignment, seed=""))

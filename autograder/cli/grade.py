@@ -1,9 +1,13 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli import _options
 from autograder.errors import GraderFault
+
+if TYPE_CHECKING:
+    from autograder.gradebook.outcome import Outcome
 
 roster_option = click.option(
     "--roster",
@@ -14,8 +18,20 @@ policy_option = click.option(
     "--policy",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Extensions, excusals and adjustments. Later runs remember it.  "
-    "[default: policy.yaml beside course.yaml]",
+    "[default: policy.yaml beside course.yaml; for the bundled course, in this folder]",
 )
+
+
+def conclude(outcome: "Outcome") -> None:
+    """Prints the summary, and fails if the grader did."""
+    from autograder.reports.terminal import print_summary
+
+    print_summary(outcome)
+    if outcome.faults:
+        raise GraderFault(
+            f"The grader failed on the work of {len(outcome.faults)} students, such as "
+            f"{outcome.faults[0]}. Run `autograder grade` again to retry them."
+        )
 
 
 @click.command("grade")
@@ -27,7 +43,9 @@ policy_option = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     help="The results folder. Results in it that still hold are reused.",
 )
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one per core]")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one per core; 2 on a GPU]"
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of a Dask scheduler.")
 @_options.unconfined
 @click.option("--id-pattern", metavar="REGEX", help="Finds the student's id in a name.")
@@ -52,13 +70,12 @@ def command(
 
     SUBMISSIONS is a Canvas or Moodle download, or a folder with one folder or zip per student.
     """
-    from autograder.batch.run import grade_class
-    from autograder.course.model import load_course
-    from autograder.reports.terminal import print_summary, progress_bar
+    from autograder.batch.run import assignment_for, grade_class
+    from autograder.reports.terminal import progress_bar
 
     with progress_bar() as progress:
         outcome = grade_class(
-            load_course(course_path, language).assignment(assignment),
+            assignment_for(out, assignment, course_path, language),
             submissions,
             out,
             processes=jobs,
@@ -69,9 +86,4 @@ def command(
             policy=policy,
             progress=progress,
         )
-    print_summary(outcome)
-    if outcome.faults:
-        raise GraderFault(
-            f"The grader failed on {len(outcome.faults)} of the submissions, which have no grade. "
-            "Run the same command again to retry them."
-        )
+    conclude(outcome)

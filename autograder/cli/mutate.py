@@ -13,8 +13,6 @@ def command(name: str | None, course_path: Path | None) -> None:
     import importlib.util
     import sys
 
-    from autograder.course.model import load_course
-
     if sys.platform != "linux":
         raise click.ClickException("Mutation testing needs Linux. On Windows, use WSL.")
     if importlib.util.find_spec("mutmut") is None:
@@ -22,7 +20,7 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.mutation import mutate
 
     faults = 0
-    for assignment in load_course(course_path, "en").one_or_all(name):
+    for assignment in _options.open_course(course_path, "en").one_or_all(name):
         report = mutate(assignment)
         survived = len(report.survivors)
         click.secho(

@@ -32,10 +32,9 @@ def command(
 
     from autograder.authoring.catalogues import review_notes
     from autograder.authoring.trial import confined_trial
-    from autograder.course.model import load_course
     from autograder.course.translations import assignment_catalogue_path
 
-    assignment = load_course(course_path, language).assignment(name)
+    assignment = _options.open_course(course_path, language).assignment(name)
     if zipped and kind != "folder":
         raise click.UsageError("--zip goes with --format folder.")
     notes = confined_trial(assignment)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.grade import policy_option, roster_option
+from autograder.cli import _options
+from autograder.cli.grade import conclude, policy_option, roster_option
 
 
 @click.command("rescore")
@@ -14,9 +15,14 @@ from autograder.cli.grade import policy_option, roster_option
     type=click.Path(path_type=Path),
     help="course.yaml or its folder.  [default: the one that DIR was graded with]",
 )
-def command(results: Path, roster: Path | None, policy: Path | None, course: Path | None) -> None:
-    """Apply changed due dates, extensions and adjustments, running no code."""
-    from autograder.batch.run import rescore
-    from autograder.reports.terminal import print_summary
+@_options.unconfined
+def command(
+    results: Path, roster: Path | None, policy: Path | None, course: Path | None, unconfined: bool
+) -> None:
+    """Apply changed due dates, extensions and adjustments.
 
-    print_summary(rescore(results, course, roster, policy))
+    No code runs, but for files that `use` in the policy newly names.
+    """
+    from autograder.batch.run import rescore
+
+    conclude(rescore(results, course, roster, policy, confined=not unconfined))

@@ -18,7 +18,6 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
     from autograder.authoring.texts import assignment_texts, package_texts
     from autograder.course import translations
     from autograder.course.bundle import build_bundle
-    from autograder.course.model import load_course
     from autograder.sandbox.collecting import collect_cases
 
     if not localedata.exists(language):
@@ -27,7 +26,7 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
         raise click.BadParameter("English is the source, and needs no catalogue.")
     if messages and name:
         raise click.UsageError("--messages goes without an assignment.")
-    course = load_course(course_path, "en")
+    course = _options.open_course(course_path, "en")
     wanted = {}
     if messages:
         wanted[translations.messages_path(course.path, language)] = package_texts()

@@ -19,12 +19,11 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     from autograder.authoring.texts import package_texts
     from autograder.authoring.trial import confined_trial
     from autograder.authoring.verify import verify
-    from autograder.course.model import load_course
     from autograder.course.translations import LOCALE
     from autograder.grading.cores import cores
 
     faults = 0
-    course = load_course(course_path, "en")
+    course = _options.open_course(course_path, "en")
     for title, report in verify(course.one_or_all(name), seeds, cores()):
         try:
             report.notes += [] if report.faults else confined_trial(course.assignment(title))

@@ -13,6 +13,7 @@ from autograder.errors import UserError
 from autograder.kit.spec import EDGE_SHARE
 
 FORMAT = 1
+ATTEMPT_RULES = ("latest", "best")
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the course inside the package; a checkout keeps it beside the package.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
@@ -28,6 +29,16 @@ Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$")]
 # Of an exercise's points, for an answer that is not right.
 Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+def _known_rule(rule: str) -> str:
+    if rule.lower() not in ATTEMPT_RULES:
+        raise ValueError(f"'{rule}' is no rule. {suggest(rule, ATTEMPT_RULES)}")
+    return rule.lower()
+
+
+# Which of a student's attempts counts.
+AttemptRule = Annotated[str, AfterValidator(_known_rule)]
 
 
 class Limits(Strict):
@@ -50,6 +61,7 @@ class AssignmentEntry(Strict):
     folder: Name
     due: str | None = None
     late: LatePolicy | None = None
+    attempt: AttemptRule | None = None
     limits: Limits | None = None
     gpu_points: bool = False
     files: dict[FileName, FileEntry]
@@ -70,6 +82,7 @@ class CourseFile(Strict):
     language: Name = "en"
     timezone: ZoneName | None = None
     late: LatePolicy = LatePolicy()
+    attempt: AttemptRule = "latest"
     limits: Limits = Limits()
     edge_share: float = Field(default=EDGE_SHARE, gt=0, lt=1)
     severities: dict[Name, Share] = {}
@@ -100,9 +113,12 @@ class Assignment:
     edge_share: float
     severities: dict[str, float]
     language: str
+    # The language in course.yaml, which --language overrides.
+    course_language: str
     timezone: str | None
     due: datetime | None
     late: LatePolicy
+    attempt: str
 
     @property
     def student_files(self) -> tuple[str, ...]:
@@ -130,10 +146,15 @@ class Course:
         return [self.assignment(name)] if name else list(self.assignments.values())
 
 
+def nearest_course() -> Path | None:
+    """The course.yaml in the working folder, or else in the nearest folder above it."""
+    paths = (folder / "course.yaml" for folder in (Path.cwd(), *Path.cwd().parents))
+    return next((path for path in paths if path.exists()), None)
+
+
 def load_course(path: Path | None = None, language: str | None = None) -> Course:
-    """Load `path` (the file or its folder), else ./course.yaml, else the bundled course."""
-    if path is None:
-        path = Path.cwd() if Path("course.yaml").exists() else BUNDLED
+    """Load `path` (the file or its folder), else the nearest course, else the bundled one."""
+    path = path or nearest_course() or BUNDLED
     path = (path / "course.yaml" if path.is_dir() else path).resolve()
     file = read_yaml(path, CourseFile)
     return Course(path, {name: _resolve(path, file, name, language) for name in file.assignments})
@@ -173,7 +194,9 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         edge_share=course.edge_share,
         severities=course.severities,
         language=language or course.language,
+        course_language=course.language,
         timezone=course.timezone,
         due=due,
         late=late_policy_over(course.late, entry.late),
+        attempt=entry.attempt or course.attempt,
     )

@@ -1,10 +1,14 @@
 """Makes a student's result from their submission and what the tests gave, before any policy."""
 
+import hashlib
+from collections.abc import Sequence
+
 from autograder.course.model import Assignment
 from autograder.errors import GraderFault
-from autograder.gradebook.model import Received, StudentResult, digest
+from autograder.gradebook.model import Attempt, Received, StoredCandidate, StudentResult, digest
 from autograder.grading.results import Answer
 from autograder.submissions import Submission
+from autograder.submissions.model import Candidate
 
 
 def blank_result(assignment: Assignment, student: str, name: str) -> StudentResult:
@@ -17,16 +21,7 @@ def blank_result(assignment: Assignment, student: str, name: str) -> StudentResu
 def result_of(assignment: Assignment, sent: Submission, answer: Answer | None) -> StudentResult:
     """The result of a student who sent something. `answer` is None when no test ran."""
     result = blank_result(assignment, sent.id, sent.name)
-    result.submission = Received(
-        digest=digest(sent.files),
-        taken=sent.taken,
-        submitted_at=sent.submitted_at,
-        marked_late=sent.late,
-        lms=sent.lms,
-        problems=list(sent.problems),
-        notes=list(sent.notes),
-        refusal=sent.refusal,
-    )
+    result.submission = received(sent)
     if isinstance(answer, GraderFault):
         result.fault = str(answer)
     elif answer is not None:
@@ -35,13 +30,27 @@ def result_of(assignment: Assignment, sent: Submission, answer: Answer | None) -
     return result
 
 
-def submission_behind(result: StudentResult, files: dict[str, bytes]) -> Submission:
-    """The inverse of `result_of`, for grading a stored result again."""
-    sent = result.submission or Received(digest="")
+def received(sent: Submission) -> Received:
+    return Received(
+        digest=digest(sent.files),
+        name=sent.name,
+        taken=sent.taken,
+        submitted_at=sent.submitted_at,
+        marked_late=sent.late,
+        lms=sent.lms,
+        problems=list(sent.problems),
+        notes=list(sent.notes),
+        refusal=sent.refusal,
+    )
+
+
+def submission_behind(attempt: Attempt, candidates: Sequence[Candidate]) -> Submission:
+    """The inverse of `received`, for grading a stored attempt again."""
+    sent = attempt.received
     return Submission(
-        id=result.student,
-        name=result.name,
-        files=files,
+        id=attempt.result.student,
+        name=sent.name,
+        files={c.file: c.data for c in candidates if sent.taken.get(c.file) == c.path},
         taken=sent.taken,
         submitted_at=sent.submitted_at,
         late=sent.marked_late,
@@ -49,4 +58,11 @@ def submission_behind(result: StudentResult, files: dict[str, bytes]) -> Submiss
         problems=tuple(sent.problems),
         notes=tuple(sent.notes),
         refusal=sent.refusal,
+        candidates=tuple(candidates),
+        remarks_by_file=attempt.remarks_by_file,
     )
+
+
+def stored(candidate: Candidate) -> StoredCandidate:
+    sha256 = hashlib.sha256(candidate.data).hexdigest()
+    return StoredCandidate(file=candidate.file, path=candidate.path, sha256=sha256)

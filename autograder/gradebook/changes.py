@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from autograder.gradebook.model import Change, Points, StudentResult
 
+LATE_PENALTY = "late penalty"
+
 
 def points_of(result: StudentResult) -> Points:
     parts = {exercise.name: exercise.score for exercise in result.exercises}
-    parts |= {"late penalty": -result.late_penalty, "adjustment": result.adjustment}
+    parts |= {LATE_PENALTY: -result.late_penalty, "adjustment": result.adjustment}
     return Points(state=result.state, score=result.score, parts=parts)
 
 

@@ -1,4 +1,4 @@
-"""The two stored formats: a student's result.json, and the folder's gradebook.json."""
+"""The stored formats: a student's result.json and attempt.json, and the folder's gradebook.json."""
 
 import hashlib
 from collections.abc import Mapping
@@ -26,6 +26,8 @@ class Received(BaseModel):
     """What is known about a submission, apart from its code."""
 
     digest: str
+    # As the LMS spells it.
+    name: str = ""
     taken: dict[str, str] = {}
     submitted_at: datetime | None = None
     marked_late: bool = False
@@ -46,7 +48,13 @@ class StudentResult(BaseModel):
     max_score: float
     # The sum over the exercises; None when no test ran.
     test_score: float | None = None
+    # Which attempt this is about, and how many there are.
+    attempt: int = 1
+    attempts: int = 1
+    # Both after the policy, and in the course's time zone.
+    submitted_at: datetime | None = None
     due: datetime | None = None
+    is_extended: bool = False
     # None when there is no due date, or the time of submission is unknown.
     seconds_late: float | None = None
     late_penalty: float = 0
@@ -69,6 +77,42 @@ class StudentResult(BaseModel):
     @property
     def lms(self) -> LmsIds | None:
         return self.submission.lms if self.submission else None
+
+
+class StoredCandidate(BaseModel):
+    file: str
+    path: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        """Its name in the attempt's folder."""
+        return f"{self.file.removesuffix('.py')}-{self.sha256[:8]}.py"
+
+
+class Attempt(BaseModel):
+    """One distinct submission of a student. Its files lie beside it."""
+
+    format: Literal[1] = 1
+    number: int
+    # When the grader first read it, and in which download. Unknown for one that is rebuilt.
+    first_seen: datetime | None = None
+    source: str = ""
+    # As it came, before any `use` in the policy.
+    received: Received
+    candidates: list[StoredCandidate] = []
+    remarks_by_file: dict[str, list[str]] = {}
+    # Whether it came with no time, and has that of the attempt before it.
+    time_is_inherited: bool = False
+    # Whether it was made from a result.json, and so has only the files that were graded.
+    is_rebuilt: bool = False
+    # What the tests gave, before the policy.
+    result: StudentResult
+
+    @property
+    def has_a_grade(self) -> bool:
+        sent = self.result.submission
+        return bool(sent and sent.taken and not sent.problems) and bool(self.result.exercises)
 
 
 class Points(BaseModel):
@@ -102,10 +146,13 @@ class Change(BaseModel):
 class Gradebook(BaseModel):
     """What a results folder remembers between runs."""
 
-    format: Literal[1] = 1
+    # A folder in format 1 has no attempts/, and the versions that wrote it would ignore them.
+    format: Literal[1, 2] = 2
     assignment: str
     course: str = ""
     language: str = "en"
+    # What course.yaml said then. Another `language` was asked for, and holds for later runs.
+    course_language: str = ""
     policy: str | None = None
     roster: list[RosterStudent] = []
     # False from the start of a run until every file agrees with every other.
@@ -118,6 +165,10 @@ class Gradebook(BaseModel):
     # The grades when a run last finished, and the latest differences between two such runs.
     points: dict[str, Points] = {}
     changes: list[Change] = []
+
+    @property
+    def chosen_language(self) -> str | None:
+        return self.language if self.language != self.course_language else None
 
 
 def digest(files: Mapping[str, bytes]) -> str:

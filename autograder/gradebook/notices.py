@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from autograder.course.model import Assignment
-from autograder.gradebook.model import State, StudentResult
+from autograder.gradebook.attempts import latest
+from autograder.gradebook.model import Attempt, Received, State, StudentResult
 from autograder.gradebook.outcome import Notice
 from autograder.gradebook.policy import Decision, Terms
 from autograder.grading.results import ExerciseResult, doubts_in
@@ -19,12 +20,14 @@ def about_students(
     assignment: Assignment,
     terms: Mapping[str, Terms],
     fingerprint: str,
+    more: Mapping[str, Iterable[Remark]],
 ) -> list[Notice]:
-    """One notice per remark, naming everyone to whom it applies."""
+    """One notice per remark, naming everyone to whom it applies. `more` are by student."""
     students: dict[Remark, list[str]] = defaultdict(list)
     for result in results:
         decision = terms[result.student].decision if result.student in terms else Decision()
-        remarks = [*_about_grade(result, decision), *about_submission(result)]
+        remarks = [*_about_grade(result, decision), *more.get(result.student, ())]
+        remarks += about_submission(result)
         if result.state == State.GRADED and decision.score is None:
             remarks += _about_time(result, assignment)
             if result.fingerprint != fingerprint:
@@ -60,10 +63,44 @@ def _about_grade(result: StudentResult, decision: Decision) -> Iterator[Remark]:
         if decision.adjust is not None:
             yield "There is no score to adjust. Write 'score' in the policy file instead.", True
     elif result.state == State.HELD and (sent := result.submission):
-        cause = sent.refusal or " ".join(sent.problems)
-        yield f"Held. {cause} (Or set the grade with `score` in policy.yaml.)", True
+        yield f"Held. {_cause(sent)}", True
     elif result.score is not None and result.score > result.max_score:
         yield "The policy file puts the grade above the maximum.", False
+
+
+def about_attempts(
+    attempts: Sequence[Attempt], result: StudentResult, decision: Decision, new: Attempt | None
+) -> Iterator[Remark]:
+    """`result` is that of the attempt that counts, and `new` the one that this run added."""
+    (counted,) = (attempt for attempt in attempts if attempt.number == result.attempt)
+    last, is_named = latest(attempts), (decision.attempt or "").isdecimal()
+    if decision.score is not None and not is_named and (counted.has_a_grade or new):
+        earns = f"earns {result.test_score:g}" if counted.has_a_grade else "is held"
+        yield (
+            f"The policy file gives a score of {decision.score:g}, but their work {earns}. Take "
+            f"`score` out, or add `attempt: {counted.number}` to confirm it.",
+            True,
+        )
+    if decision.excused and new:
+        yield "Sent work, but is excused in the policy file.", False
+    if last is not counted and not last.has_a_grade:
+        cause = last.result.fault or _cause(last.result.submission) or "It has no file to grade."
+        text = f"Attempt {counted.number} counts, because attempt {last.number} has no grade."
+        yield f"{text} {cause}", not is_named
+    elif last is not counted and is_named:
+        yield "Has a later attempt than the one that the policy file names.", last is new
+    elif counted is not attempts[0] and (counted.time_is_inherited or not result.submitted_at):
+        replaces_a_grade = any(a.has_a_grade for a in attempts if a is not counted)
+        time = " It has the time of the one before; give `submitted` for another."
+        yield (
+            "Newer work came with no time, and counts. Give `attempt` in the policy file to keep "
+            f"an earlier one.{time * counted.time_is_inherited}",
+            replaces_a_grade and counted is new,
+        )
+
+
+def _cause(sent: Received | None) -> str:
+    return (sent.refusal or " ".join(sent.problems)) if sent else ""
 
 
 def about_submission(result: StudentResult) -> Iterator[Remark]:

@@ -1,10 +1,11 @@
 """A class after a run: what the summary and the instructor's page are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from autograder.course.model import Assignment
-from autograder.gradebook.model import Change, State, StudentResult
+from autograder.gradebook.model import Attempt, Change, StudentResult
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Notice:
     text: str
     students: tuple[str, ...] = ()
     urgent: bool = True
+    # To be copied, so they are shown as they are.
+    lines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,18 @@ class Outcome:
     # How many submissions this run tested.
     tested: int
     seconds: float
+    # The policy file, or where one was looked for.
+    policy: Path | None = None
+    # By student.
+    attempts: dict[str, list[Attempt]] = field(default_factory=dict)
+    other_ids: dict[str, list[str]] = field(default_factory=dict)
+    # On whose work the grader failed in this run.
+    faults: list[str] = field(default_factory=list)
 
     @property
     def scores(self) -> list[float]:
         return [result.score for result in self.results if result.score is not None]
 
-    @property
-    def faults(self) -> list[str]:
-        return [result.student for result in self.results if result.state == State.FAULT]
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {result.student: result.name for result in self.results if result.name}

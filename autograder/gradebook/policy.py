@@ -1,19 +1,23 @@
 """policy.yaml: the instructor's decisions about single students, and how a score follows."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autograder.course.deadlines import late_penalty, parse_time, seconds_late
-from autograder.course.model import Assignment, load_course
+from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, load_course
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
 from autograder.gradebook.model import State, StudentResult
+
+FILE_NAME = "policy.yaml"
 
 
 def _as_list(value: Any) -> Any:
@@ -26,6 +30,12 @@ def _known_format(version: int) -> int:
     return version
 
 
+def _rule_or_number(text: str) -> str:
+    if text.lower() not in ATTEMPT_RULES and not re.fullmatch("[1-9][0-9]{0,5}", text):
+        raise ValueError(f"write the attempt's number, latest or best, not '{text}'.")
+    return text.lower()
+
+
 class Decision(Strict):
     """What policy.yaml says under one student."""
 
@@ -36,6 +46,7 @@ class Decision(Strict):
     adjust: float | None = None
     score: float | None = Field(default=None, ge=0)
     use: Annotated[list[str], BeforeValidator(_as_list)] = []
+    attempt: Annotated[str, AfterValidator(_rule_or_number)] | None = None
     reason: str = ""
 
     @model_validator(mode="after")
@@ -64,10 +75,24 @@ class Terms:
     submitted: datetime | None = None
 
 
+def usual_policy_path(assignment: Assignment) -> Path:
+    """Beside course.yaml, or for the bundled course in the working folder."""
+    beside = assignment.course_path.with_name(FILE_NAME)
+    is_bundled = assignment.course_path.parent == BUNDLED
+    return Path(FILE_NAME).resolve() if is_bundled and not beside.exists() else beside
+
+
+def overlooked_policies(used: Path, *folders: Path) -> list[str]:
+    """A sentence for each policy file in these folders that is not the one in use."""
+    paths = dict.fromkeys((folder / FILE_NAME).resolve() for folder in folders)
+    text = "{} is not applied: the policy is read from {}. Move its entries there."
+    return [text.format(path, used) for path in paths if path != used.resolve() and path.exists()]
+
+
 def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
-    """The terms by id as written, from `path`, else from policy.yaml beside course.yaml if any."""
+    """The terms by id as written, from `path`, else from the usual file if there is one."""
     if path is None:
-        path = assignment.course_path.with_name("policy.yaml")
+        path = usual_policy_path(assignment)
         if not path.exists():
             if (misnamed := path.with_suffix(".yml")).exists():
                 raise UserError(f"Rename {misnamed} to policy.yaml, or name it with --policy.")
@@ -155,10 +180,19 @@ def apply_policy(
         update={
             "state": state,
             "score": score,
-            "due": terms.due,
+            "submitted_at": local_time(submitted, assignment) if sent and submitted else None,
+            "due": terms.due and local_time(terms.due, assignment),
+            "is_extended": bool(assignment.due and terms.due and terms.due > assignment.due),
             "seconds_late": late,
             "late_penalty": penalty,
             "adjustment": round(adjustment, 6),
             "reason": decision.reason,
         }
     )
+
+
+def local_time(time: datetime, assignment: Assignment) -> datetime:
+    """The time in the course's zone, or else in that of the due date."""
+    if assignment.timezone:
+        return time.astimezone(ZoneInfo(assignment.timezone))
+    return time.astimezone(assignment.due.tzinfo) if assignment.due else time

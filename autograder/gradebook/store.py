@@ -4,22 +4,27 @@ import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from autograder.errors import UserError
-from autograder.gradebook.model import Gradebook, StudentResult, digest
+from autograder.gradebook.building import stored, submission_behind
+from autograder.gradebook.model import Attempt, Gradebook, Received, StudentResult, digest
+from autograder.submissions.model import Candidate, Submission
 
+Model = TypeVar("Model", bound=BaseModel)
 _ORDINARY = re.compile(r"\w([\w .,@+()'-]*[\w)-])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 
 class Store:
-    """The files of one results folder. A student's result.json is the record; the rest follows."""
+    """The files of one results folder. A student's attempts are the record; the rest follows."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -27,18 +32,59 @@ class Store:
         self.unreadable: list[Path] = []
         self._folders: dict[str, str] = {}
         for path in sorted(root.glob("students/*/result.json")):
-            try:
-                result = StudentResult.model_validate_json(path.read_bytes())
-            except ValidationError as error:
-                _refuse_other_format(path, error)
-                self.unreadable.append(path)
-                continue
-            # A copy of a student's folder must not take the place of the original.
-            name = as_text(path.parent.name)
-            if _caseless(name) in map(_caseless, _folder_names(result.student)):
+            result = self._read(path, StudentResult)
+            if result and self._claim(path.parent, result.student):
                 self.results[result.student] = result
-                self._folders[result.student] = name
         self._taken = {_caseless(name) for name in self._folders.values()}
+
+    def _read(self, path: Path, model: type[Model]) -> Model | None:
+        try:
+            return model.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            _refuse_other_format(path, error)
+            self.unreadable.append(path)
+            return None
+
+    def _claim(self, folder: Path, student: str) -> bool:
+        """Whether it is their folder. A copy of one must not take the place of the original."""
+        name = as_text(folder.name)
+        if is_theirs := _caseless(name) in map(_caseless, _folder_names(student)):
+            self._folders[student] = name
+        return is_theirs
+
+    def read_attempts(self) -> dict[str, list[Attempt]]:
+        """By student, in the order of their arrival. It migrates, so call it under `locked`."""
+        found: dict[str, dict[int, Attempt]] = defaultdict(dict)
+        for path in sorted(self.root.glob("students/*/attempts/*/attempt.json")):
+            attempt = self._read(path, Attempt)
+            if attempt and self._claim(path.parents[2], attempt.result.student):
+                found[attempt.result.student][attempt.number] = attempt
+        self._taken = {_caseless(name) for name in self._folders.values()}
+        for student, result in self.results.items():
+            if result.attempt not in found[student]:
+                found[student][result.attempt] = self._rebuild(result)
+        return {student: [own[n] for n in sorted(own)] for student, own in found.items()}
+
+    def _rebuild(self, result: StudentResult) -> Attempt:
+        """The attempt behind a result, in a folder of format 1 or after its record was damaged."""
+        sent = result.submission or Received(digest="")
+        paths = (self.folder(result.student) / "submitted").glob("*.py")
+        files = {path.name: path.read_bytes() for path in paths}
+        candidates = [Candidate(file, sent.taken.get(file, file), files[file]) for file in files]
+        attempt = Attempt(
+            number=result.attempt,
+            received=sent.model_copy(update={"name": sent.name or result.name}),
+            candidates=[*map(stored, candidates)],
+            is_rebuilt=True,
+            result=result,
+        )
+        self.write_attempt(attempt, candidates)
+        return attempt
+
+    def next_number(self, student: str) -> int:
+        """A number that no attempt has, not even a damaged one."""
+        paths = self.folder(student).glob("attempts/*/attempt.json")
+        return 1 + max((int(p.parent.name) for p in paths if p.parent.name.isdecimal()), default=0)
 
     def folder(self, student: str) -> Path:
         if student not in self._folders:
@@ -50,25 +96,12 @@ class Store:
     def feedback_path(self, student: str) -> Path:
         return self.folder(student) / "feedback.html"
 
-    def read_gradebook(self) -> Gradebook | None:
-        path = self.root / "gradebook.json"
-        try:
-            return Gradebook.model_validate_json(path.read_bytes())
-        except FileNotFoundError:
-            return None
-        except ValidationError as error:
-            _refuse_other_format(path, error)
-            raise UserError(
-                f"{path} is damaged. Delete it and run `autograder grade` again, with --roster "
-                "and --policy if you used them. The students' results are kept."
-            ) from None
-
     def write_gradebook(self, gradebook: Gradebook) -> None:
         write(self.root / "gradebook.json", gradebook.model_dump_json().encode())
 
     def write_result(self, result: StudentResult) -> None:
         text = result.model_dump_json(indent=1) + "\n"
-        write(self.folder(result.student) / "result.json", text.encode())
+        self._write_record(self.folder(result.student) / "result.json", text)
         self.results[result.student] = result
 
     def write_files(self, student: str, files: Mapping[str, bytes]) -> None:
@@ -79,17 +112,51 @@ class Store:
             if path.name not in files:
                 path.unlink()
 
-    def read_files(self, result: StudentResult) -> dict[str, bytes] | None:
-        """The files that `result` is about, or None if the copy has been changed or lost."""
-        paths = (self.folder(result.student) / "submitted").glob("*.py")
-        files = {path.name: path.read_bytes() for path in paths}
-        return files if result.submission and digest(files) == result.submission.digest else None
+    def write_attempt(self, attempt: Attempt, candidates: Iterable[Candidate]) -> None:
+        folder = self._attempt_folder(attempt)
+        for candidate in candidates:
+            write(folder / stored(candidate).name, candidate.data)
+        self._write_record(folder / "attempt.json", attempt.model_dump_json())
+
+    def _write_record(self, path: Path, text: str) -> None:
+        write(path, text.encode())
+        self.unreadable = [other for other in self.unreadable if other != path]
+
+    def read_submission(self, attempt: Attempt) -> Submission | None:
+        """What the student sent, or None if the copy has been changed or lost."""
+        folder = self._attempt_folder(attempt)
+        try:
+            candidates = [
+                Candidate(each.file, each.path, (folder / each.name).read_bytes())
+                for each in attempt.candidates
+            ]
+        except FileNotFoundError:
+            return None
+        sent = submission_behind(attempt, candidates)
+        is_whole = [*map(stored, candidates)] == attempt.candidates
+        return sent if is_whole and digest(sent.files) == attempt.received.digest else None
+
+    def _attempt_folder(self, attempt: Attempt) -> Path:
+        return self.folder(attempt.result.student) / "attempts" / str(attempt.number)
+
+
+def read_gradebook(root: Path) -> Gradebook | None:
+    path = root / "gradebook.json"
+    try:
+        return Gradebook.model_validate_json(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except ValidationError as error:
+        _refuse_other_format(path, error)
+        raise UserError(
+            f"{path} is damaged. Delete it and run `autograder grade` again, with --roster "
+            "and --policy if you used them. The students' results are kept."
+        ) from None
 
 
 def load_results(root: Path) -> list[StudentResult]:
     """Everyone in a finished results folder, in the order of grades.csv."""
-    store = Store(root)
-    gradebook = store.read_gradebook()
+    store, gradebook = Store(root), read_gradebook(root)
     if gradebook is None:
         raise UserError(f"{root} holds no results. Name the --out folder of `autograder grade`.")
     if not gradebook.complete or store.unreadable:
@@ -121,7 +188,10 @@ def write(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # Or a power cut could leave the name with no content.
         partial.replace(path)
     except OSError as error:
         with suppress(OSError):
@@ -160,6 +230,6 @@ def _refuse_other_format(path: Path, error: ValidationError) -> None:
     for problem in error.errors():
         if problem["loc"] == ("format",):
             raise UserError(
-                f"{path} has format {problem['input']!r:.20}, and this autograder reads format 1. "
+                f"{path} has format {problem['input']!r:.20}, which this autograder cannot read. "
                 "Upgrade it, or choose another folder."
             )

@@ -3,7 +3,7 @@
 import statistics
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -15,7 +15,7 @@ from rich.text import Text
 from autograder.gradebook.model import State
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.reports import analysis
-from autograder.reports.wording import causes, grade, number
+from autograder.reports.wording import called, causes, grade, inputs_used, number
 
 MAX_ROWS = 8
 MAX_MISTAKES = 3
@@ -67,7 +67,7 @@ def print_summary(outcome: Outcome) -> None:
     _section(console, "Commonest mistakes", rows)
     rows = [
         [
-            _plain(change.student),
+            _plain(called(change.student, outcome.names)),
             _plain(
                 f"{grade(change.before)} -> {grade(change.after)}",
                 "red" if change.gain < 0 else "green",
@@ -77,9 +77,17 @@ def print_summary(outcome: Outcome) -> None:
         for change in outcome.changes
     ]
     _section(console, f"Changed since the last run: {len(rows)}", rows)
-    _section(console, "Needs your eye", [_notice(notice) for notice in outcome.notices])
+    rows = [_notice(notice, outcome.names) for notice in outcome.notices if not notice.lines]
+    _section(console, "Needs your eye", rows)
+    for notice in (notice for notice in outcome.notices if notice.lines):
+        # Unwrapped, so that they can be copied.
+        console.print()
+        for text in (_notice(notice, outcome.names)[1], Text(), *map(_plain, notice.lines)):
+            console.print(text, soft_wrap=True)
 
     console.print()
+    for line in inputs_used(outcome):
+        console.print(_plain(line, "dim"), soft_wrap=True)
     for label, path in [
         ("Grades  ", "grades.csv"),
         ("Report  ", "report.html"),
@@ -102,8 +110,8 @@ def _section(console: Console, heading: str, rows: Sequence[list[Text]]) -> None
         console.print(f"  and {len(rows) - MAX_ROWS} more in the report", style="dim")
 
 
-def _notice(notice: Notice) -> list[Text]:
-    who = ", ".join(notice.students[:MAX_NAMES])
+def _notice(notice: Notice, names: Mapping[str, str]) -> list[Text]:
+    who = ", ".join(called(student, names) for student in notice.students[:MAX_NAMES])
     if len(notice.students) > MAX_NAMES:
         who += f" and {len(notice.students) - MAX_NAMES} more"
     text = _plain(f"{who}: ", "cyan") + _plain(notice.text) if who else _plain(notice.text)

@@ -3,20 +3,22 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Collection as Paths
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.kit.recording.statements import UNREADABLE_LETTER, source_text
 from autograder.submissions import limits
 from autograder.submissions.collect import Collection, Found
 from autograder.submissions.limits import MB, Allowance, Refused
+from autograder.submissions.model import Candidate
 from autograder.submissions.names import listed
 from autograder.submissions.notebook import read_cells
+from autograder.submissions.taking import distinct, take_only
 from autograder.submissions.tree import Unreadable
-from autograder.submissions.wanted import Wanted, WantedFile, normalised
+from autograder.submissions.wanted import Wanted, WantedFile
 
 _SET_ASIDE = re.compile(r"(?<![a-z])(?:old|backup|bak|orig|original)(?![a-z])|백업|원본")
+# What JupyterLab and file managers call a duplicate. A download's "(1)" may be the newer version.
+_DUPLICATE = re.compile(r"(?<![a-z])copy(?![a-z])|복사본|사본")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +33,20 @@ class Source:
 class Choice:
     """The files taken from one submission, with what the instructor should know."""
 
-    def __init__(self, collection: Collection, wanted: Wanted, chosen: Paths[str] = ()) -> None:
+    def __init__(self, collection: Collection, wanted: Wanted) -> None:
         self.files: dict[str, bytes] = {}
         self.taken: dict[str, str] = {}
         self.problems: list[str] = []
         self.notes: list[str] = []
-        self._wanted, self._chosen = wanted, chosen
+        self.candidates: list[Candidate] = []
+        self.remarks_by_file: dict[str, list[str]] = {}
+        self._wanted = wanted
         self._found = collection.files
         self._unopened = list(collection.unopened)
         self._sources: list[Source] = []
         self._unread: list[Found] = []
+        # The cells of nbgrader's driver notebook, which tells students that it is not graded.
+        self._scratch: set[str] = set()
         self._paths: Counter[str] = Counter()
         self._code = Allowance(
             limits.CODE_BYTES,
@@ -49,10 +55,10 @@ class Choice:
         for found in self._found:
             self._read(found)
         for file in wanted.files:
+            problems, notes = len(self.problems), len(self.notes)
             self._choose(file)
-        for path in chosen:
-            if not any(_is_path(source.path, path) for source in self._sources):
-                self.problems.append(f"{path} was chosen, but the submission has no such file.")
+            if remarks := self.problems[problems:] + self.notes[notes:]:
+                self.remarks_by_file[file.name] = remarks
         if self._found and not self.files and not self.problems:
             paths = listed([found.path for found in self._found])
             self.problems.append(f"None of the files to hand in was found. It holds {paths}.")
@@ -72,7 +78,7 @@ class Choice:
         is_code = named or is_notebook or is_text or node.suffix == ".py"
         if node.size > limit:
             return
-        if not is_code and not any(_is_path(found.path, path) for path in self._chosen):
+        if not is_code:
             self._unread.append(found)
             return
         self._code.spend(node.size)
@@ -85,8 +91,12 @@ class Choice:
             (self.problems if named else self._unopened).append(f"{found.path} {error}.")
 
     def _add_cells(self, path: str, notebook: bytes) -> None:
-        for cell in read_cells(notebook):
+        cells = read_cells(notebook)
+        is_driver = path.rpartition("/")[2] == f"{self._wanted.assignment.name}.ipynb"
+        is_driver &= not any(cell.file and self._wanted.named(cell.file) for cell in cells)
+        for cell in cells:
             place = f"{path}, cell {cell.number}"
+            self._scratch.update([place] * is_driver)
             if cell.file and len(cell.source) > limits.SOURCE_BYTES:
                 if self._wanted.named(cell.file):
                     raise Refused(f"{place} is larger than {limits.SOURCE_BYTES // MB} MB.")
@@ -108,16 +118,11 @@ class Choice:
             size = limits.CANDIDATE_BYTES // MB
             raise Refused(f"The files that could be {file.name} are larger than {size} MB in all.")
         renamed = [source for source in others if self._is_renamed(source, file)]
-        picked = [
-            s for s in named + renamed if any(_is_path(s.path, path) for path in self._chosen)
-        ]
-        if picked:
-            self._take_only(file, _distinct(picked))
-            return
+        unread = (s for s in self._other_files if file.defined_in(s.data))
+        possible = [*named, *renamed, *(s for s in unread if self._is_renamed(s, file))]
+        self.candidates += [Candidate(file.name, source.path, source.data) for source in possible]
 
-        work = [
-            source for source in _distinct(named + others) if not file.is_untouched(source.data)
-        ]
+        work = [source for source in distinct(named + others) if not file.is_untouched(source.data)]
         # A file that has the name but none of the exercises yields to one that has them.
         real = [
             source
@@ -125,6 +130,8 @@ class Choice:
             if source.named is file
             and (len(work) == 1 or file.defined_in(source.data) or file.why_unusable(source.data))
         ]
+        if any(source.name == file.name.casefold() for source in real):
+            real = [source for source in real if not _DUPLICATE.search(source.name)]
         rivals = [source for source in work if source in renamed]
         if real:
             # attention_final.py may be the one that was meant; scratch.py is not.
@@ -145,32 +152,23 @@ class Choice:
         return file.stem in source.name or 2 * file.defined_in(source.data) > len(file.exercises)
 
     def _take_only(self, file: WantedFile, candidates: list[Source]) -> bool:
-        if len(candidates) > 1:
-            paths = listed([source.path for source in candidates])
-            self.problems.append(
-                f"{len(candidates)} different files could be {file.name}, so none was graded: "
-                f"{paths}. Name one under `use` in policy.yaml."
-            )
-            return False
-        (source,) = candidates
-        self.files[file.name], self.taken[file.name] = source.data, source.path
-        if reason := file.why_unusable(source.data):
-            self.problems.append(f"{source.path} {reason}.")
-        elif not source.data.strip():
-            self.notes.append(f"{source.path} is empty.")
-        elif not file.defined_in(source.data):
-            self.notes.append(f"{source.path} defines none of the exercises of {file.name}.")
-        elif UNREADABLE_LETTER in source_text(source.data):
-            self.notes.append(
-                f"{source.path} is not UTF-8. Its comments and strings may be garbled."
-            )
-        elif file.stem not in source.name:
-            self.notes.append(f"Took {source.path} as {file.name}, whose exercises it defines.")
-        return True
+        taking = take_only(file, [Candidate(file.name, s.path, s.data) for s in candidates])
+        self.problems += taking.problems
+        self.notes += taking.notes
+        if taking.taken:
+            self.files[file.name], self.taken[file.name] = taking.taken.data, taking.taken.path
+        return taking.taken is not None
 
     def _without_work(self, file: WantedFile, untouched: list[Source], partial: list[str]) -> None:
         """Settles a missing or untouched file. A zero stands if the work can be nowhere else."""
-        partial += [path for path, data in self._other_files if file.defined_in(data)]
+        has_work = any(s.named and not s.named.is_untouched(s.data) for s in self._sources)
+        if untouched and has_work and (scratch := [p for p in partial if p in self._scratch]):
+            self.notes.append(f"Took {untouched[0].path} as {file.name}, not {listed(scratch)}.")
+            partial = [path for path in partial if path not in scratch]
+        # Without its zero bytes, UTF-16 reads too.
+        partial += [
+            s.path for s in self._other_files if file.defined_in(s.data.replace(b"\0", b""))
+        ]
         doubts = [f"{path} defines some of its exercises." for path in partial] + self._unopened
         if untouched:
             self._take_only(file, untouched[:1])
@@ -187,13 +185,14 @@ class Choice:
             self.notes.append(f"{file.name} {state}.")
 
     @cached_property
-    def _other_files(self) -> list[tuple[str, bytes]]:
-        """Files not named as code, such as attn.txt. Without its zero bytes, UTF-16 reads too."""
+    def _other_files(self) -> list[Source]:
+        """Files not named as code, such as attn.txt."""
         files, left = [], limits.CANDIDATE_BYTES
         for found in sorted(self._unread, key=lambda found: found.node.size):
             if (left := left - found.node.size) >= 0:
                 with contextlib.suppress(Unreadable):
-                    files.append((found.path, found.node.read().replace(b"\0", b"")))
+                    name = found.node.name.casefold()
+                    files.append(Source(found.path, name, found.node.read(), None))
         return files
 
     def _is_lookalike(self, found: Found, file: WantedFile) -> bool:
@@ -205,22 +204,6 @@ class Choice:
             and not self._wanted.named(found.node.name)
             and not was_used
         )
-
-
-def _is_path(whole: str, path: str) -> bool:
-    """Whether `path`, with or without the student's folder, is the file or what holds it."""
-    path = path.rstrip("/")
-    return any(
-        form == path or form.startswith((f"{path}/", f"{path}, cell "))
-        for form in (whole, whole.partition("/")[2])
-    )
-
-
-def _distinct(sources: list[Source]) -> list[Source]:
-    first: dict[bytes, Source] = {}
-    for source in sources:
-        first.setdefault(normalised(source.data), source)
-    return list(first.values())
 
 
 def _sentences(sentences: list[str], most: int = 5) -> str:

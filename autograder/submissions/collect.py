@@ -64,7 +64,8 @@ class Collection:
             self._visit(path, node, (), zips=0)
 
     def _visit(self, path: str, node: Node, parents: tuple[str, ...], zips: int) -> None:
-        if len(parents) > limits.FOLDER_DEPTH:
+        # The first parent is the submission itself.
+        if len(parents) > 1 + limits.FOLDER_DEPTH - (node.kind == "folder"):
             raise Refused(f"Its folders are nested more than {limits.FOLDER_DEPTH} deep.")
         if not (node.is_zip and node.disk):  # A zip on disk is never read whole.
             self._bytes.spend(node.size)

@@ -2,8 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection as Paths
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -23,13 +21,8 @@ from autograder.submissions.wanted import Wanted
 _LONGEST_TIMESTAMP = 100
 
 
-def read_submissions(
-    source: Path,
-    assignment: Assignment,
-    id_pattern: str | None = None,
-    chosen: Mapping[str, Paths[str]] | None = None,
-) -> Intake:
-    """Read a class. `chosen` gives, by student id, the paths that settle a choice of files."""
+def read_submissions(source: Path, assignment: Assignment, id_pattern: str | None = None) -> Intake:
+    """Read a class."""
     wanted = Wanted(assignment)
     with ExitStack() as stack:
         try:
@@ -45,16 +38,16 @@ def read_submissions(
                 + " Expected a folder, zip or notebook for each student, a Canvas or Moodle"
                 " download, or nbgrader's submitted folder. For other names, give --id-pattern."
             )
-        submissions = [_read(students[key], wanted, chosen or {}) for key in sorted(students)]
+        submissions = [_read(students[key], wanted) for key in sorted(students)]
     return Intake(layout.kind, tuple(submissions), tuple(layout.notices))
 
 
-def read_submission(path: Path, assignment: Assignment, chosen: Paths[str] = ()) -> Submission:
-    """Read one student's folder, zip or notebook. `chosen` settles a choice of files."""
+def read_submission(path: Path, assignment: Assignment) -> Submission:
+    """Read one student's folder, zip or notebook."""
     node = _existing(path)
     shown = "" if node.kind == "folder" else node.name
     entry = HandedIn(own_name(node), shown, node)
-    return _read([entry], Wanted(assignment), {student_id(entry.owner): chosen})
+    return _read([entry], Wanted(assignment))
 
 
 def _existing(path: Path) -> Node:
@@ -74,7 +67,7 @@ def _compile(id_pattern: str | None) -> re.Pattern[str] | None:
         ) from None
 
 
-def _read(entries: list[HandedIn], wanted: Wanted, chosen: Mapping[str, Paths[str]]) -> Submission:
+def _read(entries: list[HandedIn], wanted: Wanted) -> Submission:
     student = _identify(entries)
     if stamp := entries[0].timestamp:
         student = _with_time(student, stamp, wanted.assignment)
@@ -83,8 +76,7 @@ def _read(entries: list[HandedIn], wanted: Wanted, chosen: Mapping[str, Paths[st
             collection = Collection([(entry.path, entry.node) for entry in entries], stack)
             if collection.unopened and not collection.files:
                 raise Refused(" ".join(collection.unopened[:5]))
-            paths = [printable(path) for path in chosen.get(student.id, ())]
-            choice = Choice(collection, wanted, paths)
+            choice = Choice(collection, wanted)
     except Refused as refusal:
         return replace(student, refusal=str(refusal))
     return replace(
@@ -93,6 +85,8 @@ def _read(entries: list[HandedIn], wanted: Wanted, chosen: Mapping[str, Paths[st
         taken=choice.taken,
         problems=(*student.problems, *choice.problems),
         notes=(*student.notes, *choice.notes),
+        candidates=tuple(choice.candidates),
+        remarks_by_file=choice.remarks_by_file,
     )
 
 

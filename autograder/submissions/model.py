@@ -21,6 +21,15 @@ class LmsIds:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A file or notebook cell that could be the wanted `file`."""
+
+    file: str
+    path: str
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Submission:
     # NFC, usable as a folder name, and distinct from every other id in any letter case.
     id: str
@@ -38,6 +47,10 @@ class Submission:
     notes: tuple[str, ...] = ()
     # Why nothing was read: a limit was passed, or the archive is unreadable.
     refusal: str | None = None
+    # What the instructor can choose from, and by wanted file the problems and notes that a choice
+    # would settle.
+    candidates: tuple[Candidate, ...] = ()
+    remarks_by_file: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def held(self) -> bool:

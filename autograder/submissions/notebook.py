@@ -44,6 +44,8 @@ def read_cells(notebook: bytes) -> list[Cell]:
         if appends and file in written:
             written[file].source += source
         else:
+            # An empty line for the magic, so that lines keep the cell's numbers.
+            source[:0] = b"\n" if file else b""
             written[file] = Cell(number, file, source)
             cells.append(written[file])
     return cells

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from autograder.errors import UserError
 from autograder.submissions.limits import MB
@@ -19,7 +19,8 @@ from autograder.submissions.limits import MB
 LARGEST_FILE = 20 * MB
 LARGEST_UNPACKED = 100 * MB
 MOST_ROWS = 200_000
-_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+# For a file without a byte order mark: the first that fits.
+_ENCODINGS = ["utf-8", "cp949", "windows-1252"]
 _SEPARATORS = ",;\t|"
 
 
@@ -48,10 +49,8 @@ def read_sheets(path: Path, verbatim: bool) -> list[Sheet]:
         raise UserError(f"{path} is larger than {LARGEST_FILE // MB} MB.")
     if data.startswith(b"PK\x03\x04"):
         return _workbook(path, data)
-    # The threshold is lifted since a list of names and numbers looks like noise to the library.
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or "\0" in text or re.match(r"\s*<(!|\?|html|table|meta)", text, re.I):
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    if "\0" in text or re.match(r"\s*<(!|\?|html|table|meta)", text, re.I):
         raise UserError(
             f"{path} is neither CSV nor xlsx. An old .xls, or a workbook with a password, must "
             "be saved again as one of those."

@@ -68,16 +68,17 @@ class Classroom:
             return {row["student"]: row[name] for row in csv.DictReader(file)}
 
     def grade_all(self, bundle, jobs, **options):
-        for student, files in jobs:
+        for key, files in jobs:
+            student = key.partition(" ")[2]
             if len(self.ran) == self.stop_after:
                 raise KeyboardInterrupt
             self.ran.append(student)
             if student in self.failing:
-                yield student, GraderFault("A worker vanished.")
+                yield key, GraderFault("A worker vanished.")
                 continue
             score = float(files.get("sums.py", b"0").split()[-1]) * self.factor
             exercise = {"name": "add", "file": "sums.py", "max_score": 10, "status": "failed"}
-            yield student, [ExerciseResult(**exercise, score=score, message="half a pair: \ud800")]
+            yield key, [ExerciseResult(**exercise, score=score, message="half a pair: \ud800")]
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def test_two_candidates_are_held_until_one_is_chosen(room):
     room.send("a/one/sums.py", 3)
     room.send("a/two/sums.py", 7)
     room.send("b", 10)
-    assert "two/sums.py" in urgent(room.grade())[("a",)]
+    assert "two/sums.py" in room.grade().notices[0].text
     assert (room.column()["a"], room.column("state")["a"]) == ("", "held")
     assert "No grade yet" in (room.out / "students/a/feedback.html").read_text()
     room.set_policy("a: {use: two/sums.py}")

@@ -1,8 +1,10 @@
 import errno
+import functools
 import itertools
 import json
+import os
+import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -19,7 +21,8 @@ def room(room):
 
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    unclocked = functools.partial(re.sub, rb'"first_seen":"[^"]*"', b"")
+    return {path.relative_to(folder): unclocked(path.read_bytes()) for path in files}
 
 
 def test_only_changed_work_runs_again(room):
@@ -57,7 +60,8 @@ def test_a_late_student_is_added_alone_and_a_new_rubric_reaches_everyone(room):
 def test_an_edited_copy_is_never_graded_as_the_students_work(room):
     room.grade()
     shutil.rmtree(room.inbox / "b")
-    (room.out / "students/b/submitted/sums.py").write_text("def add(): return 9")
+    (copy,) = room.out.glob("students/b/attempts/1/*.py")
+    copy.write_text("def add(): return 9")
     room.factor = 0.5
     outcome = room.grade()
     assert room.column()["b"] == "6"
@@ -101,25 +105,23 @@ def test_an_interrupted_regrade_resumes_and_still_shows_every_change(room):
 def test_a_disk_that_fills_at_any_write_loses_nothing(room, monkeypatch):
     room.grade()
     undisturbed = snapshot(room.out)
-    write_bytes = Path.write_bytes
     for writes in itertools.count():
         shutil.rmtree(room.out)
         countdown = itertools.count(writes, -1)
 
-        def until_full(path, data, countdown=countdown):
-            if next(countdown) > 0:
-                return write_bytes(path, data)
-            write_bytes(path, data[: len(data) // 2])
-            raise OSError(errno.ENOSPC, "No space left on device")
+        def until_full(descriptor, countdown=countdown):
+            if next(countdown) <= 0:
+                os.ftruncate(descriptor, 5)
+                raise OSError(errno.ENOSPC, "No space left on device")
 
         with monkeypatch.context() as patch:
-            patch.setattr(Path, "write_bytes", until_full)
+            patch.setattr(os, "fsync", until_full)
             try:
                 room.grade()
                 break
             except UserError as error:
                 assert "No space left" in str(error)
-        stored = len(list(room.out.glob("students/*/result.json")))
+        stored = len(list(room.out.glob("students/*/attempts/*/attempt.json")))
         room.grade()
         assert len(room.ran) == 3 - stored
         assert snapshot(room.out) == undisturbed
@@ -132,7 +134,7 @@ def test_damaged_and_deleted_files_are_made_again(room):
     (room.out / "students/a/result.json").write_text("")
     (room.out / "students/b/feedback.html").unlink()
     room.grade()
-    assert room.ran == ["a"]
+    assert room.ran == []
     assert snapshot(room.out) == before
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -37,10 +38,11 @@ def site():
 
 
 def contents(out):
-    """But for the two files that tell how long the run took and what it changed."""
+    """But for the time of day, and the two files that tell what the run took and changed."""
     files = (path for path in out.rglob("*") if path.is_file())
     others = (path for path in files if path.name not in ("report.html", "gradebook.json"))
-    return {str(path.relative_to(out)): path.read_bytes() for path in others}
+    clock = re.compile(rb'"first_seen":"[^"]+"')
+    return {str(path.relative_to(out)): clock.sub(b"", path.read_bytes()) for path in others}
 
 
 def assert_finishes(site, out):

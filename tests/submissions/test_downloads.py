@@ -47,9 +47,9 @@ def read(request, tmp_path, small_assignment):
 
 def complete(intake):
     """The ids, having checked that everyone's files were found beyond doubt."""
-    assert [(s.files, s.problems, s.refusal) for s in intake.submissions] == [
-        (BOTH, (), None)
-    ] * len(intake.submissions)
+    for sent in intake.submissions:
+        files = {name: source.removeprefix(b"\n") for name, source in sent.files.items()}
+        assert (files, sent.problems, sent.refusal) == (BOTH, (), None)
     return [submission.id for submission in intake.submissions]
 
 

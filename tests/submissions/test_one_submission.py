@@ -10,6 +10,8 @@ import pytest
 from intake_samples import BOTH, OTHER, ROPE, STUB, WORK, cell, notebook, under, write, zipped
 
 from autograder.submissions import limits, read_submission, read_submissions
+from autograder.submissions.taking import with_choice
+from autograder.submissions.wanted import Wanted
 
 KOREAN_STUB = STUB.replace(b"Normalise x.", "x를 정규화합니다.".encode())
 
@@ -118,9 +120,9 @@ def test_a_file_passed_over_is_mentioned(read, name):
 @pytest.mark.parametrize("path", ["s01/new/attention.py", "new/attention.py", "new/"])
 def test_the_instructor_settles_a_choice(tmp_path, small_assignment, path):
     write(tmp_path / "s01", {**BOTH, "new/attention.py": OTHER})
-    (chosen,) = read_submissions(tmp_path, small_assignment, chosen={"s01": [path]}).submissions
+    (sent,) = read_submissions(tmp_path, small_assignment).submissions
+    chosen, typo = (with_choice(sent, [p], Wanted(small_assignment)) for p in (path, "x.py"))
     assert (chosen.files["attention.py"], chosen.held) == (OTHER, False)
-    (typo,) = read_submissions(tmp_path, small_assignment, chosen={"s01": ["x.py"]}).submissions
     assert "x.py was chosen" in typo.problems[-1]
 
 
@@ -202,7 +204,8 @@ def test_notebook_cells(read_file):
         cell("conftest.py", b"x = 1"),
     ]
     submission = read_file(notebook(*cells), "s01.ipynb")
-    assert (submission.id, submission.files, submission.held) == ("s01", BOTH, False)
+    below_the_magic = {name: b"\n" + source for name, source in BOTH.items()}
+    assert (submission.id, submission.files, submission.held) == ("s01", below_the_magic, False)
     assert submission.taken["attention.py"] == "s01.ipynb, cell 3"
 
 
@@ -281,3 +284,18 @@ def test_an_environment_counts_against_no_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "TOTAL_BYTES", 1000)
     packages = under("env/lib/python3.11", {f"{n}.py": b"#" * 1000 for n in range(30)})
     assert read({"attention.py": WORK, "env/pyvenv.cfg": b"", **packages}).files == BOTH
+
+
+@pytest.mark.parametrize("extra, held", [(0, False), (1, True)])
+def test_the_deepest_folder_that_is_allowed_is_read(read_file, extra, held):
+    folders = "a/" * (limits.FOLDER_DEPTH + extra)
+    assert read_file(zipped({folders + name: data for name, data in BOTH.items()})).held == held
+
+
+@pytest.mark.parametrize(
+    "name", ["attention-Copy1.py", "attention copy.py", "attention - 복사본.py"]
+)
+def test_a_duplicate_yields_to_the_real_file(read, name):
+    submission = read({"attention.py": WORK, name: OTHER})
+    assert (submission.files, submission.held) == (BOTH, False)
+    assert name in submission.notes[0]

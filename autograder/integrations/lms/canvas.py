@@ -15,6 +15,10 @@ from autograder.submissions.roster import COLUMNS, roster_in
 from autograder.submissions.tables import Table, header_key, read_table
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\((?P<id>[0-9]+)\)")
+_PENALISED_TWICE = (
+    "The late penalty is already taken. Switch off Canvas's own late policy (Gradebook settings), "
+    "or it will be taken a second time from"
+)
 
 
 def fill(gradebook: Path, request: Request) -> Upload:
@@ -44,6 +48,8 @@ def fill(gradebook: Path, request: Request) -> Upload:
                 upload.remark("Left as it was; Canvas shows N/A (not assigned to them)", student)
         elif (grade := upload.grade(student, result, maximum)) is not None:
             upload.put(student, f"{grade:.2f}".replace(".", decimal_mark))
+            if result and result.late_penalty:
+                upload.remark(_PENALISED_TWICE, student)
         if result and result.student in request.pages:
             _add_feedback(upload, result, request.pages[result.student])
     return upload

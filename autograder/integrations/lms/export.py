@@ -1,14 +1,17 @@
 """From a results folder to the two files that an LMS takes."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.batch.run import rescore
 from autograder.course.translations import LOCALE, translations_in
 from autograder.errors import UserError
-from autograder.gradebook.model import State
-from autograder.gradebook.store import Store, load_results, locked, write
+from autograder.gradebook.model import Gradebook, State
+from autograder.gradebook.store import Store, as_path, load_results, locked, read_gradebook, write
 from autograder.integrations.lms import canvas, moodle
 from autograder.integrations.lms.upload import Request, Upload, sender, zipped
 from autograder.kit import i18n
+from autograder.reports.wording import called, grade, inputs_used
 from autograder.submissions.names import listed, printable
 from autograder.submissions.roster import Roster, match_roster
 
@@ -32,22 +35,48 @@ def export(
     grades, feedback = out / f"{system}-grades.csv", out / f"{system}-feedback.zip"
     if grades.resolve() == download.resolve():
         raise UserError(f"{download} would be overwritten. Name the file that you downloaded.")
-    if not (results / "gradebook.json").is_file():
+    book = read_gradebook(results)
+    if book is None:
         raise UserError(f"{results} holds no results. Name the --out folder of `autograder grade`.")
+    said = [*_bring_up_to_date(results, book)]
     with locked(results):
-        upload = _FILL[system](download, _request(results, column, scale, zero_missing))
+        upload = _FILL[system](download, _request(results, book, column, scale, zero_missing))
         write(grades, upload.csv())
         if upload.feedback:
             write(feedback, zipped(upload.feedback))
         else:
             feedback.unlink(missing_ok=True)  # An earlier one would not match these grades.
-    return [printable(line) for line in _summary(upload, system, grades, feedback)]
+    return [printable(line) for line in (*said, *_summary(upload, system, grades, feedback))]
 
 
-def _request(root: Path, column: str | None, scale: bool, zero_missing: bool) -> Request:
+def _bring_up_to_date(root: Path, book: Gradebook) -> Iterator[str]:
+    """Applies today's course.yaml and policy, and says what that changed and what is in doubt."""
+    if not as_path(book.course).is_file():
+        yield f"The course is not at '{book.course}', so the policy was not applied again."
+        return
+    outcome = rescore(root, may_test=False)
+    points = {exercise.name: exercise.points for exercise in outcome.assignment.exercises}
+    if any(
+        r.exercises and {e.name: e.max_score for e in r.exercises} != points
+        for r in outcome.results
+    ):
+        raise UserError(
+            f"The exercises or points in {book.course} have changed. Run `autograder grade` again."
+        )
+    yield from inputs_used(outcome)
+    for change in outcome.changes:
+        who = called(change.student, outcome.names)
+        yield f"Changed since the last run: {who}, {grade(change.before)} -> {grade(change.after)}"
+    for notice in outcome.notices:
+        if notice.urgent and not notice.lines:
+            who = listed([called(student, outcome.names) for student in notice.students])
+            yield f"Check: {who}: {notice.text}" if who else f"Check: {notice.text}"
+
+
+def _request(
+    root: Path, book: Gradebook, column: str | None, scale: bool, zero_missing: bool
+) -> Request:
     results, store = load_results(root), Store(root)
-    book = store.read_gradebook()
-    assert book is not None
     if not results:
         raise UserError(f"{root} holds no student's result. Run `autograder grade` again.")
     i18n.use(translations_in(LOCALE / f"{book.language}.po"))

@@ -139,7 +139,9 @@ class Upload:
 
 
 def sender(result: StudentResult) -> Submission:
-    return Submission(result.student, result.name, lms=result.lms)
+    # The LMS's spelling of the name may hold a student number that the roster's lacks.
+    name = result.submission.name if result.submission else ""
+    return Submission(result.student, name or result.name, lms=result.lms)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
