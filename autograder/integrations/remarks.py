@@ -1,13 +1,12 @@
 """What a student is told beside the exercises, where another system draws the page."""
 
-import math
 from collections.abc import Iterator
 
-from autograder.course.deadlines import DAY
 from autograder.gradebook.model import Received, StudentResult
 from autograder.kit.i18n import _
 from autograder.kit.text import printable
-from autograder.reports.wording import moment, signed
+from autograder.reports.feedback import days_late, times
+from autograder.reports.wording import signed
 from autograder.submissions import Submission
 
 
@@ -17,9 +16,9 @@ def doubts(sent: Submission | Received | None) -> list[str]:
 
 
 def changes_to_score(result: StudentResult) -> Iterator[str]:
-    if result.late_penalty and result.due:
-        days = math.ceil((result.seconds_late or 0) / DAY)
-        cause = _("Due {due}. Days late: {days}.").format(due=moment(result.due), days=days)
-        yield f"{_('Late penalty')}: {signed(-result.late_penalty)}. {cause}"
+    if result.late_penalty or result.is_extended:
+        yield " ".join(times(result))
+    if result.late_penalty:
+        yield f"{_('Late penalty')}: {signed(-result.late_penalty)}. {days_late(result)}"
     if result.adjustment:
         yield f"{_('From your instructor')}: {signed(result.adjustment)}. {result.reason}"

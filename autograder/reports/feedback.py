@@ -2,17 +2,19 @@
 
 import html
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.course.deadlines import DAY
 from autograder.gradebook.model import StudentResult
-from autograder.grading.results import ExerciseResult, Picture, skipped_in
+from autograder.grading.results import ExerciseResult, skipped_in
 from autograder.kit.i18n import _
 from autograder.kit.recording.statements import source_text
 from autograder.kit.statuses import Status
+from autograder.reports.grids import grids
 from autograder.reports.pages import render
+from autograder.reports.wording import moment
 
 MAX_LINES = 3000
 MAX_LINE_LENGTH = 500
@@ -39,14 +41,6 @@ class Listing:
         return "".join(lines)
 
 
-@dataclass(frozen=True)
-class GridCell:
-    text: str
-    kind: str
-    strength: float
-    differs: bool
-
-
 def feedback_page(
     result: StudentResult, files: Mapping[str, bytes], title: str, language: str
 ) -> str:
@@ -57,9 +51,25 @@ def feedback_page(
         result=result,
         title=title,
         language=language,
-        days_late=math.ceil((result.seconds_late or 0) / DAY),
+        times=[*times(result)],
+        days_late=days_late(result),
         **(_content([], {}) if in_doubt else _content(result.exercises, files)),
     )
+
+
+def times(result: StudentResult) -> Iterator[str]:
+    if result.due:
+        text = _("Due {due}, with your extension.") if result.is_extended else _("Due {due}.")
+        yield text.format(due=moment(result.due))
+    if result.submitted_at:
+        yield _("Handed in {time}.").format(time=moment(result.submitted_at))
+    if result.attempts > 1:
+        text = _("Attempt {number} of {count} is the one that counts.")
+        yield text.format(number=result.attempt, count=result.attempts)
+
+
+def days_late(result: StudentResult) -> str:
+    return _("Days late: {days}.").format(days=math.ceil((result.seconds_late or 0) / DAY))
 
 
 def feedback_fragment(
@@ -103,7 +113,7 @@ def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) ->
         "skipped": skipped_in(exercises),
         "excerpts": excerpts,
         "listings": listings,
-        "grids": {e.name: _grids(e.picture) for e in exercises if e.picture},
+        "grids": {e.name: grids(e.picture) for e in exercises if e.picture},
         "labels": {
             Status.PASSED: _("Passed"),
             Status.FAILED: _("Wrong result"),
@@ -121,32 +131,4 @@ def _lines(source: bytes) -> list[str]:
     lines = source_text(source).rstrip().split("\n")
     return [
         line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "…" for line in lines
-    ]
-
-
-def _grids(picture: Picture) -> list[list[list[GridCell]]]:
-    """The student's matrix and the expected one, shaded on one scale."""
-    sizes = [abs(value) for row in picture.yours + picture.expected for value in row if value]
-    scale = max(sizes, default=1)
-    same_shape = list(map(len, picture.yours)) == list(map(len, picture.expected))
-
-    def cell(value: float | None, expected: float | None) -> GridCell:
-        if value is None:
-            return GridCell("!", "nan", 1, expected is not None)
-        differs = expected is None or not math.isclose(value, expected, rel_tol=1e-3, abs_tol=1e-3)
-        if picture.kind == "mask":
-            return GridCell("T" if value else "F", "on" if value else "off", 1, differs)
-        text = f"{value:.2f}" if abs(value) < 100 else f"{value:.0e}"
-        return GridCell(
-            text, "minus" if value < 0 else "plus", round(abs(value) / scale, 2), differs
-        )
-
-    def grid(
-        rows: list[list[float | None]], against: list[list[float | None]]
-    ) -> list[list[GridCell]]:
-        return [list(map(cell, row, other)) for row, other in zip(rows, against, strict=True)]
-
-    return [
-        grid(picture.yours, picture.expected if same_shape else picture.yours),
-        grid(picture.expected, picture.expected),
     ]

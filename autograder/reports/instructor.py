@@ -4,6 +4,7 @@ import os
 import statistics
 from urllib.parse import quote
 
+from autograder.gradebook.model import State
 from autograder.gradebook.outcome import Outcome
 from autograder.reports import analysis
 from autograder.reports.pages import render
@@ -22,7 +23,8 @@ def report_page(outcome: Outcome) -> str:
         difficulties=analysis.difficulties(results),
         mistakes=analysis.commonest_mistakes(results),
         groups=analysis.unnamed_groups(results),
-        names={result.student: result.name for result in results},
+        decided=[r for r in results if r.is_extended or r.reason or r.state == State.EXCUSED],
+        repeated=[result for result in results if result.attempts > 1],
         links={
             student: quote(os.fsencode(path.relative_to(outcome.root).as_posix()))
             for student, path in outcome.pages.items()

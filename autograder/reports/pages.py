@@ -1,11 +1,13 @@
 """The one Jinja environment. Everything that a template prints is escaped."""
 
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from autograder.kit.i18n import _
 from autograder.reports import wording
@@ -22,8 +24,9 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals["_"] = _
-    for spell in (wording.number, wording.signed, wording.moment, wording.grade, wording.causes):
-        environment.filters[spell.__name__] = spell
+    spellings = ("number", "signed", "moment", "grade", "causes", "called", "told")
+    environment.filters |= {name: getattr(wording, name) for name in spellings}
+    environment.filters["laid_out"] = _laid_out
     return environment
 
 
@@ -37,3 +40,10 @@ def design_version() -> str:
 
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
+
+
+def _laid_out(message: str) -> Markup:
+    """A message in which only the sentences wrap. Its indented lines are matrices and code."""
+    parts = re.split(r"(?m)((?:^    .*\n?)+)", message)
+    fixed = Markup('<span class="ag-fixed">{}</span>')
+    return Markup().join(fixed.format(part) if i % 2 else part for i, part in enumerate(parts))

@@ -1,7 +1,11 @@
+import io
 import shutil
+import subprocess
+from datetime import UTC, datetime
 
+import pypdf
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from autograder.course.model import load_course
 from autograder.gradebook.model import StudentResult
@@ -14,6 +18,17 @@ from autograder.reports.instructor import report_page
 
 pytestmark = pytest.mark.slow
 
+DARK = (18, 22, 30)
+FIREFOX_SETTINGS = """
+user_pref("ui.systemUsesDarkTheme", 1);
+user_pref("browser.dom.window.dump.enabled", true);
+user_pref("network.dns.disabled", true);
+user_pref("network.proxy.type", 0);
+"""
+MEASURE = """<script>
+const width = document.documentElement.scrollWidth <= 390 ? "fits" : "overflows";
+dump(`|${width} ${getComputedStyle(document.body).backgroundColor}|`);
+</script>"""
 MARKUP = (
     """"'></pre></title></script><img src=x onerror="window.ran=1"><script>window.ran=1</script>"""
 )
@@ -68,12 +83,12 @@ def show(browser, tmp_path):
     assert surprises == []
 
 
-def report(root, results, notices=()):
+def report(root, results, notices=(), **more):
     store = Store(root)
     pages = {result.student: store.feedback_path(result.student) for result in results}
     assignment = load_course().assignment("attention")
     return report_page(
-        Outcome(assignment, "Attention", root, results, pages, notices, [], [], 0, 0)
+        Outcome(assignment, "Attention", root, results, pages, notices, [], [], 0, 0, **more)
     )
 
 
@@ -124,7 +139,7 @@ def test_report_counts_sorts_filters_and_links(show, tmp_path):
     assert column(2)[0] == MARKUP
     for section in ("#mistakes", "#groups"):
         assert page.locator(f"{section} tbody td:first-child").all_inner_texts() == ["2"]
-        assert page.locator(f"{section} a").all_inner_texts() == [odd, "s3"]
+        assert page.locator(f"{section} a").all_inner_texts() == [f"{MARKUP} ({odd})", "s3"]
     page.click("#students button:text-is('Score')")
     assert column(4) == ["9.25", "9.5", "10.25", ""]
     page.click("#students button:text-is('Score')")
@@ -148,3 +163,95 @@ def test_report_of_three_thousand(show, tmp_path):
 def test_report_with_no_grade_at_all(show, tmp_path):
     page = show(report(tmp_path, [student("s1", None)]))
     assert "0 / 1" in page.inner_text(".figures")
+
+
+def a_class(tmp_path):
+    names = [e.name for e in load_course().assignment("attention").exercises]
+    results = [
+        student(f"s{n:02}x", n, [exercise(name, **NAMED) for name in names]) for n in range(60)
+    ]
+    decided = {"due": datetime(2026, 3, 9, tzinfo=UTC), "is_extended": True, "adjustment": 2}
+    results.append(student("jd", 40, name="José Díaz", reason="In hospital", **decided))
+    notices = [Notice("Look here.", ("jd",))]
+    return report(tmp_path, results, notices, other_ids={"jd": ["2026777"]}), results, names
+
+
+LONG_CODE = [f"value_{n} = " + " + ".join(f"term_{n}_{k}" for k in range(15)) for n in range(150)]
+MATRIX = "Yours:\n" + "    " + " ".join(["-0.1234"] * 12) + "\n"
+
+
+def long_feedback():
+    faulty = exercise(status="error", message=MATRIX, line=75)
+    files = {"attention.py": "\n".join(LONG_CODE).encode()}
+    return feedback_page(student("s01", 0, [faulty]), files, "Attention", "en")
+
+
+def on_paper(page):
+    pages = pypdf.PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    return "".join("".join(sheet.extract_text() for sheet in pages).split())
+
+
+def test_the_printed_report_has_every_student_exercise_and_decision(show, tmp_path):
+    html, results, names = a_class(tmp_path)
+    text = on_paper(show(html))
+    hardest, table = text.partition("Commonest")[0], text.rpartition("Students")[2]
+    assert [name for name in names if name not in hardest] == []
+    assert [result.student for result in results if result.student not in table] == []
+    assert all(part in text for part in ("Extendedto2026-03-09", "Adjustedby+2", "Inhospital"))
+
+
+def test_the_printed_feedback_has_every_line_whole(show):
+    text = on_paper(show(long_feedback()))
+    terms = [term for line in LONG_CODE for term in line.split() if len(term) > 1]
+    assert [term for term in terms if term not in text] == []
+
+
+def test_the_filter_finds_plain_spellings_and_other_ids_and_holds_after_back(show, tmp_path):
+    write(Store(tmp_path).feedback_path("jd"), b"<title>their page</title>")
+    page = show(a_class(tmp_path)[0])
+    rows = page.locator("#students tbody tr:visible")
+    assert "José Díaz (jd)" in page.inner_text("#attention")
+    for typed, count in [("nobody", 0), ("2026777", 1), ("jose diaz", 1)]:
+        page.fill("#filter", typed)
+        assert (rows.count(), page.is_visible("#no-match")) == (count, count == 0)
+    rows.locator("a").click()
+    page.wait_for_url("**/feedback.html")
+    page.go_back()
+    expect(rows).to_have_count(1)
+
+
+def test_both_pages_fit_a_phone_and_turn_dark(show, tmp_path):
+    for html, score in [(a_class(tmp_path)[0], "#students td b"), (long_feedback(), ".ag-score")]:
+        page = show(html)
+        page.set_viewport_size({"width": 390, "height": 700})
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.locator(score).first.evaluate("e => e.getBoundingClientRect().right") <= 390
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == f"rgb{DARK}"
+    assert page.locator(".ag-fixed").evaluate("e => e.clientHeight") < 30  # One row, not wrapped.
+
+
+@pytest.mark.skipif(not shutil.which("firefox-esr"), reason="needs firefox-esr on PATH")
+def test_they_do_so_in_firefox_too(tmp_path):
+    for html in (a_class(tmp_path)[0], long_feedback()):
+        assert in_firefox(html, tmp_path) == f"fits rgb{DARK}"
+    assert in_firefox("<body><hr width=900>", tmp_path).startswith("overflows")
+
+
+def in_firefox(html, folder):
+    """What a page says of itself at 390 px. Playwright cannot drive a stock Firefox."""
+    (folder / "user.js").write_text(FIREFOX_SETTINGS)
+    page = folder / "page.html"
+    page.write_text(html.replace("Content-Security-Policy", "") + MEASURE, encoding="utf-8")
+    options = ["--profile", folder, "--window-size=390", "--screenshot", folder / "shot.png"]
+    said = subprocess.check_output(
+        ["firefox-esr", "--headless", *options, page.as_uri()], text=True
+    )
+    return said.split("|")[1]
+
+
+@pytest.mark.parametrize("yours, outlined", [(0.1234, 2), (0.12001, 0)])
+def test_grids_show_the_difference_or_are_left_out(show, yours, outlined):
+    picture = Picture(name="output", kind="matrix", yours=[[yours, 1]], expected=[[0.12, 1]])
+    page = show(feedback_page(student("s", 0, [exercise(picture=picture)]), {}, "", "en"))
+    assert 2 * page.locator(".ag-differs").count() == page.locator(".ag-grid").count() == outlined

@@ -19,12 +19,20 @@ for (const button of document.querySelectorAll("th button")) {
   button.addEventListener("click", () => sortBy(button.parentNode));
 }
 
-const plain = (text) => text.normalize("NFC").toLowerCase();
+// Without accents, so that "jose" finds José.
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const students = [...document.querySelectorAll("#students tbody tr")].map((row) => {
   const texts = [...row.cells].map((cell) => cell.title || cell.textContent);
-  return [plain(texts.join(" ")), row];
+  return [plain([...texts, row.dataset.ids].join(" ")), row];
 });
-document.querySelector("#filter").addEventListener("input", ({ target }) => {
-  const wanted = plain(target.value.trim());
-  for (const [text, row] of students) row.hidden = !text.includes(wanted);
-});
+const box = document.querySelector("#filter");
+
+function filter() {
+  const words = plain(box.value).split(/[\s,]+/);
+  for (const [text, row] of students) row.hidden = !words.every((word) => text.includes(word));
+  document.querySelector("#no-match").hidden = students.some(([, row]) => !row.hidden);
+}
+
+box.addEventListener("input", filter);
+// After Back, a browser puts the text into the box again, and sends no input event.
+addEventListener("pageshow", () => setTimeout(filter));
