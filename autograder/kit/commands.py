@@ -6,6 +6,7 @@ from typing import Any
 
 from .home.console import BLANK, show
 from .home.hints import hints, no_such_exercise
+from .home.interfaces import InTerminal
 from .home.protocol import Unable
 from .home.submit import submit
 from .home.watch import watch
@@ -59,4 +60,4 @@ def usage() -> list[list[str]]:
 def _hint(spec: AssignmentSpec, name: str, number: int) -> None:
     if name not in spec.exercises:
         raise Unable(no_such_exercise(name, list(spec.exercises)))
-    show(hints(spec.exercises[name], number))
+    show(hints(spec.exercises[name], number, InTerminal()))

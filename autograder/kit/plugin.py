@@ -16,6 +16,7 @@ from .explaining.messages import conclusion, explain, finding, joined
 from .home import summary, timer
 from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
+from .home.interfaces import InNotebook, Interface, InTerminal
 from .home.workbench import Workbench
 from .i18n import _
 from .judging.compare import first_difference
@@ -35,6 +36,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--exercise", action="append", default=[], help="run only this exercise's tests"
     )
     group.addoption("--seed", type=int, default=1, help="which set of inputs to use: 1 or 2")
+    group.addoption("--notebook", action="store_true", help="word the summary for a notebook")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -195,18 +197,21 @@ class HomeRun:
             yield RULE
             yield title if startup.showable(title) == title else bench.spec.name, "bold"
             yield BLANK
-            yield from summary.points(bench)
-            yield from summary.when_all_pass(bench)
+            asked = self._wanted if self._config.getoption("notebook") else ()
+            yield from summary.points(bench, dict.fromkeys(asked))
+            yield from summary.when_all_pass(bench, self._interface(bench))
         # Last, where a short terminal still shows it.
         for bench in benches:
             if first := bench.first_to_fix():
                 self._speak_as(bench)
-                has_hints = (bench.folder / "check.py").exists()
                 yield RULE
-                yield from summary.first_thing_to_fix(
-                    first, self._printed, _from_here(bench.folder), has_hints
-                )
+                yield from summary.first_thing_to_fix(first, self._printed, self._interface(bench))
                 break
+
+    def _interface(self, bench: Workbench) -> Interface:
+        if self._config.getoption("notebook"):
+            return InNotebook()
+        return InTerminal(_from_here(bench.folder), (bench.folder / "check.py").exists())
 
 
 def _from_here(folder: Path) -> Path:

@@ -32,7 +32,7 @@ def pack_spec(spec: AssignmentSpec, tests: Sequence[TestSpec], stamp: str = "") 
 def pack_records(recordings: Recordings) -> bytes:
     """The contents of expected.npz. A mistake's records need hold only the tests that it fails."""
     seeds = list(dict.fromkeys(seed for seed, _ in recordings))
-    arrays: dict[str, Any] = {"manifest": _as_array({"format": RECORDS_FORMAT, "seeds": seeds})}
+    arrays: dict[str, Any] = {"manifest": as_array({"format": RECORDS_FORMAT, "seeds": seeds})}
     for (seed, exercise), by_variant in recordings.items():
         index, numbers = [], []
         for variant, records in by_variant.items():
@@ -41,7 +41,7 @@ def pack_records(recordings: Recordings) -> bytes:
                 index.append([variant, test, plain, len(values)])
                 numbers.append(values)
         key = f"{seeds.index(seed)}.{exercise}"
-        arrays[f"{key}.index"] = _as_array(index)
+        arrays[f"{key}.index"] = as_array(index)
         flat = np.concatenate(numbers)
         with np.errstate(all="ignore"):
             small = flat.astype(np.float32)
@@ -56,7 +56,7 @@ def pack_records(recordings: Recordings) -> bytes:
     return file.getvalue()
 
 
-def _as_array(data: object) -> Any:
+def as_array(data: object) -> Any:
     return np.frombuffer(json.dumps(data, separators=(",", ":")).encode(), np.uint8)
 
 

@@ -8,8 +8,10 @@ from __future__ import annotations
 import gc
 import importlib
 import json
+import platform
 import re
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,8 @@ SPEC_PATH, SPEC_FORMAT = "tests/expected.spec.json", 1
 OLDEST_PYTHON = (3, 10)
 # The one source of a release's requirements.txt.
 OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-timeout": "2.3"}
+# Before this, torch for Windows cannot use NumPy 2.
+OLDEST_TORCH_ON_WINDOWS = "2.4.1"
 
 
 def start(folder: Path) -> dict[str, Any]:
@@ -81,6 +85,8 @@ def package_problem() -> str:
     modules = {package: package.replace("-", "_") for package in OLDEST_PACKAGES}
     install = "python -m pip install -r requirements.txt"
     missing = [name for name, module in modules.items() if not importlib.util.find_spec(module)]
+    if "torch" in missing and _has_no_torch_build():
+        return use_the_notebook()
     if missing:
         text = _("{packages}: not installed for {python}. Run: {command}")
         return text.format(packages=", ".join(missing), python=sys.executable, command=install)
@@ -94,9 +100,36 @@ def package_problem() -> str:
             command = f"python -m pip install --force-reinstall {package}"
             return text.format(package=package, error=reason, command=command)
         if _release_of(found) < _release_of(oldest):
+            if package == "torch" and _has_no_torch_build():
+                return use_the_notebook()
             text = _("{package} {found} is too old; {oldest} or newer is needed. Run: {command}")
             return text.format(package=package, found=found, oldest=oldest, command=install)
+    return _mismatch()
+
+
+def _mismatch() -> str:
+    """Without this, every `.numpy()` in the student's code would fail, and be blamed on them."""
+    torch, numpy = sys.modules["torch"], sys.modules["numpy"]
+    try:
+        torch.zeros(1).numpy()
+    except RuntimeError:
+        text = _("torch {torch} cannot use NumPy {numpy}. Run: {command}")
+        command = "python -m pip install --upgrade torch numpy"
+        return text.format(torch=torch.__version__, numpy=numpy.__version__, command=command)
     return ""
+
+
+def _has_no_torch_build() -> bool:
+    """Whether PyPI lacks a new enough torch for this Python."""
+    is_intel_mac = (platform.system(), platform.machine()) == ("Darwin", "x86_64")
+    return is_intel_mac or sysconfig.get_platform() == "win-arm64"
+
+
+def use_the_notebook() -> str:
+    return _(
+        "pip has no torch {oldest} or newer for an Intel Mac or for Windows on ARM. There, ask "
+        "your instructor for this assignment as a notebook, and open it in Google Colab."
+    ).format(oldest=OLDEST_PACKAGES["torch"])
 
 
 def import_quickly(name: str) -> object:

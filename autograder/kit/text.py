@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 
 # A command counts as one word, so that it can be copied.
 WORD = re.compile(r"(?<=[:?] )(?:python|pytest) .*|(?:`[^`]*`|\S)+")
@@ -45,3 +46,9 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
     )
+
+
+def due_text(time: str) -> str:
+    """An ISO time as people read it."""
+    moment = datetime.fromisoformat(time)
+    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname()}"

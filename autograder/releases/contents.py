@@ -15,7 +15,7 @@ from autograder.kit import i18n
 from autograder.kit.home.folder import GIVEN_FILES
 from autograder.kit.release import pack_spec
 from autograder.kit.spec import PUBLIC_SEEDS
-from autograder.kit.startup import OLDEST_PACKAGES, RECORDS_PATH, SPEC_PATH
+from autograder.kit.startup import OLDEST_PACKAGES, OLDEST_TORCH_ON_WINDOWS, RECORDS_PATH, SPEC_PATH
 from autograder.releases.guide import LABS_GUIDE, guide
 
 # What each format takes as it is.
@@ -61,5 +61,6 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     files |= {f"{GIVEN_FILES}/{file}": files[file] for file in bundle.given_files}
     files |= files_under(FILES / "folder")
     needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
-    files["requirements.txt"] = "".join(needs).encode()
+    on_windows = f'torch>={OLDEST_TORCH_ON_WINDOWS}; sys_platform == "win32"\n'
+    files["requirements.txt"] = "".join([*needs, on_windows]).encode()
     return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}

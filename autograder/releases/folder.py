@@ -8,8 +8,11 @@ from pathlib import Path
 from autograder.course.bundle import files_under
 from autograder.course.model import Assignment
 from autograder.errors import UserError
+from autograder.integrations.jupyter import is_untouched
 from autograder.kit.home.folder import CONTENTS, digest, list_contents, released_digests
 from autograder.releases.contents import build_release
+
+CACHES = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store", ".virtual_documents"}
 
 
 def release(assignment: Assignment, out: Path, zipped: bool = False) -> str:
@@ -39,16 +42,23 @@ def write_folder(files: Mapping[str, bytes], out: Path) -> None:
 def check_replaceable(out: Path) -> None:
     if out.is_file():
         raise UserError(f"{out} is a file. Give --out a folder.")
+    if name := foreign_file(out):
+        raise UserError(
+            f"{out} holds {name}, which is not an untouched file of an earlier release. "
+            "Give --out a new or empty folder."
+        )
+
+
+def foreign_file(out: Path) -> str | None:
+    """The first file in `out` that no release wrote, or that was edited since."""
     released = released_digests(out)
     for path in (path for path in out.rglob("*") if path.is_file()):
         name = path.relative_to(out).as_posix()
-        caches = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
-        is_cache = caches & set(name.split("/"))
-        if name != CONTENTS and not is_cache and released.get(name) != digest(path.read_bytes()):
-            raise UserError(
-                f"{out} holds {name}, which is not an untouched file of an earlier release. "
-                "Give --out a new or empty folder."
-            )
+        if name != CONTENTS and CACHES.isdisjoint(name.split("/")):
+            data = path.read_bytes()
+            if name not in released or not (released[name] == digest(data) or is_untouched(data)):
+                return name
+    return None
 
 
 def _write_zip(files: Mapping[str, bytes], path: Path, top: str) -> None:

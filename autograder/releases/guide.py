@@ -1,10 +1,10 @@
 """The part of a handout that is the same for every assignment: points, running, handing in."""
 
 from autograder.kit.commands import usage
-from autograder.kit.home.submit import due_text
 from autograder.kit.i18n import _
 from autograder.kit.spec import AssignmentSpec
-from autograder.kit.startup import OLDEST_PYTHON
+from autograder.kit.startup import OLDEST_PYTHON, use_the_notebook
+from autograder.kit.text import due_text
 
 LABS_GUIDE = "labs/README.md"
 
@@ -31,13 +31,20 @@ def _setting_up() -> str:
             "terminal in this folder and run:"
         ).format(oldest="{}.{}".format(*OLDEST_PYTHON)),
         "    python -m venv .venv\n"
-        "    source .venv/bin/activate        # Windows: .venv\\Scripts\\activate\n"
+        "    source .venv/bin/activate\n"
         "    python -m pip install -r requirements.txt\n"
         "    pytest",
+        _(
+            "On Windows, type these two lines in PowerShell in place of the second. The first "
+            "lets this one window run scripts. In the Command Prompt, leave it out."
+        ),
+        "    Set-ExecutionPolicy -Scope Process -ExecutionPolicy RemoteSigned -Force\n"
+        "    .venv\\Scripts\\activate",
         _(
             "If `python` is not found, try `python3`, or `py` on Windows. In a new terminal, run "
             "the second line again. At first every exercise is shown as not started."
         ),
+        use_the_notebook(),
     )
 
 

@@ -18,16 +18,16 @@ from traitlets.config.loader import PyFileConfigLoader
 from autograder.course.bundle import HANDOUT
 from autograder.course.model import Assignment
 from autograder.errors import UserError
-from autograder.integrations.jupyter import code_cell, notebook_text, text_cell
+from autograder.integrations.jupyter import check_call, code_cell, released_notebook, text_cell
+from autograder.integrations.nbgrader.hooks import missing_hooks, taken_hooks
 from autograder.integrations.nbgrader.links import FILE_NAME, add_link, read_links
 from autograder.integrations.nbgrader.notebooks import OVERALL, grade_cell, locked
 from autograder.kit.i18n import _
 from autograder.releases import notebook_texts as texts
 from autograder.releases.contents import build_release
-from autograder.releases.folder import check_replaceable, write_folder
+from autograder.releases.folder import foreign_file, write_folder
 
 CONFIG = "nbgrader_config.py"
-EXPORTER = "autograder.integrations.nbgrader.exporter.GradingExporter"
 NEW_CONFIG = """\
 c = get_config()  # noqa: F821
 
@@ -35,12 +35,7 @@ c = get_config()  # noqa: F821
 # Students and you must name the same folder, and everyone must be able to write to it.
 # c.Exchange.root = "/srv/nbgrader/exchange"
 """
-HOOK = f"""
-# `nbgrader autograde` hands the assignments in {FILE_NAME} to the autograder package.
-get_config().Autograde.exporter_class = (  # noqa: F821
-    "{EXPORTER}"
-)
-"""
+HOOKS_COMMENT = f"\n# nbgrader hands the assignments in {FILE_NAME} to the autograder package.\n"
 
 
 def release(assignment: Assignment, out: Path) -> str:
@@ -50,17 +45,15 @@ def release(assignment: Assignment, out: Path) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     # nbgrader finds its settings, and reads the paths in them, from the current folder.
     with contextlib.chdir(folder):
-        course, hooked = _settings(folder)
+        course, settings = _settings(folder)
         root = Path(course.root).resolve()
         source = Path(course.format_path(course.source_directory, ".", name)).resolve()
         read_links(root)
-        try:
-            check_replaceable(source)
-        except UserError:
+        if foreign := foreign_file(source):
             raise UserError(
-                f"{source} holds files that `autograder release` did not write, or that were "
-                "changed since. Move that folder away first."
-            ) from None
+                f"{source} holds {foreign}, which `autograder release` did not write, or which "
+                "was edited since. Move it away first."
+            )
         files = build_release(assignment)
         files[f"{name}.ipynb"] = _driver_notebook(assignment, files).encode()
         files[HANDOUT] = "\n\n".join(texts.handout_sections(assignment)).encode() + b"\n"
@@ -73,14 +66,20 @@ def release(assignment: Assignment, out: Path) -> str:
         _enter_in_gradebook(course, assignment)
         write_folder(files, source)
         add_link(root, assignment)
-        if config or not hooked:
-            with (folder / CONFIG).open("ab") as file:
-                file.write(config + HOOK.encode())
+        if hooks := missing_hooks(settings):
+            config += "".join([HOOKS_COMMENT, *hooks]).encode()
+        with (folder / CONFIG).open("ab") as file:
+            file.write(config)
+    notes = (
+        f"\nThis course sets {setting}. After you type scores or edit policy.yaml, run "
+        "`nbgrader autograde --force` to bring the late penalties up to date."
+        for setting in taken_hooks(settings).values()
+    )
     return (
         f"Released {name} in {source}: the reference earns full marks and the stubs 0.\n"
         f"Next, in {out}:\n"
         f"    nbgrader generate_assignment {name} --force\n"
-        f"    nbgrader release_assignment {name}"
+        f"    nbgrader release_assignment {name}{''.join(notes)}"
     )
 
 
@@ -99,6 +98,7 @@ def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> s
         ),
         code_cell(texts.IMPORT_CHECK, **locked("set-up")),
         *map(grade_cell, assignment.exercises),
+        code_cell(f"{check_call()}  # {_('Total')}"),
         text_cell(
             f"## {_('Handing in')}",
             _("Press Submit in the Assignment List, or run `nbgrader submit {name}`.").format(
@@ -108,11 +108,11 @@ def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> s
             **locked(OVERALL, task=True, points=0),
         ),
     ]
-    return notebook_text(content)
+    return released_notebook(content)
 
 
-def _settings(folder: Path) -> tuple[Any, bool]:
-    """nbgrader's CourseDirectory, and whether `autograde` already comes to us."""
+def _settings(folder: Path) -> tuple[Any, Any]:
+    """nbgrader's CourseDirectory, and all its settings."""
     path, own_root = folder / CONFIG, False
     if path.exists():
         try:
@@ -127,13 +127,12 @@ def _settings(folder: Path) -> tuple[Any, bool]:
             f"nbgrader's own settings put the course in {app.coursedir.root}. Give --out that "
             f"folder, or set c.CourseDirectory.root in {path}."
         )
-    exporter = app.config.Autograde.get("exporter_class")
-    if exporter not in (None, EXPORTER):
+    if setting := taken_hooks(app.config).get("Autograde"):
         raise UserError(
-            f"This course sets c.Autograde.exporter_class to {exporter}, and grading needs that "
-            "setting. Remove it, or use a course of its own for these assignments."
+            f"This course sets {setting}, and grading needs that setting. Remove it, or use a "
+            "course of its own for these assignments."
         )
-    return app.coursedir, exporter == EXPORTER
+    return app.coursedir, app.config
 
 
 def _id(folder: Path) -> str:

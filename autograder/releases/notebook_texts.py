@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 from autograder.authoring.prose import translate_markdown
 from autograder.course.bundle import HANDOUT, read_text
 from autograder.course.model import Assignment
-from autograder.kit.home.submit import due_text
+from autograder.kit.home.interfaces import InNotebook
 from autograder.kit.i18n import _
+from autograder.kit.text import due_text
 from autograder.releases.guide import LABS_GUIDE
 
-IMPORT_CHECK = "from _kit.notebook import check"
+IMPORT_CHECK = "from _kit.notebook import check, hint"
 
 
 def handout_sections(assignment: Assignment) -> list[str]:
@@ -34,7 +35,7 @@ def due_sentence(assignment: Assignment) -> str:
 
 
 def how_to_get_a_hint(assignment: Assignment) -> str:
-    command = f"!python check.py hint {assignment.exercises[0].name}"
+    command = InNotebook().hint(assignment.exercises[0].name)
     return _("For a hint, run a cell like `{command}`.").format(command=command)
 
 

@@ -129,7 +129,16 @@ def add_odd_submissions(submitted):
     noisy["attention.py"] += "\nimport sys, warnings\nwarnings.warn('!')\nprint(1, file=sys.stderr)"
     twice = answers() | {"attention_final.py": answers(MISTAKE)["attention.py"]}
     chosen = answers(MISTAKE) | {"v2/attention.py": answers()["attention.py"]}
+    driver = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("def apply_rope(x): ...")])
+    scratch = {
+        "attention.ipynb": nbformat.writes(driver),
+        "attention-Copy1.py": twice["attention_final.py"],
+    }
+    scratch |= answers() | {
+        "positional.py": (ATTENTION.exercises_dir / "positional.py").read_text("utf-8")
+    }
     for student, files in {
+        "scratch": scratch,
         "no-notebook": noisy,
         "late": answers() | {"attention.ipynb": "{ cut short"},
         "twice": twice,
@@ -137,7 +146,7 @@ def add_odd_submissions(submitted):
     }.items():
         put(submitted / student / "attention", files | {"submission_secret.txt": student})
     for folder in submitted.glob("*/attention"):
-        late = folder.parent.name in ("late", "extended")
+        late = folder.parent.name in ("late", "extended", "twice")
         put(folder, {"timestamp.txt": A_DAY_LATE if late else ON_TIME})
 
 
@@ -177,6 +186,7 @@ def test_the_export_has_the_scores_that_each_submission_deserves(term):
         "wrong": full - rope - lost,
         "no-notebook": full,
         "late": 0.9 * full,
+        "scratch": sum(e.points for e in ATTENTION.exercises if e.file == "attention.py"),
         "extended": full + 1.5,
     }
     found = {student: float(term.export["attention", student]["score"]) for student in expected}
@@ -208,6 +218,23 @@ def test_a_doubtful_submission_waits_for_a_person(term):
         assert [submission.student_id for submission in waiting] == ["twice"]
 
 
+def test_typed_scores_lose_the_late_penalty_and_the_feedback_follows(term):
+    page = term.root / "feedback/twice/attention/attention.html"
+    assert "No grade yet" in page.read_text("utf-8") and "Score: 0" not in page.read_text("utf-8")
+    with gradebook(term) as book:
+        for name, grade in grades(book, "twice").items():
+            grade.manual_score = POINTS[name] / 2
+        book.db.commit()
+    nbgrader(term, "export", "--to=typed.csv")
+    with (term.root / "typed.csv").open(encoding="utf-8") as file:
+        rows = {(row["assignment"], row["student_id"]): row for row in csv.DictReader(file)}
+    assert float(rows["attention", "twice"]["score"]) == 22.5
+    nbgrader(term, "generate_feedback", "attention", "--force", "--student=twice")
+    text = page.read_text("utf-8")
+    assert "Score: 22.5 /" in text and "Due 2026-03-05 23:59 UTC+09:00" in text
+    assert "needs to look" not in text
+
+
 def test_the_course_and_its_other_assignment_are_as_before(term):
     assert (term.root / "nbgrader_config.py").read_text("utf-8").startswith(term.config + "\n")
     assert term.export["ps1", "right"]["score"] == "3.0"
@@ -227,7 +254,7 @@ def test_no_solution_or_seed_reaches_a_student(term):
     for folder in ("dl 2026/release", "exchange/dl/outbound", "dl 2026/feedback/untouched"):
         files = files_under(term.top / folder / "attention")
         assert "attention.py" in files and find_leaks(bundle, files) == []
-    assert len(list(term.top.glob("exchange/dl/feedback/*.html"))) == 8
+    assert len(list(term.top.glob("exchange/dl/feedback/*.html"))) == 9
     for folder in (term.top / "exchange", term.root / "release", term.root / "feedback"):
         assert not any(bundle.seed.encode() in data for data in files_under(folder).values())
 

@@ -13,7 +13,7 @@ from traitlets.config.loader import PyFileConfigLoader
 from autograder.course.bundle import files_under
 from autograder.errors import UserError
 from autograder.releases import nbgrader
-from autograder.releases.nbgrader import EXPORTER, release
+from autograder.releases.nbgrader import release
 from tests.samples import ATTENTION, POINTS, put
 
 pytestmark = pytest.mark.slow
@@ -31,13 +31,21 @@ def test_a_new_course_has_one_grade_cell_per_exercise_and_can_be_released_again(
     release(ATTENTION, root)
     config = PyFileConfigLoader(str(root / "nbgrader_config.py")).load_config()
     assert config.CourseDirectory.course_id == "딥러닝_2026"
-    assert config.Autograde.exporter_class == EXPORTER
+    assert (
+        config.Autograde.exporter_class
+        == "autograder.integrations.nbgrader.exporter.GradingExporter"
+    )
     driver = nbformat.read(root / "source/attention/attention.ipynb", 4)
     MetadataValidator().validate_nb(driver)
     marks = [cell.metadata.get("nbgrader", {}) for cell in driver.cells]
     assert {mark["grade_id"]: mark["points"] for mark in marks if mark.get("grade")} == POINTS
 
     first = [(root / name).read_bytes() for name in ("nbgrader_config.py", "autograder.json")]
+    # As JupyterLab saves it after Run All.
+    driver.metadata.language_info.version = "3.12.1"
+    driver.cells[-2].execution_count = 1
+    driver.cells.append(nbformat.v4.new_code_cell(""))
+    nbformat.write(driver, root / "source/attention/attention.ipynb")
     release(ATTENTION, root)
     assert first == [(root / n).read_bytes() for n in ("nbgrader_config.py", "autograder.json")]
 
@@ -53,7 +61,7 @@ def test_korean_is_in_the_driver_and_remembered_for_the_feedback(tmp_path):
 @pytest.mark.parametrize(
     "files, cause",
     [
-        ({"source/attention/mine.ipynb": "{}"}, "did not write"),
+        ({"source/attention/mine.ipynb": "{}"}, "holds mine.ipynb"),
         ({"nbgrader_config.py": "c = get_config(\n"}, "SyntaxError"),
         ({"nbgrader_config.py": "c.Autograde.exporter_class = 'a.B'"}, "exporter_class to a.B"),
         ({"autograder.json": '{"format": 2}'}, "autograder.json cannot be read"),
@@ -76,3 +84,10 @@ def test_exercises_cannot_change_under_existing_grades(tmp_path):
         book.add_submission("attention", "s01")
     with pytest.raises(UserError, match="already graded"):
         release(ATTENTION, tmp_path)
+
+
+def test_a_course_keeps_its_own_export_and_is_told_what_follows(tmp_path):
+    put(tmp_path, {"nbgrader_config.py": "c.ExportApp.plugin_class = 'mine.Export'"})
+    assert "plugin_class to mine.Export" in release(ATTENTION, tmp_path)
+    config = PyFileConfigLoader(str(tmp_path / "nbgrader_config.py")).load_config()
+    assert config.ExportApp.plugin_class == "mine.Export"

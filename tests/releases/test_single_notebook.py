@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import lzma
 import re
 import zipfile
 from dataclasses import replace
@@ -13,10 +14,12 @@ from nbclient import NotebookClient
 
 from autograder.authoring.leaks import find_leaks
 from autograder.course.bundle import build_bundle
+from autograder.course.model import BUNDLED, load_course
 from autograder.errors import UserError
 from autograder.releases.notebook import release
 from autograder.submissions import read_submission
 from tests.samples import ATTENTION, MISTAKE, POINTS, answers
+from tests.warm import with_nbgrader
 
 
 @pytest.fixture(autouse=True)
@@ -72,11 +75,59 @@ def test_a_student_solves_it_in_a_kernel_and_grade_agrees(path, tmp_path, autogr
     assert result["score"] == at_home and not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
+def test_only_what_the_cells_hold_is_ever_checked(path):
+    notebook = nbformat.read(path, 4)
+    set_up, stub = (cell.source for cell in code_cells(notebook)[:2])
+    right = answers()["attention.py"]
+    raises = "%%writefile attention.py\ndef softmax(x, dim=-1):\n    raise ValueError\n"
+
+    def session(*sources):
+        cells = [*map(nbformat.v4.new_code_cell, sources)]
+        client = NotebookClient(
+            nbformat.v4.new_notebook(cells=cells), resources={"metadata": {"path": path.parent}}
+        )
+        return [" ".join(printed(cell).split()) for cell in client.execute().cells]
+
+    check, edit = 'check("softmax")', f"_ = open('attention.py', 'wb').write({right.encode()!r})"
+    said = session(set_up, stub, edit, check, stub, 'hint("softmax")')
+    assert "attention_files/attention.py was changed outside" in said[3] and "/ 5" not in said[3]
+    assert "attention.py.edited-1.txt" in said[4]
+    assert (path.parent / "attention_files/attention.py.edited-1.txt").read_text("utf-8") == right
+    assert 'Still stuck? hint("softmax", 2)' in said[5]
+
+    assert "First run the cell" in session(set_up, check)[1]
+
+    said = session(raises, set_up, check)[2]
+    assert "line 3" in said and 'hint("softmax")' in said
+    assert not re.search(r"causal_mask|check\.py|pytest |Total", said)
+    assert not (path.parent / "attention.py").exists()
+    notebook.cells = [nbformat.v4.new_code_cell(raises)]
+    nbformat.write(notebook, path)
+    handed_in = read_submission(path, ATTENTION).files["attention.py"]
+    assert handed_in.splitlines()[3 - 1] == b"    raise ValueError"
+
+
+@pytest.mark.slow
+def test_validate_fails_on_the_untouched_notebook(path):
+    said = with_nbgrader("-m", "nbgrader", "validate", path.name, cwd=path.parent, merged=True)
+    assert "VALIDATION FAILED ON 2 CELL(S)" in said.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["transformer_block", "architectures"])
+def test_the_largest_notebooks_are_small_enough_to_save(tmp_path, name):
+    release(load_course(BUNDLED, "ko").assignment(name), tmp_path)
+    path = tmp_path / f"{name}.ipynb"
+    assert path.stat().st_size < 1_000_000
+    assert code_cells(nbformat.read(path, 4))[0].source.count("\n") < 20
+
+
 def test_it_holds_its_figures_and_no_solution(path):
     notebook = nbformat.read(path, 4)
-    images = re.findall(r"!\[[^\]]*\]\((.{10})", "".join(c.source for c in notebook.cells))
-    assert set(images) == {"data:image"}
-    packed = base64.b64decode(code_cells(notebook)[0].source.split('"""')[1])
+    images = re.findall(r"!\[[^\]]*\]\((.{14})", "".join(c.source for c in notebook.cells))
+    assert set(images) == {"data:image/png"}
+    packed = lzma.decompress(base64.b64decode(code_cells(notebook)[0].source.split('"""')[1]))
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     sent = read_submission(path, ATTENTION)

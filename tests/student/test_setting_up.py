@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from packaging.requirements import Requirement
 
 
 def only_line(run) -> str:
@@ -31,6 +32,34 @@ def test_pytest_says_what_is_wrong_with_torch(desk, tmp_path, torch, said):
     (tmp_path / "torch.py").write_text(torch)
     line = only_line(desk.pytest(env={"PYTHONPATH": str(tmp_path)}))
     assert said in line and "python -m pip install" in line
+
+
+def test_a_torch_that_cannot_use_numpy_is_not_blamed_on_the_student(desk):
+    without_numpy = (
+        "import torch, pytest\ndef numpy(_): raise RuntimeError('Numpy is not available')"
+    )
+    run = desk.python("-c", f"{without_numpy}\ntorch.Tensor.numpy = numpy\npytest.main()")
+    assert "cannot use NumPy" in only_line(run)
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [
+        "platform.system, platform.machine = lambda: 'Darwin', lambda: 'x86_64'",
+        "sysconfig.get_platform = lambda: 'win-arm64'",
+    ],
+)
+def test_a_machine_with_no_torch_to_install_is_sent_to_the_notebook(desk, machine):
+    start = "from _kit import startup; startup.before_pytest(pathlib.Path())"
+    run = desk.python("-S", "-c", f"import pathlib, platform, sysconfig; {machine}; {start}")
+    assert "Colab" in only_line(run) and "pip install" not in run.stdout
+
+
+@pytest.mark.parametrize("system, allowed", [("win32", False), ("linux", True)])
+def test_windows_gets_a_torch_that_can_use_numpy_2(desk, system, allowed):
+    needs = map(Requirement, (desk.folder / "requirements.txt").read_text().splitlines())
+    apply = (n for n in needs if not n.marker or n.marker.evaluate({"sys_platform": system}))
+    assert all("2.4.0" in need.specifier for need in apply if need.name == "torch") == allowed
 
 
 def test_an_old_python_is_refused_in_the_releases_language(new_desk):

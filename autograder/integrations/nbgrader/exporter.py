@@ -7,22 +7,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.converters.base import NbGraderException
-from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import rmtree
 from traitlets import Bool
 
 from autograder.course.bundle import Bundle, build_bundle
-from autograder.course.deadlines import LatePolicy
 from autograder.course.model import Assignment
 from autograder.course.translations import use_language
 from autograder.errors import GraderFault, UserError
-from autograder.gradebook.policy import Terms, address, read_policy
+from autograder.gradebook.policy import (
+    Terms,
+    overlooked_policies,
+    read_policy,
+    usual_policy_path,
+)
 from autograder.grading.engine import Engine
 from autograder.integrations.nbgrader import scores
+from autograder.integrations.nbgrader.hooks import missing_hooks
 from autograder.integrations.nbgrader.links import linked_assignment, read_links
 from autograder.integrations.nbgrader.notebooks import graded_notebook
 from autograder.kit.text import printable
@@ -87,6 +90,14 @@ class GradingExporter(NotebookExporter):
                     assignment.name,
                 )
         bundle, policy = build_bundle(assignment), read_policy(assignment, None)
+        for text in overlooked_policies(usual_policy_path(assignment), root):
+            self.log.warning("%s", text)
+        if missing_hooks(self.config):
+            self.log.warning(
+                "Scores that you type will get no late penalty. Run `autograder release %s "
+                "--format nbgrader` into this course once more, to update its settings.",
+                assignment.name,
+            )
         key = (bundle.fingerprint, root, self.unconfined)
         if key not in _engines:
             _engines[key] = Engine(bundle, "none" if self.unconfined else "landlock", [root])
@@ -123,17 +134,16 @@ class GradingExporter(NotebookExporter):
         if path.parent == Path(course.format_path(course.autograded_directory, student, name)):
             # nbgrader's second pass, over what the first returned.
             return path.read_text(encoding="utf-8"), resources
-        return self._grade(self._prepared[name], path.parent, student, resources), resources
+        return self._grade(self._prepared[name], path.parent, student), resources
 
-    def _grade(self, prepared: _Prepared, folder: Path, student: str, resources: Any) -> str:
+    def _grade(self, prepared: _Prepared, folder: Path, student: str) -> str:
         assignment = prepared.assignment
-        terms = address(prepared.policy, {student: set()})[0].get(student)
-        result, files = scores.grade_folder(folder, student, assignment, prepared.engine, terms)
+        terms = scores.terms_of(student, prepared.policy)
+        tested, files = scores.grade_folder(folder, student, assignment, prepared.engine, terms)
         with Gradebook(self._course.db_url, self._course.course_id) as book:
-            result = scores.save(book, result, assignment, terms)
-        if assignment.late == LatePolicy():
-            # course.yaml has no late policy, so that of the nbgrader course holds.
-            AssignLatePenalties(parent=self).preprocess(nbformat.v4.new_notebook(), resources)
+            scores.save(book, tested)
+        result = scores.settle(self._converter, assignment, student, prepared.policy)
+        result.exercises, result.submission = tested.exercises, tested.submission
         for remark in scores.remarks(result, terms):
             self.log.warning("%s: %s", student, printable(remark))
         use_language(assignment)

@@ -24,14 +24,9 @@ def graded_notebook(
     assignment: Assignment, title: str, result: StudentResult, files: Mapping[str, bytes]
 ) -> str:
     """Builds the graded notebook afresh, so that nothing in the student's reaches a browser."""
-    content = [text_cell(f"# {title}")]
-    notices = [*changes_to_score(result), *skipped_in(result.exercises)]
-    if result.score is None:
-        held = _("Your instructor needs to look at your submission before it gets a grade.")
-        notices += [held, *doubts(result.submission)]
-    if notices:
-        paragraphs = "".join(f"<p>{escape(notice)}</p>" for notice in notices)
-        content.append(_panel(f'<div class="alert alert-warning">{paragraphs}</div>'))
+    content = [text_cell(f"# {title}"), *_notices(result)]
+    if skipped := skipped_in(result.exercises):
+        content.append(_box("alert-info", skipped))
     by_name = {exercise.name: exercise for exercise in result.exercises}
     for exercise in assignment.exercises:
         content.append(cell := grade_cell(exercise))
@@ -39,11 +34,34 @@ def graded_notebook(
         if outcome and (outcome.status != Status.PASSED or outcome.message):
             _showing(cell, feedback_fragment([outcome], files, cards_only=True))
     if files:
-        listings = feedback_fragment([], files).replace("<details>", "<details open>")
-        content.append(_panel(listings))
+        content.append(_panel(feedback_fragment([], files)))
     heading = f"## {_('Comments and adjustments')}"
     content.append(text_cell(heading, **locked(OVERALL, task=True, points=0)))
     return notebook_text(content)
+
+
+def renew_notices(notebook: NotebookNode, result: StudentResult) -> None:
+    """Makes a graded notebook say what holds after manual scores and changes of policy."""
+
+    def is_notice(cell: NotebookNode) -> bool:
+        shown = (output.get("data", {}).get("text/html", "") for output in cell.get("outputs", []))
+        return any(html.startswith('<div class="alert alert-warning">') for html in shown)
+
+    title, *rest = notebook.cells
+    notebook.cells = [title, *_notices(result), *(cell for cell in rest if not is_notice(cell))]
+
+
+def _notices(result: StudentResult) -> list[NotebookNode]:
+    notices = [*changes_to_score(result)]
+    if result.score is None:
+        held = _("Your instructor needs to look at your submission before it gets a grade.")
+        notices += [held, *doubts(result.submission)]
+    return [_box("alert-warning", notices)] if notices else []
+
+
+def _box(kind: str, texts: list[str]) -> NotebookNode:
+    paragraphs = "".join(f"<p>{escape(text)}</p>" for text in texts)
+    return _panel(f'<div class="alert {kind}">{paragraphs}</div>')
 
 
 def grade_cell(exercise: Exercise) -> NotebookNode:

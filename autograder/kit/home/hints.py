@@ -7,16 +7,17 @@ from ..i18n import _
 from ..spec import ExerciseSpec
 from ..text import printable
 from .console import BLANK, Line
+from .interfaces import Interface
 
 
-def hints(exercise: ExerciseSpec, wanted: int) -> Iterator[Line]:
+def hints(exercise: ExerciseSpec, wanted: int, interface: Interface) -> Iterator[Line]:
     count = len(exercise.hints)
     for number, hint in enumerate(exercise.hints[:wanted], 1):
         yield _("Hint {number} of {count}").format(number=number, count=count), "bold"
         yield _(hint), ""
         yield BLANK
     if wanted < count:
-        command = f"python check.py hint {exercise.name} {wanted + 1}"
+        command = interface.hint(exercise.name, wanted + 1)
         yield _("Still stuck? {command}").format(command=command), "light"
     else:
         text = _("There are no more hints. Work the docstring's example on paper, step by step.")

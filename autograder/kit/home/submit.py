@@ -11,7 +11,8 @@ from pathlib import Path
 from ..i18n import _
 from ..recording.statements import is_readable
 from ..spec import PUBLIC_SEEDS, AssignmentSpec
-from ..text import printable
+from ..startup import read_description
+from ..text import due_text, printable
 from .console import BLANK, RULE, Line, show
 from .folder import GIVEN_FILES, digest, read_sources, released_digests
 from .protocol import RunReport, Unable
@@ -72,7 +73,7 @@ def _write_zip(path: Path, work: Mapping[str, bytes]) -> None:
 def _score_to_expect(folder: Path, sources: Mapping[str, bytes], own: list[str]) -> Iterator[Line]:
     reports: dict[str, RunReport] = {}
     with contextlib.closing(Runner(folder)) as runner:
-        for seed in PUBLIC_SEEDS:
+        for seed in read_description(folder)["seeds"]:
             runner.begin(sources, own, seed)
             while not (report := runner.poll(0.2)):
                 pass
@@ -109,11 +110,6 @@ def _warnings(
         if path not in own and digest(present.get(path, b"")) != released[path]:
             text = _("{file} was changed. Grading uses the original, so your score may differ.")
             yield text.format(file=path)
-
-
-def due_text(due: str) -> str:
-    moment = datetime.fromisoformat(due)
-    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname()}"
 
 
 def due_line(due: str, now: datetime) -> Line:

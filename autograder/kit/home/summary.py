@@ -1,8 +1,6 @@
 """The end of a student's run: the first thing to fix, then points per exercise."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 from ..explaining.messages import explain
 from ..explaining.stops import describe_skipped
@@ -11,6 +9,7 @@ from ..judging.verdict import Verdict
 from ..statuses import Status
 from ..text import printable, table
 from .console import BLANK, Line
+from .interfaces import Interface
 from .workbench import Workbench
 
 MOST_PRINTED_LINES = 20
@@ -29,9 +28,8 @@ def status_word(status: Status) -> str:
 
 
 def first_thing_to_fix(
-    verdict: Verdict, printed: Mapping[str, str], folder: Path = Path(), has_hints: bool = True
+    verdict: Verdict, printed: Mapping[str, str], interface: Interface
 ) -> Iterator[Line]:
-    """Explains a verdict. `folder` leads to the assignment from where the student stands."""
     heading = (
         _("Next: {exercise}")
         if verdict.status == Status.NOT_STARTED
@@ -43,22 +41,14 @@ def first_thing_to_fix(
     test = verdict.lead if verdict.differences else verdict.tests[0]
     if output := printed.get(test.name, "").splitlines():
         yield BLANK
-        yield _("Your code printed (pytest -s shows all of it):"), ""
+        yield interface.above_output(), ""
         for line in output[-MOST_PRINTED_LINES:]:
             yield "    " + printable(line.expandtabs()[:200]), ""
     yield BLANK
-    place = "" if folder == Path() else _quoted(folder) + " "
-    commands = [[_("Only this exercise:"), f"pytest {place}--exercise {verdict.exercise}"]]
-    if has_hints:
-        script = folder / "check.py"
-        commands.append([_("A hint:"), f"python {_quoted(script)} hint {verdict.exercise}"])
+    commands = [[_("Only this exercise:"), interface.test(verdict.exercise)]]
+    if interface.has_hints:
+        commands.append([_("A hint:"), interface.hint(verdict.exercise)])
     yield from ((line, "") for line in table(commands, gap=2))
-
-
-def _quoted(path: Path) -> str:
-    """A path, quoted in the one form that bash, cmd and PowerShell all take."""
-    text = printable(path.as_posix())
-    return text if re.fullmatch(r"[\w./-]+", text) else f'"{text}"'
 
 
 def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
@@ -86,7 +76,8 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
     names = [exercise.name for exercise in exercises]
     earned, most = total(bench, names), sum(exercise.points for exercise in exercises)
     at_least = _("at least") if may_be_more(bench, names) else ""
-    rows.append([_("Total"), "", f"{earned:g}", "/", f"{most:g}", at_least])
+    label = _("Total") if len(names) == len(bench.spec.exercises) else _("Subtotal")
+    rows.append([label, "", f"{earned:g}", "/", f"{most:g}", at_least])
     cells = table([row[2:5] for row in rows], gap=1, right=(0, 2))
     lines = table([[*row[:2], cell, row[5]] for row, cell in zip(rows, cells, strict=True)], gap=2)
     yield from zip(lines, [*colours, "bold"], strict=True)
@@ -109,11 +100,7 @@ def _is_fully_run(bench: Workbench, exercise: str) -> bool:
     return all(test.name in bench.records for test in bench.tests if test.exercise == exercise)
 
 
-def when_all_pass(bench: Workbench) -> Iterator[Line]:
+def when_all_pass(bench: Workbench, interface: Interface) -> Iterator[Line]:
     if not bench.first_to_fix() and all(test.name in bench.records for test in bench.tests):
-        first = _(
-            "All done. Try fresh inputs with `pytest --seed 2`, then `python check.py submit`."
-        )
-        last = _("All done, on fresh inputs too. Hand it in with `python check.py submit`.")
         yield BLANK
-        yield last if bench.is_last_seed else first, "green"
+        yield interface.all_done(bench.is_last_seed), "green"

@@ -28,6 +28,7 @@ from ..records import Stop
 from ..release import open_release
 from ..spec import AssignmentSpec
 from . import summary, timer
+from .interfaces import InTerminal
 from .protocol import RunReport, RunRequest, StepBegun, StepKey
 from .refusals import peak_memory_mb, refuse_as_grading_does
 from .workbench import Workbench
@@ -103,7 +104,9 @@ class Worker:
             request=request.number,
             score=summary.total(bench, wanted),
             may_be_more=summary.may_be_more(bench, wanted),
-            first_to_fix=list(summary.first_thing_to_fix(first, printed)) if first else [],
+            first_to_fix=list(summary.first_thing_to_fix(first, printed, InTerminal()))
+            if first
+            else [],
             points=list(summary.points(bench, wanted)),
             warnings=list(excesses.values()),
         )
