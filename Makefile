@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A file's tests stay on one core, since they share their fixtures.
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=loadscope --no-loadscope-reorder
 
-.PHONY: demo test test-all lint verify check benchmark
+.PHONY: demo test test-all lint verify check benchmark other-torches
 
 demo: .venv/installed
 	$(BIN)/autograder demo
@@ -26,6 +26,16 @@ verify: .venv/installed
 # Side by side: many tests wait for a time limit, and the other two use the cores meanwhile.
 check: .venv/installed
 	$(MAKE) --jobs=3 --output-sync --keep-going --no-print-directory lint verify test-all
+
+# For tests/student/test_other_torches.py: what a student's pip installs today, and the oldest of all
+# that a release allows. PyPI has no small build of that torch, so it comes from conda-forge.
+other-torches: .venv/installed
+	$(BIN)/python -m venv .venv/torch-newest
+	.venv/torch-newest/bin/pip install --quiet --no-compile --upgrade torch numpy pytest-timeout
+	if command -v micromamba; then \
+		micromamba create --quiet --yes --channel conda-forge --prefix "$(CURDIR)/.venv/torch-oldest" \
+			python=3.10 'pytorch=2.3.*=cpu_generic*' numpy=1.24 pytest=8.0 pytest-timeout=2.3; \
+	else echo "Without micromamba, the oldest torch is not tested."; fi
 
 benchmark: .venv/installed
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[benchmark]'

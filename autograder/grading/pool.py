@@ -11,6 +11,13 @@ from autograder.grading.engine import Engine
 from autograder.grading.results import StudentAnswer, StudentFiles
 from autograder.sandbox.setup import Mode
 
+# Each child opens a CUDA context, which takes hundreds of MB of the GPU's memory.
+MOST_ON_A_GPU = 2
+
+
+def default_processes(bundle: Bundle) -> int:
+    return min(cores(), MOST_ON_A_GPU) if bundle.spec.gpu_points else cores()
+
 
 def grade_all(
     bundle: Bundle,
@@ -45,7 +52,7 @@ def grade_all(
             finished.put(error)
 
     # Daemons, so that Ctrl-C need not wait for a hanging submission; engines end with us.
-    count = min(processes or cores(), len(jobs))
+    count = min(processes or default_processes(bundle), len(jobs))
     threads = [threading.Thread(target=work, daemon=True) for _ in range(count)]
     try:
         for thread in threads:

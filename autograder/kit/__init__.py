@@ -9,3 +9,5 @@ import os
 # Compiled functions would hide their operations from the ban and device checks.
 os.environ.setdefault("PYTORCH_JIT", "0")
 os.environ.setdefault("TORCHDYNAMO_DISABLE", "1")
+# On CUDA some operations would compile a Triton kernel, and confined code cannot run a compiler.
+os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")

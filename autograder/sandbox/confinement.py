@@ -6,7 +6,7 @@ import os
 import resource
 import signal
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import psutil
@@ -91,14 +91,25 @@ class Confinement:
 def _landlock(private: Sequence[Path], gpu: bool) -> Callable[[], None]:
     from landlock import FSAccess, Ruleset
 
-    rules = Ruleset()
-    for path in readable_paths(private, gpu):
-        rules.allow(path, rules=FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0))
     devices = [Path(os.devnull), *(Path("/dev").glob("nvidia*") if gpu else ())]
-    rules.allow(*(path for path in devices if not path.is_dir()), rules=FSAccess.all_file())
+    with _landlock_call():
+        rules = Ruleset()
+        for path in readable_paths(private, gpu):
+            access = FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0)
+            rules.allow(path, rules=access)
+        rules.allow(*(path for path in devices if not path.is_dir()), rules=FSAccess.all_file())
 
     def apply() -> None:
-        ctypes.set_errno(0)  # The binding reads errno even after a success.
-        rules.apply()
+        with _landlock_call():
+            rules.apply()
 
     return apply
+
+
+@contextlib.contextmanager
+def _landlock_call() -> Iterator[None]:
+    ctypes.set_errno(0)  # The binding reads errno even after a success.
+    try:
+        yield
+    except ValueError:  # To explain a failure it parses the kernel's name, and trips on "6.6.105+".
+        raise OSError(ctypes.get_errno(), f"Landlock: {os.strerror(ctypes.get_errno())}") from None

@@ -174,3 +174,15 @@ def test_without_landlock_grading_stops_and_names_the_flag():
         assert "--unconfined" in printed
         assert not site.results()
         assert not site.leftovers()
+
+
+def test_a_kernel_with_a_plus_in_its_name_is_told_the_same():
+    prepare = (
+        "import platform; platform.release = lambda: '6.6.105+'\n"
+        "from autograder.sandbox.confinement import _landlock\n"
+        "try: _landlock([], gpu=False)\n"
+        "except OSError as error: print(error)"  # Which grading turns into that advice.
+    )
+    with Site() as site:
+        remove_landlock(site)
+        assert "Landlock: Function not implemented" in site.spawn("-c", prepare).communicate()[0]
