@@ -82,7 +82,7 @@ def test_endless_loops_a_changed_test_and_a_past_due_date_are_all_reported(desk)
 
 def test_what_grading_would_refuse_is_refused_or_warned_of(desk):
     change_spec(desk, seconds=1, memory_mb=100)
-    slow = "if n_keys == 4: import time; time.sleep(1.2); torch.ones(2**26)"
+    slow = "if lengths.tolist() == [1, 3]: import time; time.sleep(1.2); torch.ones(2**26)"
     desk.solve(
         "attention.py",
         {
