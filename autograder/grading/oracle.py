@@ -9,7 +9,7 @@ from autograder.errors import UserError
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.stops import describe_stop
 from autograder.kit.judging.compare import first_difference
-from autograder.kit.judging.matching import without_needless_gradients
+from autograder.kit.judging.matching import telling_tests, without_needless_gradients
 from autograder.kit.recording.cases import Case, run_case
 from autograder.kit.records import Record, Records
 from autograder.kit.statuses import StopKind
@@ -70,15 +70,23 @@ class LiveOracle:
         sources = edited(self._bundle.solutions, [self._bundle.mistakes[variant]])
         program = program_of(self._bundle, sources)
         trusted = TrustedRun(program, self._seed, self._bundle.limits.seconds)
-        expected = self.records(exercise)
+        expected, cases = self.records(exercise), self._cases_of(exercise)
+
+        def is_telling(test: str) -> bool:
+            tests = [case.spec for case in cases.values()]
+            return test in telling_tests(tests, lambda name: records[name] is not expected[name])
 
         def run(case: Case) -> Record:
-            record, right = trusted.record(case), expected[case.spec.name]
+            right = expected[case.spec.name]
+            if case.spec.is_ranged and not is_telling(case.spec.name):
+                return right
+            record = trusted.record(case)
             if first_difference(record, right) is None:
                 return right
             return without_needless_gradients(record, right)
 
-        return _LazyRecords(self._cases_of(exercise), run)
+        records = _LazyRecords(cases, run)
+        return records
 
     def _cases_of(self, exercise: str) -> dict[str, Case]:
         return {case.spec.name: case for case in self._cases if case.spec.exercise == exercise}

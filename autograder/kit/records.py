@@ -33,6 +33,8 @@ class Notes:
     integers: list[int] = field(default_factory=list)
     # Why the value is not in the entry, if it is not.
     unchecked: str = ""
+    # Whether the values are sums that stand for a large array.
+    is_folded: bool = False
 
 
 @dataclass(slots=True)

@@ -22,6 +22,8 @@ class TestSpec:
     gpu: bool
     hidden: bool
     edge: bool = False
+    # Whether it is one of the two tests of a family with `ranges`.
+    is_ranged: bool = False
 
 
 @dataclass(frozen=True)

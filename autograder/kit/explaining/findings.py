@@ -51,6 +51,8 @@ def _describe(difference: Difference, record: Record, expected: Record, exercise
     lines = [_("{call} gives wrong values in {name}.").format(call=notes.call, name=notes.name)]
     if right := _right_siblings(record, expected, notes):
         lines.append(_("These results of the same call are right: {names}.").format(names=right))
+    if notes.is_folded:
+        return lines
     picture = picture_of(difference)
     drawn = picture.lines() if picture else []
     lines += drawn or [_first_wrong(yours, target, notes)]
@@ -85,7 +87,8 @@ def _gradient(difference: Difference, record: Record, expected: Record, notes: N
         return [
             _(
                 "{call} gives the right values, but backward() fails: a tensor that it needs was "
-                "changed in place. Look for +=, x[...] = ... and methods that end in _."
+                "changed in place. Look for +=, /= and the like, x[...] = ... and methods that end "
+                "in _."
             ).format(call=notes.call)
         ]
     if yours.values is None or not same_form(yours, target):
@@ -99,6 +102,8 @@ def _gradient(difference: Difference, record: Record, expected: Record, notes: N
             "torch.tensor(...) all cut the path that gradients follow."
         )
         return [*lines, advice]
+    if notes.is_folded:
+        return lines
     return [
         *lines,
         _first_wrong(yours, target, notes),

@@ -52,7 +52,7 @@ def picture_of(difference: Difference) -> MatrixPair | None:
         return None
     notes = expected.notes or NO_NOTES
     places = np.argwhere(wrong_places(yours.values, expected.values, notes))
-    if not len(places):
+    if notes.is_folded or not len(places):
         return None
     a, b, name = yours.values, expected.values, notes.name
     if a.ndim > 2 and sum(size > 1 for size in a.shape) <= 2 and a.shape[-2] == 1:

@@ -8,7 +8,7 @@ from ..spec import AssignmentSpec, TestSpec
 from ..statuses import Status
 from .compare import first_difference
 from .edges import without_edge_faults
-from .matching import best_matches
+from .matching import best_matches, telling_tests
 from .scoring import share_earned
 from .verdict import Verdict
 
@@ -55,11 +55,12 @@ class Judge:
         if verdict.differences:
             verdict.fix_first = self._faulty_callees(verdict)
             if self._names_mistakes and self._can_show_a_mistake(verdict, tests):
+                telling = telling_tests(tests, verdict.differences.__contains__)
                 verdict.matches = best_matches(
                     exercise.mistakes,
-                    verdict.records,
+                    {test: verdict.records[test] for test in telling},
                     verdict.expected,
-                    verdict.differences,
+                    {test: found for test, found in verdict.differences.items() if test in telling},
                     lambda variant: self._oracle.records(name, variant),
                 )
         verdict.status = _status(verdict)

@@ -4,13 +4,13 @@ A `model` is the record of the reference with a known mistake in it.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..records import Entry, Record, Records
-from ..spec import MistakeSpec
+from ..spec import MistakeSpec, TestSpec
 from .compare import NO_NOTES, Difference, first_difference, same_entry, same_form
 
 # A partial match counts as disagreeing on at least this much of one test, so that it always earns
@@ -44,6 +44,13 @@ class _Likeness:
     distinctive: int = 0
     # Of those: the student's first wrong result is the mistake's.
     same_wrong_result: int = 0
+
+
+def telling_tests(tests: Sequence[TestSpec], fails: Callable[[str], bool]) -> list[str]:
+    """The tests to name a mistake by. Families are slow and large, so they count only if needed."""
+    single = [test for test in tests if not test.is_ranged]
+    is_enough = any(fails(test.name) for test in single if not test.example)
+    return [test.name for test in (single if is_enough else tests)]
 
 
 def best_matches(

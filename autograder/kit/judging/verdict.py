@@ -68,7 +68,8 @@ class Verdict:
 
         def order(test: TestSpec) -> tuple[bool, ...]:
             is_edge_fault = test.name not in self.core_differences
-            return is_edge_fault, not _is_fatal(self.records[test.name]), test.hidden, test.example
+            is_fatal = _is_fatal(self.records[test.name])
+            return is_edge_fault, not is_fatal, test.hidden, test.example, test.is_ranged
 
         return min((test for test in self.tests if test.name in self.differences), key=order)
 

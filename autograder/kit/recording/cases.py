@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pytest
@@ -16,7 +16,9 @@ from .device import simulated_device
 from .forgiving import MixedDtypes, can_be_forgiven
 from .inputs import Rng
 from .program import Program
+from .ranges import CORNERS, DRAWN, Ranges, Row
 from .recorder import Recorder
+from .spelling import Speller
 from .student import Student
 from .surroundings import same_every_time
 from .values import MOST_VALUES
@@ -33,6 +35,34 @@ class Case:
     fixtures: tuple[str, ...]
     # Its marks and set-up that take effect under pytest, but not in grading.
     ignored: tuple[str, ...]
+    ranges: Ranges | None = None
+    # A rung is one row of a ladder. Its inputs are round numbers, and its calls are spelled out.
+    is_rung: bool = False
+
+    def rows(self, rng: Rng) -> list[Row]:
+        """The arguments of each run of the function."""
+        if self.ranges is None:
+            return [{**self.parameters}]
+        rows = self.ranges.corners() if self._is(CORNERS) else self.ranges.drawn(rng)
+        return [{**self.parameters, **row} for row in rows]
+
+    def rungs(self) -> list["Case"]:
+        """The family's ladder, if this is the drawn test of one that a student can run."""
+        if not self.ranges or not self._is(DRAWN) or self.spec.hidden or "device" in self.fixtures:
+            return []
+        return [
+            replace(
+                self,
+                spec=replace(self.spec, name=f"{self.spec.name} rung {number}"),
+                parameters={**self.parameters, **row},
+                ranges=None,
+                is_rung=True,
+            )
+            for number, row in enumerate(self.ranges.ladder())
+        ]
+
+    def _is(self, part: str) -> bool:
+        return self.ranges is not None and self.parameters[next(iter(self.ranges.spans))] == part
 
 
 def case_of(item: pytest.Item) -> Case | None:
@@ -51,6 +81,7 @@ def case_of(item: pytest.Item) -> Case | None:
     gpu = parameters.pop("device", None) == "cuda"
     # The run on CUDA has the inputs, and so the expected record, of its simulated twin.
     twin = name.replace("on_cuda", "simulated") if gpu else name
+    family = item.get_closest_marker("ranges")
     spec = TestSpec(
         name=name,
         record=twin,
@@ -61,9 +92,11 @@ def case_of(item: pytest.Item) -> Case | None:
         gpu=gpu,
         hidden=item.path.parent.name != "tests",
         edge=item.get_closest_marker("edge") is not None,
+        is_ranged=family is not None,
     )
     fixtures = tuple(name for name in wanted if name in FIXTURES)
-    return Case(spec, item.obj, parameters, fixtures, tuple(_ignored(item, wanted)))
+    ranges = Ranges.of_mark(**family.kwargs) if family else None
+    return Case(spec, item.obj, parameters, fixtures, tuple(_ignored(item, wanted)), ranges)
 
 
 def _ignored(item: pytest.Function, wanted: list[str]) -> Iterator[str]:
@@ -91,14 +124,16 @@ def run_case(
         __tracebackhide__ = True
         program.used.clear()
         program.forbidden_use = None
-        rng = Rng(f"{seed} {case.spec.record}")
-        recorder = Recorder(rng, takes_notes, most_values, after_check)
+        rng = Rng(f"{seed} {case.spec.record}", is_round=case.is_rung)
+        recorder = Recorder(rng, takes_notes, case.spec.is_ranged, most_values, after_check)
         watch = BanWatch(banned, case.spec.exercise) if banned else None
-        given = {"student": Student(program, recorder, watch), "rng": rng, "reference": recorder}
+        student = Student(program, recorder, watch, Speller() if case.is_rung else None)
+        given = {"student": student, "rng": rng, "reference": recorder}
         record = Record(recorder.entries)
         try:
             with same_every_time(case.spec.record), _device_for(case, forgives) as given["device"]:
-                case.function(**case.parameters, **{name: given[name] for name in case.fixtures})
+                for row in case.rows(rng):
+                    case.function(**row, **{name: given[name] for name in case.fixtures})
         except BaseException as error:
             if on_error:
                 on_error(error)

@@ -10,6 +10,8 @@ from ..records import Values
 
 Module = TypeVar("Module", bound=torch.nn.Module)
 Device = torch.device | str | None
+# Round numbers. They are drawn without repeats, since a tie can make a result ambiguous.
+TENTHS = np.delete(np.arange(-20, 21), 20) / 10
 
 
 def seed_words(*parts: str) -> list[int]:
@@ -23,13 +25,17 @@ class Rng:
     _for_inputs = np.random.RandomState()
     _for_names = np.random.RandomState()
 
-    def __init__(self, seed: str) -> None:
-        self._seed = seed
+    def __init__(self, seed: str, is_round: bool = False) -> None:
+        """Round numbers are for inputs that a student is shown in full."""
+        self._seed, self._is_round = seed, is_round
         self._modules_filled = 0
         self._for_inputs.seed(seed_words(seed))
 
     def array(self, *shape: int, scale: float = 1.0, shift: float = 0.0) -> Values:
-        values = np.asarray(self._for_inputs.standard_normal(shape) * scale + shift)
+        values = self._for_inputs.standard_normal(shape)
+        if self._is_round and values.size <= TENTHS.size:
+            values = self._for_inputs.permutation(TENTHS)[: values.size].reshape(shape)
+        values = np.asarray(values * scale + shift)
         # Exact in float32, so that correct code loses nothing by working in it.
         return values.astype(np.float32).astype(np.float64)
 
@@ -44,7 +50,8 @@ class Rng:
         return _tensor(self.array(*shape, scale=scale, shift=shift), dtype, device)
 
     def uniform(self, low: float, high: float) -> float:
-        return float(self._for_inputs.uniform(low, high))
+        value = float(self._for_inputs.uniform(low, high))
+        return min(max(float(f"{value:.2g}"), low), high) if self._is_round else value
 
     def integer(self, low: int, high: int) -> int:
         return int(self._for_inputs.randint(low, high + 1, dtype=np.int64))
@@ -71,7 +78,10 @@ class Rng:
         module.to(dtype=dtype)
         with torch.no_grad():
             for name, parameter in module.named_parameters():
-                values = self.named(f"{self._modules_filled} {name}", parameter.shape) * scale
+                if self._is_round:
+                    values = round_weights(name, parameter.shape)
+                else:
+                    values = self.named(f"{self._modules_filled} {name}", parameter.shape) * scale
                 parameter.copy_(torch.from_numpy(np.asarray(values, np.float32)))
         return module if device is None else module.to(device)
 
@@ -79,6 +89,11 @@ class Rng:
         """Normal values from a stream of their own, which leave the test's other inputs alone."""
         self._for_names.seed(seed_words(self._seed, name)[0])
         return np.asarray(self._for_names.standard_normal(tuple(shape)))
+
+
+def round_weights(name: str, shape: tuple[int, ...]) -> Values:
+    """A parameter's values in a call that a student is shown. They depend on its name alone."""
+    return np.asarray(np.random.RandomState(seed_words(name)).choice(TENTHS / 2, tuple(shape)))
 
 
 def _tensor(values: object, dtype: torch.dtype, device: Device) -> torch.Tensor:

@@ -44,6 +44,8 @@ class Program:
         self.skipped: dict[Place, Stop] = {}
         # Told of each statement before it runs, so that a hang can be traced to it.
         self.announce: Callable[[Place], None] = lambda place: None
+        # Told of the arguments and the result of each call that a test makes.
+        self.after_call: Callable[[list[Any], Any], None] = lambda arguments, result: None
         self._sources, self._files, self._folder = sources, files, folder
         self._modules: dict[str, ModuleType] = {}
         self._running: list[Place] = []

@@ -1,6 +1,7 @@
 """The `reference` fixture: writes down results and their gradients, to be compared later."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from ..i18n import marked
 from ..records import Entry, EntryKind, Notes
+from .folding import can_fold, folded
 from .inputs import Rng
 from .values import Part, as_numbers, integers_in, is_exact, leaves, parts_of
 
@@ -24,6 +26,7 @@ class Recorder:
         self,
         rng: Rng,
         takes_notes: bool,
+        folds: bool,
         most_values: int,
         after_check: Callable[[list[Entry]], None] | None,
     ) -> None:
@@ -31,15 +34,19 @@ class Recorder:
         self.takes_notes = takes_notes
         self.call = ""
         self.inside_call = False
-        # Lets a debugger stop in the test, at the first wrong result.
+        # Lets a debugger or a search stop the test at its first wrong result.
         self.after_check = after_check or (lambda entries: None)
-        self._most_values = most_values
+        self._folds, self._most_values = folds, most_values
         self._rng = rng
         self._variables: list[tuple[str, Tensor]] = []
         # By id: the call that took or gave a value, and the value, so that its id is not reused.
         self._calls: dict[int, tuple[str, Any]] = {}
 
     def add(self, entry: Entry, name: str = "", about: Any = None, **notes: Any) -> None:
+        if self._folds and can_fold(entry) and not notes.get("relative"):
+            if entry.kind == "value":
+                self.add(replace(entry, kind="form", values=None), name, about)
+            entry, notes = folded(entry), {"tolerance": notes["tolerance"], "is_folded": True}
         if self.takes_notes:
             call, _ = self._calls.get(id(about), (self.call, None))
             entry.notes = Notes(name, call, **notes)
@@ -93,6 +100,7 @@ class Recorder:
                     integers=integers_in(part),
                     unchecked=part.unchecked,
                 )
+            self.after_check(self.entries)
             if gradients and floats and variables and not half and torch.is_grad_enabled():
                 self._add_gradients(floats, variables, tolerance)
         self.after_check(self.entries)

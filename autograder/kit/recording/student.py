@@ -14,12 +14,15 @@ from ..records import Entry
 from .bans import BanWatch
 from .program import Program
 from .recorder import Recorder
+from .spelling import Speller, outlined_call
 from .values import kind_of
 
 
 class Student:
-    def __init__(self, program: Program, recorder: Recorder, watch: BanWatch | None) -> None:
-        self._program, self._recorder = program, recorder
+    def __init__(
+        self, program: Program, recorder: Recorder, watch: BanWatch | None, speller: Speller | None
+    ) -> None:
+        self._program, self._recorder, self._speller = program, recorder, speller
         self._watch = watch or nullcontext()
 
     def __getattr__(self, exercise: str) -> Callable[..., Any]:
@@ -38,7 +41,10 @@ class Student:
         names = [""] * len(originals)
         if recorder.takes_notes:
             names = [*_positional_names(function, len(args)), *kwargs]
-            recorder.call = _describe_call(title, function, names, originals)
+            if self._speller:
+                recorder.call = self._speller.call(title, function, args, kwargs)
+            else:
+                recorder.call = outlined_call(title, function, names, originals)
         handed: dict[int, Any] = {}
         copies = [self._copy(v, name, handed) for v, name in zip(originals, names, strict=True)]
         owner = getattr(function, "__self__", None)
@@ -53,10 +59,13 @@ class Student:
         finally:
             recorder.inside_call = False
         recorder.note_call({"result": result})
+        self._program.after_call(originals, result)
         recorder.add(Entry("call", _structure(result), detail=_sizes(result)))
         changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
         recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
         if isinstance(function, type) and isinstance(result, torch.nn.Module):
+            if self._speller:
+                self._speller.note_made(result, recorder.call)
             layers = self._parameters(result).items()
             recorder.add(Entry("layers", json.dumps({n: list(p.shape) for n, p in layers})))
             result.forward = functools.partial(self._observe, f"{title}.forward", result.forward)
@@ -121,28 +130,3 @@ def _sizes(result: Any) -> str:
 def _positional_names(function: Any, count: int) -> list[str]:
     names = list(inspect.signature(function).parameters)
     return [names[i] if i < len(names) else f"argument{i + 1}" for i in range(count)]
-
-
-def _describe_call(title: str, function: Any, names: list[str], values: list[Any]) -> str:
-    arguments = ", ".join(f"{n}={_describe(v)}" for n, v in zip(names, values, strict=True))
-    module = getattr(function, "__self__", None)
-    mode = " [eval]" if isinstance(module, torch.nn.Module) and not module.training else ""
-    return f"{title}({arguments}){mode}"
-
-
-def _describe(value: Any) -> str:
-    if isinstance(value, torch.Tensor):
-        dtype = str(value.dtype).removeprefix("torch.")
-        if dtype == "int64" and value.dim() == 1 and len(value) <= 8:
-            return str(value.tolist())
-        return f"<{'' if dtype == 'float64' else dtype + ' '}{tuple(value.shape)}>"
-    if isinstance(value, np.ndarray):
-        return f"<{value.shape}>"
-    if isinstance(value, (list, tuple)):
-        return f"[{', '.join(map(_describe, value[:6]))}{', ...' * (len(value) > 6)}]"
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {_describe(item)}' for key, item in value.items())}}}"
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    plain = value is None or isinstance(value, (int, str, torch.device))
-    return str(value) if plain else "..."
