@@ -11,6 +11,9 @@ limits:
 # The share of an exercise's points that its edge cases carry.
 edge_share: 0.25
 
+# The share that an answer keeps if one small change makes it right. Two changes keep its square.
+slip_share: 0.6
+
 # The least share of an exercise's points that a known mistake of this severity keeps.
 severities:
   minor: 0.8        # a detail or a corner

@@ -64,7 +64,7 @@ def check_files(subject: Subject) -> Report:
             "tests": len(bench.tests),
             "mistakes": sum(len(exercise.mistakes) for exercise in bench.spec.exercises.values()),
             "variants": len(subject.bundle.mistakes),
-            "correct": 1 + len(subject.alternatives) + len(subject.correct_edits),
+            "correct": 1 + len(subject.bundle.alternatives) + len(subject.correct_edits),
         }
     )
     stored = stored_release(folder)
@@ -129,7 +129,7 @@ class _ExerciseCheck:
     def _correct_sources(self) -> Iterator[tuple[str, dict[str, str]]]:
         solutions = self._bundle.solutions
         yield "the reference", solutions
-        for style, files in self._subject.alternatives.items():
+        for style, files in self._bundle.alternatives.items():
             yield f"alternatives/{style}", solutions | files
         for edit in self._subject.correct_edits:
             if edit.exercise == self._name:

@@ -79,7 +79,10 @@ def stale_words(bench: Bench, folder: Path) -> Iterator[str]:
         if not _is_stub(folder / file, stub):
             yield file
     stored = stored_release(folder)
-    if stored and (stored.spec, stored.tests) != (_undated(bench.spec), bench.public_tests):
+    if stored and (_compared(stored.spec), stored.tests) != (
+        _compared(bench.spec),
+        bench.public_tests,
+    ):
         yield SPEC_PATH
 
 
@@ -148,6 +151,11 @@ def _same_mistaken(old: Record, new: Record, expected: Record) -> bool:
 def _stamp(bench: Bench, records_file: bytes) -> str:
     """A hash of the records and of the code that they were checked against."""
     return hashlib.sha256(bench.public_code_digest.encode() + records_file).hexdigest()
+
+
+def _compared(spec: AssignmentSpec) -> AssignmentSpec:
+    """Without what follows from the stubs, which are checked themselves. An older file lacks it."""
+    return replace(_undated(spec), given_below_raise=[])
 
 
 def _undated(spec: AssignmentSpec) -> AssignmentSpec:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autograder.course.bundle import build_bundle, read_alternatives
+from autograder.course.bundle import build_bundle
 from autograder.course.edits import Edit, edited
 from autograder.course.model import Assignment
 from autograder.course.stubs import stub_of, without_markers
@@ -53,7 +53,7 @@ class _Writer:
         self.dice, self._exercises, self._solutions = dice, assignment.exercises, bundle.solutions
         self._mistakes = list(bundle.mistakes.values())
         self._common = dice.sample(self._mistakes, min(COMMON_MISTAKES, len(self._mistakes)))
-        self._other_styles = list(read_alternatives(assignment).values())
+        self._other_styles = list(bundle.alternatives.values())
 
     def right(self) -> dict[str, str]:
         if self._other_styles and self.dice.random() < 0.1:

@@ -10,7 +10,6 @@ from autograder.course.bundle import (
     Bundle,
     build_bundle,
     grader_version,
-    read_alternatives,
     read_solutions,
 )
 from autograder.course.edits import Edit, place_edits
@@ -25,7 +24,6 @@ from autograder.kit.startup import RECORDS_PATH
 class Subject:
     assignment: Assignment
     bundle: Bundle
-    alternatives: dict[str, dict[str, str]]
     correct_edits: list[Edit]
     secret_seeds: list[str]
 
@@ -41,7 +39,7 @@ class Subject:
             public_code_digest(bundle),
             bare_files(bundle.tests),
             bare_files({file: stub_of(text, file) for file, text in bundle.solutions.items()}),
-            {style: bare_files(files) for style, files in self.alternatives.items()},
+            {style: bare_files(files) for style, files in bundle.alternatives.items()},
             bare_edits(bundle, self.correct_edits),
             hashlib.sha256(records.read_bytes()).hexdigest() if records.is_file() else None,
             (rubric, bundle.limits, bundle.spec.gpu_points, self.secret_seeds, grader_version()),
@@ -53,7 +51,7 @@ def read_subjects(assignments: Sequence[Assignment], seed_count: int) -> Iterato
     for assignment, correct_edits in zip(assignments, check_edits(assignments), strict=True):
         bundle = build_bundle(assignment)
         seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
-        yield Subject(assignment, bundle, read_alternatives(assignment), correct_edits, seeds)
+        yield Subject(assignment, bundle, correct_edits, seeds)
 
 
 def check_edits(assignments: Sequence[Assignment]) -> list[list[Edit]]:

@@ -12,6 +12,7 @@ from autograder.course.edits import Edit, parsed, place_edits
 from autograder.course.model import PACKAGE, Assignment, Limits
 from autograder.course.secret import secret_seed
 from autograder.course.solution_files import read_hints, read_mistakes
+from autograder.course.stubs import given_below_raise
 from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import suggest
 from autograder.errors import UserError
@@ -32,6 +33,8 @@ class Bundle:
     # By the keys in MistakeSpec.variants.
     mistakes: dict[str, Edit]
     course_folder: Path
+    # Right answers in other styles: whole files, by the style's name.
+    alternatives: dict[str, dict[str, str]]
 
     @property
     def title(self) -> str:
@@ -47,7 +50,8 @@ class Bundle:
     def fingerprint(self) -> str:
         """A hash of everything that can change a result. A due date cannot."""
         graded = (replace(self.spec, due=""), self.limits, self.seed, self.tests, self.solutions)
-        return hashlib.sha256(repr((graded, self.mistakes, grader_version())).encode()).hexdigest()
+        others = (self.mistakes, self.alternatives, grader_version())
+        return hashlib.sha256(repr((graded, others)).encode()).hexdigest()
 
 
 @cache
@@ -87,6 +91,11 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         catalogue=catalogue,
         attributes=_attributes(solutions),
         edge_share=assignment.edge_share,
+        slip_share=assignment.slip_share,
+        reveals_repairs=assignment.reveals_repairs,
+        given_below_raise=[
+            line for f, text in solutions.items() for line in given_below_raise(text, f)
+        ],
     )
     public = files_under(assignment.exercises_dir / "tests").items()
     tests = {f"tests/{name}": data for name, data in public}
@@ -95,7 +104,8 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         tests[f"hidden/{path.name}"] = path.read_bytes()
     seed = secret_seed(assignment) if seed is None else seed
     folder = assignment.course_path.parent
-    return Bundle(spec, assignment.limits, seed, tests, solutions, edits, folder)
+    alternatives = _read_alternatives(assignment)
+    return Bundle(spec, assignment.limits, seed, tests, solutions, edits, folder, alternatives)
 
 
 def read_solutions(assignment: Assignment) -> dict[str, str]:
@@ -104,8 +114,7 @@ def read_solutions(assignment: Assignment) -> dict[str, str]:
     return solutions
 
 
-def read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
-    """Reads the correct answers in other styles: whole files, in place of the reference's."""
+def _read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
     return {
         folder.name: {f: read_text(folder / f) for f in assignment.files if (folder / f).exists()}
         for folder in sorted(assignment.solutions_dir.glob("alternatives/*/"))

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
-from autograder.kit.spec import EDGE_SHARE
+from autograder.kit.spec import EDGE_SHARE, SLIP_SHARE
 
 FORMAT = 1
 ATTEMPT_RULES = ("latest", "best")
@@ -85,6 +85,8 @@ class CourseFile(Strict):
     attempt: AttemptRule = "latest"
     limits: Limits = Limits()
     edge_share: float = Field(default=EDGE_SHARE, gt=0, lt=1)
+    slip_share: Share = SLIP_SHARE
+    reveal_repairs: bool = False
     severities: dict[Name, Share] = {}
     bans: dict[Name, list[str]] = {}
     assignments: dict[Name, AssignmentEntry]
@@ -111,6 +113,8 @@ class Assignment:
     limits: Limits
     gpu_points: bool
     edge_share: float
+    slip_share: float
+    reveals_repairs: bool
     severities: dict[str, float]
     language: str
     # The language in course.yaml, which --language overrides.
@@ -192,6 +196,8 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         limits=course.limits.model_copy(update=own_limits),
         gpu_points=entry.gpu_points,
         edge_share=course.edge_share,
+        slip_share=course.slip_share,
+        reveals_repairs=course.reveal_repairs,
         severities=course.severities,
         language=language or course.language,
         course_language=course.language,

@@ -3,6 +3,7 @@
 import re
 
 from autograder.errors import UserError
+from autograder.kit.recording.statements import line_below
 
 REGION = re.compile(
     r"^(?P<indent>[ \t]*)### BEGIN SOLUTION[ \t]*\n(?P<code>.*?)^[ \t]*### END SOLUTION[ \t]*$\n?",
@@ -29,6 +30,13 @@ def stub_of(solution: str, file: str) -> str:
 
 def without_markers(solution: str) -> str:
     return REGION.sub(lambda region: region["code"], solution)
+
+
+def given_below_raise(solution: str, file: str) -> list[str]:
+    """The lines that follow a `raise` of the stub, in its block."""
+    lines = stub_of(solution, file).split("\n")
+    raises = (n for n, line in enumerate(lines, 1) if "raise NotImplementedError" in line)
+    return [below for number in raises if (below := line_below(lines, number))]
 
 
 def hidden_code(solution: str) -> list[str]:

@@ -117,6 +117,11 @@ def about_submission(result: StudentResult) -> Iterator[Remark]:
         yield "None of the assignment's files was found, so the tests gave 0.", True
     else:
         yield from _about_lost_files(result.exercises)
+    if names := ", ".join(e.name for e in result.exercises if e.search_was_cut_short):
+        text = (
+            f"The search for a slip in {names} timed out or crashed, so it may be due more points."
+        )
+        yield text, True
     if any(exercise.skipped for exercise in result.exercises):
         yield "A top-level statement failed and was skipped. Their feedback shows it.", False
     if Status.NOT_ALLOWED in statuses:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from autograder.course.bundle import Bundle
 from autograder.errors import UserError
 from autograder.grading.doubts import ignored_by_grading, unchecked_values
+from autograder.grading.locator import Locator
 from autograder.grading.oracle import LiveOracle, cases_that_count
 from autograder.grading.results import ExerciseResult
 from autograder.grading.stand_ins import Retried, StandIns
@@ -14,7 +15,6 @@ from autograder.grading.wording import plain_result, result_with_stand_ins, skip
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.recording.cases import Case
-from autograder.kit.records import Records
 from autograder.kit.spec import PUBLIC_SEEDS, TestSpec
 from autograder.kit.statuses import Status
 from autograder.sandbox.steps import Work
@@ -28,7 +28,8 @@ class Grader:
         self._tests = [case.spec for case in cases]
         self._secret = LiveOracle(bundle, cases, bundle.seed)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
-        self._stand_ins = StandIns(bundle, self._tests, self._secret)
+        self._locator = Locator(bundle, cases, supervisor, self._secret, self._public)
+        self._stand_ins = StandIns(bundle, self._tests, self._secret, supervisor, self._locator)
         loaded = set(sys.modules)
         expected = [self._secret.records(test.exercise)[test.name] for test in self._tests]
         # Running the reference has imported whatever a right answer is likely to need.
@@ -54,6 +55,8 @@ class Grader:
         run = self._supervisor.run(work, self._bundle.seed, self._tests)
         work = replace(work, skipped=run.fatal_statements)
         verdicts = self._verdicts(work, run)
+        passed = {verdict.exercise for verdict in verdicts if verdict.status == Status.PASSED}
+        verdicts = [self._locator.located(work, verdict, passed) for verdict in verdicts]
         better = self._better_with_stand_ins(work, verdicts)
         public = self._examples(work, [v for v in verdicts if v.exercise not in better])
         results = [
@@ -81,16 +84,17 @@ class Grader:
         return [judge.verdict(name) for name in names]
 
     def _better_with_stand_ins(self, work: Work, verdicts: list[Verdict]) -> dict[str, Retried]:
-        def retest(
-            tests: Sequence[TestSpec], stand_ins: frozenset[str], reference: Mapping[str, bytes]
-        ) -> Records:
-            helped = replace(work, stand_ins=stand_ins, reference=reference)
-            return self._supervisor.run(helped, self._bundle.seed, tests).records
+        def merit(result: Verdict | Retried) -> tuple[float, bool, bool]:
+            """At an equal score, the one that names a mistake or a line says more."""
+            return (
+                result.score,
+                bool(result.mistakes),
+                bool(result.location and result.location.suspect),
+            )
 
-        retried = self._stand_ins.retry(verdicts, retest)
-        own = {v.exercise: (v.score, bool(v.matches)) for v in verdicts}
-        # At an equal score, the one that names a mistake says more.
-        return {name: r for name, r in retried.items() if (r.score, bool(r.mistakes)) > own[name]}
+        own = {verdict.exercise: merit(verdict) for verdict in verdicts}
+        retried = self._stand_ins.retry(work, verdicts)
+        return {name: result for name, result in retried.items() if merit(result) > own[name]}
 
     def _examples(self, work: Work, verdicts: list[Verdict]) -> dict[str, Verdict]:
         """By exercise, the verdict on a failed test when it is run on a public seed.

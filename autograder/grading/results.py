@@ -34,9 +34,17 @@ class ExerciseResult(BaseModel):
     # Plain text for the student, laid out for a fixed-width font. It holds no secret value.
     message: str = ""
     mistakes: list[NamedMistake] = []
-    # Where the student's code stopped. A caller can fail in another file than its own.
+    # The faulty line, or else where the code stopped. It can be in another file than the exercise.
     line: int | None = None
     line_file: str | None = None
+    # For the student: how sure it is that the line is at fault. Empty if the code only stopped there.
+    line_note: str = ""
+    # For the student: the smallest input that fails, as the message has it.
+    smallest_input: str = ""
+    # How many small changes make it pass every test: 1 or 2, or 0 if none were found.
+    slips: int = 0
+    # The search for a slip ran out of time or crashed, so the score may be too low.
+    search_was_cut_short: bool = False
     # Faulty exercises that this one calls.
     fix_first: list[str] = []
     picture: Picture | None = None

@@ -1,27 +1,29 @@
 """Makes one fault cost once: a failing caller is tested again with correct callees standing in.
 
 That run holds a part of the reference, so nothing of its records is kept but whether each test
-agrees with the reference's, or with a known mistake's.
+agrees with the reference's, or with a known mistake's, and the number of the faulty line.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from autograder.course.bundle import Bundle
 from autograder.course.excerpts import excerpt
+from autograder.grading.locator import Locator
 from autograder.kit.judging.judge import Judge, Oracle
 from autograder.kit.judging.verdict import Verdict
-from autograder.kit.records import Records
+from autograder.kit.location import Location, Slip, SourceLine
+from autograder.kit.recording.places import TEXT_LIMIT
+from autograder.kit.recording.statements import source_text
 from autograder.kit.spec import MistakeSpec, TestSpec
 from autograder.kit.statuses import Status
-
-# Runs tests with these exercises taken from these sources.
-Retest = Callable[[Sequence[TestSpec], frozenset[str], Mapping[str, bytes]], Records]
+from autograder.sandbox.steps import Work
+from autograder.sandbox.supervisor import Supervisor
 
 
 @dataclass(frozen=True)
 class Retried:
-    """How an exercise does with stand-ins. It holds no text, value or line from that run."""
+    """How an exercise does with stand-ins. It holds no text or value from that run."""
 
     stand_ins: list[str]
     score: float
@@ -30,6 +32,8 @@ class Retried:
     # The failed test that explains most.
     lead: TestSpec | None
     mistakes: list[MistakeSpec]
+    location: Location
+    search_was_cut_short: bool
 
 
 def reference_for(bundle: Bundle, caller: Verdict, stand_ins: Iterable[str]) -> dict[str, bytes]:
@@ -40,10 +44,18 @@ def reference_for(bundle: Bundle, caller: Verdict, stand_ins: Iterable[str]) -> 
 
 
 class StandIns:
-    def __init__(self, bundle: Bundle, tests: Sequence[TestSpec], oracle: Oracle) -> None:
+    def __init__(
+        self,
+        bundle: Bundle,
+        tests: Sequence[TestSpec],
+        oracle: Oracle,
+        supervisor: Supervisor,
+        locator: Locator,
+    ) -> None:
         self._bundle, self._tests, self._oracle = bundle, tests, oracle
+        self._supervisor, self._locator = supervisor, locator
 
-    def retry(self, verdicts: Sequence[Verdict], retest: Retest) -> dict[str, Retried]:
+    def retry(self, work: Work, verdicts: Sequence[Verdict]) -> dict[str, Retried]:
         """By exercise, for those that fail and whose reference calls one that is faulty."""
         faulty = {verdict.exercise for verdict in verdicts if verdict.status != Status.PASSED}
         retried = {}
@@ -52,22 +64,37 @@ class StandIns:
             stand_ins = frozenset(verdict.callees & faulty)
             if stand_ins and verdict.exercise in faulty and not verdict.is_untouched:
                 reference = reference_for(self._bundle, verdict, stand_ins)
-                records = retest(verdict.tests, stand_ins, reference)
-                retried[verdict.exercise] = self._judge(verdict.exercise, stand_ins, records)
+                helped = replace(work, stand_ins=stand_ins, reference=reference)
+                trusted = self._bundle.spec.exercises.keys() - (faulty - stand_ins)
+                retried[verdict.exercise] = self._retry(helped, verdict, trusted)
                 if retried[verdict.exercise].passed:
                     faulty.remove(verdict.exercise)
         return retried
 
-    def _judge(self, exercise: str, stand_ins: frozenset[str], records: Records) -> Retried:
+    def _retry(self, helped: Work, own: Verdict, trusted: set[str]) -> Retried:
         spec = self._bundle.spec
-        verdict = Judge(spec, self._tests, self._oracle, records).verdict(exercise)
+        records = self._supervisor.run(helped, self._bundle.seed, own.tests).records
+        verdict = Judge(spec, self._tests, self._oracle, records).verdict(own.exercise)
+        verdict = self._locator.located(helped, verdict, trusted)
         # The student cannot see this run, so a name that is found in it must not cost points.
         unnamed = Judge(spec, self._tests, self._oracle, records, names_mistakes=False)
         return Retried(
-            stand_ins=[name for name in spec.exercises if name in stand_ins],
-            score=max(verdict.score, unnamed.verdict(exercise).score),
+            stand_ins=[name for name in spec.exercises if name in helped.stand_ins],
+            score=max(verdict.score, unnamed.verdict(own.exercise).score),
             passed=verdict.status == Status.PASSED,
             fails_only_edges=verdict.fails_only_edges,
             lead=verdict.lead if verdict.differences else None,
             mistakes=verdict.mistakes,
+            location=_line_alone(verdict.location or Location(), helped),
+            search_was_cut_short=verdict.search_was_cut_short,
         )
+
+
+def _line_alone(found: Location, work: Work) -> Location:
+    """The faulty line as the student's file has it, and the number of slips."""
+    if not found.suspect:
+        return Location()
+    file, number = found.suspect.file, found.suspect.number
+    text = "".join(source_text(work.sources.get(file, b"")).split("\n")[number - 1 : number])
+    line = SourceLine(file, number, text.strip()[:TEXT_LIMIT])
+    return Location(line, [Slip(line, "")] * len(found.slips))

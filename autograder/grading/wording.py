@@ -10,11 +10,12 @@ import numpy as np
 
 from autograder.grading.results import ExerciseResult, NamedMistake, Picture
 from autograder.grading.stand_ins import Retried
-from autograder.kit.explaining import messages
+from autograder.kit.explaining import messages, pointers
 from autograder.kit.explaining.pictures import picture_of
 from autograder.kit.explaining.stops import describe_skipped, describe_stop
 from autograder.kit.i18n import _
 from autograder.kit.judging.verdict import Verdict
+from autograder.kit.location import Location
 from autograder.kit.recording.places import TEXT_LIMIT
 from autograder.kit.recording.program import Place
 from autograder.kit.recording.statements import source_text
@@ -44,8 +45,9 @@ def plain_result(spec: AssignmentSpec, verdict: Verdict, public: Verdict | None)
     elif verdict.status != Status.PASSED:
         stop = _without_student_text(verdict.banned or verdict.records[verdict.lead.name].stop)
         lines = _secret_finding(spec, verdict, stop)
-    if stop and stop.line and stop.file in spec.files:
+    if (stop := stop and (stop.caller or stop)) and stop.line and stop.file in spec.files:
         result.line, result.line_file = stop.line, stop.file
+    _point(result, verdict.location or Location(), verdict.search_was_cut_short)
     result.message = messages.joined(lines + messages.conclusion(verdict))
     return result
 
@@ -62,7 +64,9 @@ def result_with_stand_ins(spec: AssignmentSpec, own: Verdict, retried: Retried) 
         text = _("{exercise} has a fault of its own: it fails with a correct {others} standing in.")
         advice = _("Fix {others} first. Then pytest will show you more.")
         lines = [text.format(**fields), *messages.purpose_of(retried.lead)]
-        lines += [*messages.causes(retried.mistakes), advice.format(**fields)]
+        lines += [*pointers.pointer(retried.location), *messages.causes(retried.mistakes)]
+        lines.append(advice.format(**fields))
+    _point(result, retried.location, retried.search_was_cut_short)
     result.message = messages.joined(lines)
     return result
 
@@ -86,6 +90,14 @@ def skipped_statements(
             ]
         )
     return described
+
+
+def _point(result: ExerciseResult, location: Location, was_cut_short: bool) -> None:
+    if location.suspect:
+        result.line, result.line_file = location.suspect.number, location.suspect.file
+        result.line_note = pointers.certainty(location)
+    result.smallest_input = messages.joined(pointers.smallest_input(location.smallest))
+    result.slips, result.search_was_cut_short = len(location.slips), was_cut_short
 
 
 def _scored(

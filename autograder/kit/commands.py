@@ -25,9 +25,9 @@ def main(folder: Path, plain_spec: dict[str, Any], arguments: Sequence[str]) -> 
                 names = list(spec.exercises)
                 raise Unable(text.format(first=names[0], names=", ".join(names)))
             case ["hint", name]:
-                _hint(spec, name, 1)
+                _hint(folder, spec, name, 1)
             case ["hint", name, number] if number.isdecimal() and int(number) > 0:
-                _hint(spec, name, int(number))
+                _hint(folder, spec, name, int(number))
             case ["watch"]:
                 watch(folder, spec)
             case ["submit"]:
@@ -57,7 +57,7 @@ def usage() -> list[list[str]]:
     ]
 
 
-def _hint(spec: AssignmentSpec, name: str, number: int) -> None:
+def _hint(folder: Path, spec: AssignmentSpec, name: str, number: int) -> None:
     if name not in spec.exercises:
         raise Unable(no_such_exercise(name, list(spec.exercises)))
-    show(hints(spec.exercises[name], number, InTerminal()))
+    show(hints(folder, spec, name, number, InTerminal()))

@@ -26,11 +26,13 @@ def use_cells(shell: Any) -> None:
 
 def hint(exercise: str, number: int = 1) -> None:
     """Show an exercise's hints, up to this one."""
-    exercises = _spec().exercises
-    if exercise in exercises:
-        print("\n".join(text for text, _style in hints(exercises[exercise], number, InNotebook())))
+    spec = _spec()
+    if exercise in spec.exercises:
+        print(
+            "\n".join(text for text, _style in hints(FOLDER, spec, exercise, number, InNotebook()))
+        )
     else:
-        print(no_such_exercise(exercise, list(exercises)), file=sys.stderr)
+        print(no_such_exercise(exercise, list(spec.exercises)), file=sys.stderr)
 
 
 def check(*exercises: str) -> float | None:

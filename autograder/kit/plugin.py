@@ -13,7 +13,7 @@ import torch
 
 from . import startup
 from .explaining.messages import conclusion, explain, finding, joined
-from .home import summary, timer
+from .home import searching, summary, timer
 from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
 from .home.interfaces import InNotebook, Interface, InTerminal
@@ -57,6 +57,7 @@ class HomeRun:
         # Failures that the points do not show, such as on a real GPU. pytest prints those itself.
         self._uncounted: set[str] = set()
         self._gpu_skips = 0
+        self._was_interrupted = False
 
     def pytest_sessionstart(self) -> None:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
@@ -183,6 +184,19 @@ class HomeRun:
             for text, style in fitted(self._summary()):
                 terminalreporter.write_line(text, **({style: True} if style else {}))
 
+    def _search(self, bench: Workbench) -> Iterator[Line]:
+        if self._was_interrupted or not (names := searching.to_search(bench)):
+            return
+        self._speak_as(bench)
+        yield _("Looking for the faulty line..."), "light"
+        bench.begin = lambda key, name: None
+        with contextlib.suppress(KeyboardInterrupt):  # The summary is still worth showing.
+            for name in names:
+                searching.search(bench, name)
+
+    def pytest_keyboard_interrupt(self) -> None:
+        self._was_interrupted = True
+
     def _summary(self) -> Iterator[Line]:
         benches = [bench for bench in self.benches.values() if bench.records]
         if self._gpu_skips:
@@ -191,6 +205,8 @@ class HomeRun:
                 "They also run on a simulated one."
             )
             yield text.format(count=self._gpu_skips), "light"
+        for bench in benches:
+            yield from self._search(bench)
         for bench in benches:
             self._speak_as(bench)
             title = bench.spec.title

@@ -65,6 +65,10 @@ class Stop:
     file: str = ""
     line: int = 0
     source: str = ""
+    # The type and shape of each variable on that line.
+    variables: dict[str, str] = field(default_factory=dict)
+    # Where it is inside a helper or another exercise: the line of the exercise under test.
+    caller: "Stop | None" = None
 
 
 @dataclass(slots=True)
@@ -152,7 +156,10 @@ def _entries(rows: list[Any], numbers: Values, trusted: bool) -> list[Entry]:
 
 
 def _row(item: Notes | Stop | None) -> list[Any] | None:
-    return None if item is None else [getattr(item, name) for name in item.__slots__]
+    if item is None:
+        return None
+    fields = (getattr(item, name) for name in item.__slots__)
+    return [_row(value) if isinstance(value, Stop) else value for value in fields]
 
 
 def _all(kind: type, items: Any) -> list[Any]:
@@ -162,8 +169,12 @@ def _all(kind: type, items: Any) -> list[Any]:
 
 
 def _stop(row: Any) -> Stop:
-    kind, error, text, inside, file, line, source = row
-    _all(str, [kind, error, text, inside, file, source])
+    kind, error, text, inside, file, line, source, *rest = row
+    variables, caller = rest or ({}, None)
+    if type(variables) is not dict:
+        raise ValueError("expected variables by name")
+    _all(str, [kind, error, text, inside, file, source, *variables.values()])
     if type(line) is not int or not 0 <= line < 2**31:
         raise ValueError("impossible line")
-    return Stop(StopKind(kind), error, text, inside, file, line, source)
+    caller = None if caller is None else _stop(caller)
+    return Stop(StopKind(kind), error, text, inside, file, line, source, variables, caller)

@@ -6,6 +6,7 @@ from typing import Any
 # A release carries these. The first is the default, and the one that feedback quotes.
 PUBLIC_SEEDS = ("1", "2")
 EDGE_SHARE = 0.25
+SLIP_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class AssignmentSpec:
     # By class: the names that the reference sets on `self`, its layers among them.
     attributes: dict[str, list[str]] = field(default_factory=dict)
     edge_share: float = EDGE_SHARE
+    slip_share: float = SLIP_SHARE
+    reveals_repairs: bool = False
+    # The lines of the stubs that follow a `raise NotImplementedError`. Any other is the student's.
+    given_below_raise: list[str] = field(default_factory=list)
     # Grading's other limits. Only a release sets them, for `submit` to warn of.
     memory_mb: int = 1024
     output_mb: float = 10

@@ -11,8 +11,10 @@ from autograder.authoring.prose import translate_markdown, translate_source
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.errors import UserError
+from autograder.grading.clues import clues_for
 from autograder.kit import i18n
 from autograder.kit.home.folder import GIVEN_FILES
+from autograder.kit.locating.clues import CLUES_PATH, pack_clues
 from autograder.kit.release import pack_spec
 from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import OLDEST_PACKAGES, OLDEST_TORCH_ON_WINDOWS, RECORDS_PATH, SPEC_PATH
@@ -55,6 +57,8 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
     files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
     files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
+    clues = {name: clues_for(bundle, name, bench.cases, seeds[0]) for name in bundle.spec.exercises}
+    files[CLUES_PATH] = pack_clues(clues)
     limits = bundle.limits
     spec = replace(bundle.spec, memory_mb=limits.memory_mb, output_mb=limits.output_mb)
     files[SPEC_PATH] = pack_spec(spec, bench.public_tests)

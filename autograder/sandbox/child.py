@@ -1,21 +1,24 @@
 """The process that runs one submission. Nothing that it sends is believed."""
 
 import itertools
+import json
 import os
 import pickle
 import socket
 import sys
 import warnings
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import NoReturn
 
+from autograder.kit.locating.finder import locate
 from autograder.kit.recording.cases import Case, run_case
 from autograder.kit.recording.output import Drain
 from autograder.kit.recording.program import Place, Program
-from autograder.kit.records import Record, encode
+from autograder.kit.records import Entry, Record, encode
 from autograder.sandbox import frames
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Plan, RunTest
+from autograder.sandbox.steps import BEGINS, ImportFile, Locate, Plan, RunTest
 
 # Exit codes for what cannot be sent as a record.
 CHANNEL_CLOSED = 86
@@ -76,4 +79,7 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
                 )
                 if drain.is_flooded:
                     record = Record(stop=drain.stop)
+            case Locate(quest):
+                location = locate(program, cases.values(), quest)
+                record = Record([Entry("property", json.dumps(asdict(location)))])
         frames.send(channel, number, encode(record))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from autograder.kit.locating.clues import Quest
 from autograder.kit.recording.program import Place
 from autograder.kit.records import Stop
 
@@ -21,7 +22,14 @@ class RunTest:
     exercise: str
 
 
-Step = ImportFile | RunTest
+@dataclass(frozen=True, eq=False)
+class Locate:
+    """Its record has one entry, whose text is a Location as JSON."""
+
+    quest: Quest
+
+
+Step = ImportFile | RunTest | Locate
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import psutil
 
 from autograder.errors import GraderFault
 from autograder.kit.i18n import _
+from autograder.kit.locating.clues import Quest
 from autograder.kit.recording.program import Place
 from autograder.kit.records import Record, Stop, decode
 from autograder.kit.spec import TestSpec
@@ -20,11 +21,13 @@ from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Plan, RunTest, Step, Work
+from autograder.sandbox.steps import BEGINS, ImportFile, Locate, Plan, RunTest, Step, Work
 
 MOST_THREADS = 64
 # An import may bring in parts of torch that are not loaded yet.
 IMPORT_ALLOWANCE = 2
+# A search ends by its count of steps, in a few seconds. This is for code that is slow in itself.
+LEAST_SECONDS_TO_LOCATE = 30
 # Each costs a process, and perhaps a time limit. After this many, the file is lost as a whole.
 MOST_FATAL_STATEMENTS = 5
 ORDINARY_VALUES = 200_000
@@ -74,6 +77,7 @@ class Supervisor:
                 if isinstance(step, ImportFile):
                     _note_import(run, step.file, record)
                     continue
+                assert isinstance(step, RunTest)
                 run.records[step.test] = record
                 if record.stop and record.stop.kind.is_fatal:
                     for test in _lost_with(step, pending):
@@ -82,6 +86,17 @@ class Supervisor:
             run.shared_a_process |= done - {first}
             pending = [test for test in pending if test.name not in run.records]
         return run
+
+    def locate(self, work: Work, quest: Quest) -> str:
+        """What a child says that its search has found. Nothing if it did not get to the end."""
+        steps: list[Step] = [ImportFile(self._setup.homes[quest.exercise]), Locate(quest)]
+        records = dict(self._in_one_process(Plan(work, quest.seed, steps), (), set(steps)))
+        return "".join(entry.text for entry in records.get(steps[-1], Record()).entries)
+
+    def _seconds_for(self, step: Step) -> float:
+        if isinstance(step, Locate):
+            return max(LEAST_SECONDS_TO_LOCATE, self._setup.seconds)
+        return self._setup.seconds * (IMPORT_ALLOWANCE if isinstance(step, ImportFile) else 1)
 
     def _steps_of(self, test: TestSpec) -> list[Step]:
         return [ImportFile(self._setup.homes[test.exercise]), RunTest(test.name, test.exercise)]
@@ -109,10 +124,9 @@ class Supervisor:
                 raise GraderFault(f"a process for student code did not start: {error!r}") from None
             channel.settimeout(POLL_SECONDS)
             for number, step in enumerate(plan.steps, 1):
-                allowance = IMPORT_ALLOWANCE if isinstance(step, ImportFile) else 1
                 most_threads = own_threads + (0 if step in shared else MOST_THREADS)
                 wait = _Wait(reader, number, process)
-                record = wait.for_record(self._setup.seconds * allowance, most_threads)
+                record = wait.for_record(self._seconds_for(step), most_threads)
                 if record is None:
                     if step in shared:
                         return  # An earlier exercise's thread would use up this one's time.

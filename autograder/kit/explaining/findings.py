@@ -1,6 +1,7 @@
 """Puts one failed test into words: what was called, and what came out."""
 
 import json
+import re
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from ..i18n import _
 from ..judging.compare import NO_NOTES, Difference, same_entry, same_form, wrong_places
 from ..records import Entry, Notes, Record
 from ..statuses import StopKind
+from .crashes import DTYPE_ADVICE
 from .diagnosis import diagnose
 from .pictures import picture_of
-from .stops import describe_stop, dtype_advice
+from .stops import describe_stop
 from .texts import describe_texts
 
 
@@ -136,7 +138,7 @@ def _form(yours: Entry, target: Entry, notes: Notes) -> str:
     if yours.dtype != target.dtype:
         text = _("{call} gives {name} the dtype {yours}; expected {expected}.")
         advice = (
-            f" {dtype_advice()}" if yours.dtype == "float32" and "float" in target.dtype else ""
+            f" {_(DTYPE_ADVICE)}" if yours.dtype == "float32" and "float" in target.dtype else ""
         )
         return text.format(**fields, yours=yours.dtype, expected=target.dtype) + advice
     return _(
@@ -158,6 +160,10 @@ def _kind(text: str) -> str:
         "list": _("a list of plain numbers"),
         "module": _("an nn.Module"),
     }
+    if re.fullmatch(r"\(list(, list)*\)", text):
+        return _("a list of lists")
+    if re.fullmatch(r"\(tensor(, tensor)*\)", text):
+        return _("a tuple or list of {count} tensors").format(count=text.count("tensor"))
     return names.get(text, text[:200])
 
 
@@ -184,7 +190,7 @@ def _layers(yours_text: str, expected_text: str, call: str) -> str:
     if fields["lacks"] and fields["extra"]:
         text = _("{call} has {extra} where {lacks} is expected; use the docstring's names.")
     elif fields["lacks"]:
-        text = _("{call} has no {lacks}; create it in __init__ as the docstring says.")
+        text = _("{call} has no {lacks}; store it on self in __init__, as the docstring says.")
     elif fields["extra"]:
         text = _("{call} has {extra}, which the docstring does not list.")
     else:

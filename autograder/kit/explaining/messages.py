@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from ..i18n import _
 from ..judging.verdict import Verdict
+from ..location import Location
 from ..spec import MistakeSpec, TestSpec
 from ..statuses import StopKind
 from ..text import printable
 from .findings import describe
+from .pointers import pointer, remarks, smallest_input
 from .stops import describe_stop
 
 LONGEST_LINE = 2000
@@ -55,14 +57,14 @@ def causes(mistakes: Sequence[MistakeSpec]) -> list[str]:
 
 
 def conclusion(verdict: Verdict) -> list[str]:
-    """What all the tests together show. It holds no number from any input or result."""
+    """What all the tests together show. It holds no number from a secret input or result."""
     if verdict.banned or not verdict.differences:
         return []
-    lines = causes(verdict.mistakes) or _broken_properties(verdict)
-    if verdict.matches and not verdict.matches[0].is_exact:
-        lines.append(
-            _("That does not explain every failed test, so run them again once it is fixed.")
-        )
+    location = verdict.location or Location()
+    lines = pointer(location) + (causes(verdict.mistakes) or _broken_properties(verdict))
+    if verdict.matches and not verdict.matches[0].is_exact and not location.slips:
+        lines.append(_("There may be another mistake, so run the tests again once this is fixed."))
+    lines += [*remarks(location.notices), *smallest_input(location.smallest)]
     if verdict.fails_only_edges:
         text = _("This is an edge case: on ordinary input, {exercise} gives the right values.")
         lines.append(text.format(exercise=verdict.exercise))

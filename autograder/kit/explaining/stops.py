@@ -1,15 +1,14 @@
 """Puts into words why a test ended early."""
 
-import re
 from collections.abc import Sequence
 
 from ..i18n import _
 from ..records import Stop
 from ..statuses import StopKind
-from ..text import printable
+from ..text import printable, table
+from .crashes import crash_advice
 
 MOST_SKIPPED_SHOWN = 8
-MIXED_FLOATS = re.compile(r"float.*(double|half)|(double|half).*float", re.IGNORECASE)
 
 
 def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
@@ -24,10 +23,24 @@ def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
     }
     lines = [_headline(stop, exercise).format(**fields)]
     if stop.line and stop.kind != StopKind.NOT_STARTED:
-        lines.append(_place(stop))
-    if advice := _advice(stop):
+        lines += _with_variables(stop)
+        if stop.caller:
+            lines += [
+                _("{exercise} got there from this line:").format(exercise=exercise),
+                *_with_variables(stop.caller),
+            ]
+    if stop.kind == StopKind.IMPORT and not stop.error:
+        lines.append(_("It hung, crashed Python or printed too much."))
+    elif not stop.kind.status.is_unfinished and (advice := crash_advice(stop)):
         lines.append(advice)
     return lines
+
+
+def _with_variables(stop: Stop) -> list[str]:
+    return [
+        _place(stop),
+        *(f"        {row}" for row in table([*map(list, stop.variables.items())], gap=2)),
+    ]
 
 
 def describe_skipped(stops: Sequence[Stop]) -> list[str]:
@@ -108,30 +121,3 @@ def _headline(stop: Stop, exercise: str) -> str:
             "return its result."
         ),
     }.get(stop.kind, _("{call} raises {error}"))
-
-
-def _advice(stop: Stop) -> str:
-    if stop.kind == StopKind.IMPORT and not stop.error:
-        return _("It hung, crashed Python or printed too much.")
-    if stop.error == "DeviceMismatch":
-        return _("Which tensor on that line was made without being told the input's device?")
-    if stop.error == "RuntimeError" and MIXED_FLOATS.search(stop.text):
-        return dtype_advice()
-    if stop.error == "SystemExit":
-        return _("Do not call exit(): an exercise must return its result.")
-    if stop.error == "BdbQuit":
-        return _("Take out pdb.set_trace(): nobody is there to type.")
-    if stop.error == "EOFError" or "reading from stdin" in stop.text:
-        return _("Do not call input(): nobody is there to type. Use the arguments.")
-    if "MemoryError" in stop.error or "allocate memory" in stop.text:
-        return _("It ran out of memory. Check the sizes of what it builds.")
-    if stop.error == "PermissionError":
-        return _("In grading, code may not open files, use the network or start programs.")
-    return ""
-
-
-def dtype_advice() -> str:
-    return _(
-        "A new tensor is float32 unless it is told its dtype. Take it from the input, as in "
-        "torch.zeros(..., dtype=x.dtype)."
-    )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from ..statuses import StopKind
 from .console import Line
 
-# What is lost when a step hangs or crashes: a statement's place, an edge test, or an exercise.
+# What is lost when a step hangs or crashes: a statement's place, an edge test, an exercise, or
+# the search of one.
 StepKey = tuple[str, int] | str
 
 
@@ -40,6 +41,10 @@ class RunReport:
     first_to_fix: list[Line]
     points: list[Line]
     warnings: list[str]
+    # Whether another report follows, with a faulty line and perhaps the share of a slip.
+    is_searching: bool
+    # By exercise, the last hint. Empty unless the course reveals repairs.
+    repairs: Mapping[str, str]
 
 
 class Unable(Exception):

@@ -34,7 +34,7 @@ class Runner:
         self._send(RunRequest(self._request.number + 1, sources, files, seed))
 
     def poll(self, seconds: float) -> RunReport | None:
-        """The report of the latest run, if it comes within this time."""
+        """The next report of the latest run, if it comes within this time."""
         end = time.monotonic() + seconds
         try:
             while (left := end - time.monotonic()) > 0 and self._news.poll(left):
@@ -58,6 +58,14 @@ class Runner:
             if time.monotonic() > deadline + GRACE_SECONDS:
                 self._replace_worker(StopKind.TIMEOUT, f"{step.seconds:g}")
         return None
+
+    def last_report(
+        self, sources: Mapping[str, bytes], files: Sequence[str], seed: str
+    ) -> RunReport:
+        self.begin(sources, files, seed)
+        while not (report := self.poll(0.2)) or report.is_searching:
+            pass
+        return report
 
     def slow_step(self) -> StepBegun | None:
         """The step of the latest run that is under way, once it has taken a while."""

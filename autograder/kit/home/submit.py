@@ -15,7 +15,7 @@ from ..startup import read_description
 from ..text import due_text, printable
 from .console import BLANK, RULE, Line, show
 from .folder import GIVEN_FILES, digest, read_sources, released_digests
-from .protocol import RunReport, Unable
+from .protocol import Unable
 from .runner import Runner
 
 # Grading refuses a larger file.
@@ -71,13 +71,9 @@ def _write_zip(path: Path, work: Mapping[str, bytes]) -> None:
 
 
 def _score_to_expect(folder: Path, sources: Mapping[str, bytes], own: list[str]) -> Iterator[Line]:
-    reports: dict[str, RunReport] = {}
     with contextlib.closing(Runner(folder)) as runner:
-        for seed in read_description(folder)["seeds"]:
-            runner.begin(sources, own, seed)
-            while not (report := runner.poll(0.2)):
-                pass
-            reports[seed] = report
+        seeds = read_description(folder)["seeds"]
+        reports = {seed: runner.last_report(sources, own, seed) for seed in seeds}
     seed = min(reports, key=lambda seed: reports[seed].score)
     worst = reports[seed]
     if worst.first_to_fix:

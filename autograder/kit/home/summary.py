@@ -67,7 +67,7 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
             word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
         elif verdict.fails_only_edges:
             word = _("edge case")
-        if not _is_fully_run(bench, exercise.name):
+        if not bench.is_fully_run(exercise.name):
             score = "-"
             if verdict.status == Status.PASSED:
                 word, colour = _("partly run") if verdict.tests else _("not run"), "light"
@@ -92,12 +92,8 @@ def may_be_more(bench: Workbench, names: Iterable[str]) -> bool:
 
 
 def total(bench: Workbench, names: Iterable[str]) -> float:
-    scores = (bench.verdict(name).score for name in names if _is_fully_run(bench, name))
+    scores = (bench.verdict(name).score for name in names if bench.is_fully_run(name))
     return round(sum(round(score, 2) for score in scores), 2)
-
-
-def _is_fully_run(bench: Workbench, exercise: str) -> bool:
-    return all(test.name in bench.records for test in bench.tests if test.exercise == exercise)
 
 
 def when_all_pass(bench: Workbench, interface: Interface) -> Iterator[Line]:

@@ -31,7 +31,7 @@ def watch(folder: Path, spec: AssignmentSpec) -> None:
                 runner.begin(sources, sorted(untested), PUBLIC_SEEDS[0])
             elif report:
                 _show_report(report)
-                untested.clear()
+                untested = untested if report.is_searching else set()
             elif (step := runner.slow_step()) and step != told:
                 told = step
                 text = _("{name} is still running. If it is an endless loop, fix it and save.")
@@ -49,4 +49,5 @@ def _show_report(report: RunReport) -> None:
         *(report.first_to_fix or [(passed, "green")]),
         BLANK,
     ]
-    show([*lines, (waiting.format(time=time.strftime("%H:%M:%S")), "light")], clear=True)
+    last = _("Looking for the faulty line...") if report.is_searching else waiting
+    show([*lines, (last.format(time=time.strftime("%H:%M:%S")), "light")], clear=True)

@@ -1,17 +1,14 @@
 """One run of a student's files against a release, on the student's own machine."""
 
-import contextlib
-import io
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
 from ..i18n import _
 from ..judging.judge import Judge
 from ..judging.verdict import Verdict
 from ..recording.cases import Case, run_case
+from ..recording.output import quietly
 from ..recording.program import Place, Program
 from ..records import Record, Stop
 from ..release import Release, ShippedOracle
@@ -30,6 +27,7 @@ class Workbench:
     ) -> None:
         """`sources` stand in for the files in `folder`."""
         self.folder, self.spec, self.seed = folder, release.spec, seed
+        self.release = release
         self.is_last_seed = seed == release.seeds[-1]
         self.known_tests = {test.name for test in release.tests}
         self.tests = [test for test in release.tests if self.spec.gpu_points or not test.gpu]
@@ -47,6 +45,8 @@ class Workbench:
         self.program.announce = self._announce
         # Told of each test and top-level statement before it runs, and its name for the student.
         self.begin: Callable[[StepKey, str], None] = lambda key, name: None
+        # Verdicts that have been searched for their faulty line.
+        self.located: dict[str, Verdict] = {}
         self._given_up: dict[str, Record] = {}
         self._judge: Judge | None = None
 
@@ -96,11 +96,7 @@ class Workbench:
 
         It takes all of them to name a mistake, and `-x` or `-k` would leave some out.
         """
-        with (
-            contextlib.redirect_stdout(io.StringIO()),
-            contextlib.redirect_stderr(io.StringIO()),
-            mock.patch.object(sys, "breakpointhook", lambda *args, **kwargs: None),
-        ):
+        with quietly():
             for test in self.remaining([exercise]):
                 self.run(self.cases[test.name])
 
@@ -116,7 +112,10 @@ class Workbench:
 
     def verdict(self, exercise: str) -> Verdict:
         self._judge = self._judge or Judge(self.spec, self.tests, self.oracle, self.records)
-        return self._judge.verdict(exercise)
+        return self.located.get(exercise) or self._judge.verdict(exercise)
+
+    def is_fully_run(self, exercise: str) -> bool:
+        return all(test.name in self.records for test in self.tests if test.exercise == exercise)
 
     def verdict_of_one(self, case: Case) -> Verdict:
         """The verdict on this test alone, whether or not it counts towards the score."""

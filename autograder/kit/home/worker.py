@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import FrameType
@@ -19,6 +20,8 @@ import pytest
 import torch
 
 from .. import startup
+from ..explaining.messages import joined
+from ..explaining.pointers import repair
 from ..i18n import _
 from ..recording import collection
 from ..recording.cases import Case, case_of
@@ -27,11 +30,13 @@ from ..recording.places import can_break_off
 from ..records import Stop
 from ..release import open_release
 from ..spec import AssignmentSpec
-from . import summary, timer
+from . import searching, summary, timer
 from .interfaces import InTerminal
 from .protocol import RunReport, RunRequest, StepBegun, StepKey
 from .refusals import peak_memory_mb, refuse_as_grading_does
 from .workbench import Workbench
+
+SIGN_OF_LIFE_SECONDS = 0.5
 
 
 class Superseded(BaseException):
@@ -61,7 +66,8 @@ class Worker:
         while True:
             request = self._waiting.get()
             with contextlib.suppress(Superseded):
-                self._news.send(self._run(request))
+                for report in self._run(request):
+                    self._news.send(report)
             self._deadline = float("inf")
 
     def _collect(self) -> None:
@@ -74,7 +80,8 @@ class Worker:
         if case := case_of(item):
             self._cases[case.spec.name] = case
 
-    def _run(self, request: RunRequest) -> RunReport:
+    def _run(self, request: RunRequest) -> Iterator[RunReport]:
+        """Pass or fail comes at once, and then a report for each exercise that is searched."""
         bench = Workbench(self._folder, self._release, request.seed, request.sources)
         bench.cases, bench.is_interactive = self._cases, False
         spec, printed, excesses = bench.spec, {}, {}
@@ -99,17 +106,26 @@ class Worker:
             printed[test.name] = self._drain.text
             if not record.stop and (excess := _excess(spec, test.exercise, *before)):
                 excesses[test.exercise] = excess
-        first = bench.first_to_fix()
-        return RunReport(
-            request=request.number,
-            score=summary.total(bench, wanted),
-            may_be_more=summary.may_be_more(bench, wanted),
-            first_to_fix=list(summary.first_thing_to_fix(first, printed, InTerminal()))
-            if first
-            else [],
-            points=list(summary.points(bench, wanted)),
-            warnings=list(excesses.values()),
-        )
+        self._deadline = float("inf")
+        for name in [n for n in searching.to_search(bench) if f"search {n}" not in request.fatal]:
+            yield _report(request, bench, wanted, printed, excesses, is_searching=True)
+            self._search(request, bench, name)
+        yield _report(request, bench, wanted, printed, excesses, is_searching=False)
+
+    def _search(self, request: RunRequest, bench: Workbench, exercise: str) -> None:
+        told = float("-inf")
+
+        def check_in() -> None:
+            nonlocal told
+            if not self._waiting.empty():
+                raise Superseded
+            if time.monotonic() > told + SIGN_OF_LIFE_SECONDS:
+                told = time.monotonic()
+                self._news.send(
+                    StepBegun(request.number, f"search {exercise}", exercise, bench.seconds)
+                )
+
+        searching.search(bench, exercise, check_in)
 
     def _listen(self) -> None:
         while True:
@@ -127,6 +143,28 @@ class Worker:
                 raise Superseded
             if time.monotonic() > self._deadline:
                 raise timer.Failed
+
+
+def _report(
+    request: RunRequest,
+    bench: Workbench,
+    wanted: Sequence[str],
+    printed: Mapping[str, str],
+    excesses: Mapping[str, str],
+    is_searching: bool,
+) -> RunReport:
+    first = bench.first_to_fix()
+    located = bench.located.items() if bench.spec.reveals_repairs else ()
+    return RunReport(
+        request=request.number,
+        score=summary.total(bench, wanted),
+        may_be_more=summary.may_be_more(bench, wanted),
+        first_to_fix=[*summary.first_thing_to_fix(first, printed, InTerminal())] if first else [],
+        points=list(summary.points(bench, wanted)),
+        warnings=list(excesses.values()),
+        is_searching=is_searching,
+        repairs={name: joined(repair(v.location)) for name, v in located if v.location},
+    )
 
 
 def _excess(spec: AssignmentSpec, exercise: str, began: float, memory_before: float) -> str:

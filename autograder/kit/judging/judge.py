@@ -1,11 +1,12 @@
 """Records in, verdicts out. The same pure step at home and in grading."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from ..records import Records, Stop
+from ..records import Record, Records, Stop
 from ..spec import AssignmentSpec, TestSpec
-from ..statuses import Status
+from ..statuses import Status, StopKind
 from .compare import first_difference
 from .edges import without_edge_faults
 from .matching import best_matches, telling_tests
@@ -43,7 +44,7 @@ class Judge:
         name, exercise = verdict.exercise, self._spec.exercises[verdict.exercise]
         tests = [test for test in self._tests if test.exercise == name]
         verdict.tests = [test for test in tests if test.name in self._records]
-        verdict.records = {test.name: self._records[test.name] for test in verdict.tests}
+        verdict.records = {test.name: self._record_of(test) for test in verdict.tests}
         verdict.expected = self._oracle.records(name)
         for test, record in verdict.records.items():
             if difference := first_difference(record, verdict.expected[test]):
@@ -65,6 +66,14 @@ class Judge:
                 )
         verdict.status = _status(verdict)
         verdict.score = exercise.points * share_earned(verdict, tests, self._spec.edge_share)
+
+    def _record_of(self, test: TestSpec) -> Record:
+        """An exercise with the student's code below its `raise` is started, and crashes."""
+        record = self._records[test.name]
+        stop, given = record.stop, ("", *self._spec.given_below_raise)
+        if stop and stop.kind == StopKind.NOT_STARTED and stop.text not in given:
+            return replace(record, stop=replace(stop, kind=StopKind.ERROR, text=""))
+        return record
 
     def _is_charged_to_callee(self, ban: Stop, verdict: Verdict) -> bool:
         """Whether an exercise that this one is meant to call loses its points for the same line."""

@@ -5,7 +5,7 @@ A `model` is the record of the reference with a known mistake in it.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -26,6 +26,8 @@ class Match:
     evidence: int
     # The share of all tests on which the student behaves as the mistake does. It scales the credit.
     agreement: float
+    # The tests whose failure it explains.
+    shown_by: set[str]
 
     @property
     def is_exact(self) -> bool:
@@ -44,6 +46,7 @@ class _Likeness:
     distinctive: int = 0
     # Of those: the student's first wrong result is the mistake's.
     same_wrong_result: int = 0
+    explained: set[str] = field(default_factory=set)
 
 
 def telling_tests(tests: Sequence[TestSpec], fails: Callable[[str], bool]) -> list[str]:
@@ -70,9 +73,9 @@ def best_matches(
                 if exactly and not agrees_everywhere(models):
                     continue
                 likeness = _likeness(mistake, models, records, expected, differences)
-                fit = likeness and _fit(likeness, len(records), differences)
-                if fit and ((match := Match(mistake, variant, *fit)).is_exact or not exactly):
-                    yield match
+                if likeness and (fit := _fit(likeness, len(records), differences)):
+                    match = Match(mistake, variant, *fit, likeness.explained)
+                    yield from [match] if match.is_exact or not exactly else []
 
     def agrees_everywhere(models: Records) -> bool:
         return all(
@@ -104,6 +107,7 @@ def _likeness(
         counts.agreeing += agrees
         if theirs is None:
             continue
+        before = counts.evidence + counts.same_wrong_result
         if theirs.yours is None:
             counts.evidence += _raises_its_error(record, mistake)
         elif yours is None:
@@ -114,6 +118,8 @@ def _likeness(
             if _is_distinctive(theirs.yours):
                 counts.distinctive += 1
                 counts.same_wrong_result += _same_first_fault(yours, theirs)
+        if counts.evidence + counts.same_wrong_result > before:
+            counts.explained.add(test)
     return counts
 
 

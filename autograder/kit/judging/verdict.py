@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..location import Location
 from ..records import Record, Records, Stop
 from ..spec import MistakeSpec, TestSpec
-from ..statuses import Status
+from ..statuses import Status, StopKind
 from .compare import Difference
 from .matching import Match
 
@@ -28,6 +29,9 @@ class Verdict:
     matches: list[Match] = field(default_factory=list)
     # The faulty exercises that it calls.
     fix_first: list[str] = field(default_factory=list)
+    # Once it has been searched for. Its slips are confirmed.
+    location: Location | None = None
+    search_was_cut_short: bool = False
 
     @property
     def mistakes(self) -> list[MistakeSpec]:
@@ -53,6 +57,13 @@ class Verdict:
         return len(own) == len(self.tests)
 
     @property
+    def can_be_located(self) -> bool:
+        """Whether it has code of its own that fails, and that can safely be run again."""
+        if not self.differences or self.banned or self.status.is_unfinished or self.waits_for:
+            return False
+        return not any(stop.kind.is_fatal or stop.kind == StopKind.SYNTAX for stop in self.stops)
+
+    @property
     def callees(self) -> set[str]:
         """The exercises that its reference calls, directly or not."""
         return {name for record in self.expected.values() for name in record.used} - {self.exercise}
@@ -64,12 +75,20 @@ class Verdict:
 
     @property
     def lead(self) -> TestSpec:
-        """The failed test that explains most: core before edge, a fatal stop, random inputs."""
+        """The failed test that explains most: one that shows the named mistake, a core one, and so on."""
 
         def order(test: TestSpec) -> tuple[bool, ...]:
             is_edge_fault = test.name not in self.core_differences
             is_fatal = _is_fatal(self.records[test.name])
-            return is_edge_fault, not is_fatal, test.hidden, test.example, test.is_ranged
+            is_unexplained = not any(test.name in match.shown_by for match in self.matches)
+            return (
+                is_unexplained,
+                is_edge_fault,
+                not is_fatal,
+                test.hidden,
+                test.example,
+                test.is_ranged,
+            )
 
         return min((test for test in self.tests if test.name in self.differences), key=order)
 

@@ -1,7 +1,13 @@
 """Takes what the code under test prints."""
 
+import contextlib
 import io
+import math
+import sys
+import warnings
+from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 from ..records import Stop
 from ..statuses import StopKind
@@ -40,3 +46,16 @@ class Drain(io.RawIOBase):
             raise Unavailable(self.stop)
         self._end = (self._end + bytes(data[-KEPT_BYTES:]))[-KEPT_BYTES:]
         return len(data)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """For runs that the student did not ask for: nothing is shown, and nothing waits for a key."""
+    nowhere = Drain(math.inf).stream
+    with (
+        mock.patch.multiple(sys, stdout=nowhere, stderr=nowhere, stdin=io.StringIO()),
+        mock.patch.object(sys, "breakpointhook", lambda *args, **kwargs: None),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")
+        yield

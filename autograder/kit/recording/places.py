@@ -8,6 +8,8 @@ from types import FrameType
 
 from ..records import Stop
 from ..statuses import StopKind
+from .statements import line_below
+from .variables import variables_at
 
 TEXT_LIMIT = 600
 # An object's address differs from run to run, and a message must not.
@@ -32,14 +34,27 @@ def stop_for(error: BaseException) -> Stop:
         stop.text = ADDRESS.sub("...", str(error).strip()[:TEXT_LIMIT])
     except Exception:
         stop.text = "?"
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if is_student(frame):
-            stop.kind = StopKind.ERROR
-            point_at(stop, frame.f_code.co_filename, line)
-            stop.inside = _exercise_of(frame) or stop.inside
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if is_student(each[0])]
+    if not frames:
+        return stop
+    exercises = [_exercise_of(frame) for frame, _line in frames]
+    stop.kind, stop.inside = StopKind.ERROR, next(filter(None, exercises[::-1]), "")
+    _describe_line(stop, *frames[-1])
+    own = [at for at, name in zip(frames, exercises, strict=True) if name == exercises[0] != ""]
+    if own and own[-1] != frames[-1]:
+        stop.caller = Stop(StopKind.ERROR, inside=exercises[0])
+        _describe_line(stop.caller, *own[-1])
     if isinstance(error, NotImplementedError) and "NotImplementedError" in stop.source:
-        stop.kind = StopKind.NOT_STARTED
+        stop.kind, stop.text = (
+            StopKind.NOT_STARTED,
+            line_below(linecache.getlines(frames[-1][0].f_code.co_filename), stop.line),
+        )
     return stop
+
+
+def _describe_line(stop: Stop, frame: FrameType, line: int) -> None:
+    point_at(stop, frame.f_code.co_filename, line)
+    stop.variables = variables_at(frame, stop.line)
 
 
 def is_student(frame: FrameType) -> bool:

@@ -46,7 +46,7 @@ class Program:
         self.announce: Callable[[Place], None] = lambda place: None
         # Told of the arguments and the result of each call that a test makes.
         self.after_call: Callable[[list[Any], Any], None] = lambda arguments, result: None
-        self._sources, self._files, self._folder = sources, files, folder
+        self.sources, self._files, self._folder = sources, files, folder
         self._modules: dict[str, ModuleType] = {}
         self._running: list[Place] = []
         self._stand_ins: dict[str, Any] = {}
@@ -82,7 +82,7 @@ class Program:
         if self._running:
             self.announce(self._running[-1])
         # Loaded now, or its statements would run inside a test, under that exercise's bans.
-        for other in INDENTED_IMPORT.findall(self._sources.get(file, b"")):
+        for other in INDENTED_IMPORT.findall(self.sources.get(file, b"")):
             if f"{other.decode()}.py" in self._files:
                 self.load(f"{other.decode()}.py")
         return module
@@ -103,12 +103,12 @@ class Program:
 
     def _compile(self, file: str) -> list[Statement] | None:
         """The file's statements, or None if it is missing or lost as a whole."""
-        if file not in self._sources or (file, 0) in self.skipped:
+        if file not in self.sources or (file, 0) in self.skipped:
             return None
         self.announce((file, 0))
         path, exercises = str(self._folder / file), frozenset(self._exercises_in(file))
         try:
-            compiled = compile_file(self._sources[file], path, exercises, frozenset(self._files))
+            compiled = compile_file(self.sources[file], path, exercises, frozenset(self._files))
         except Exception as error:
             self.skipped[file, 0] = replace(stop_for(error), kind=StopKind.ERROR, file=file)
             return None
@@ -161,6 +161,7 @@ class Program:
             if stop.kind in (StopKind.IMPORT, StopKind.SYNTAX):
                 return stop  # It needs an earlier statement, which is reported.
         point_at(stop, path, line)
+        stop.variables, stop.caller = {}, None
         # An exercise that cannot be defined says so itself.
         if not any(name in self.homes and name not in names for name in statement.names):
             self.skipped.setdefault(place, stop)

@@ -9,7 +9,7 @@ import io
 import re
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 # A line that begins at the margin, and does not go on with the statement above it.
@@ -50,6 +50,13 @@ def is_readable(source: bytes) -> bool:
         return not any(UNREADABLE_LETTER in each.error.msg for each in unparsed)
     except (ValueError, RecursionError, MemoryError):
         return False
+
+
+def line_below(lines: Sequence[str], number: int) -> str:
+    """The line of code after this one, if it is in the same block."""
+    code = [line for line in lines[number - 1 :] if line.partition("#")[0].strip()][:2]
+    indents = {len(line) - len(line.lstrip()) for line in code}
+    return code[1].strip() if len(code) == 2 and len(indents) == 1 else ""
 
 
 def statements_of(text: str) -> Iterator[ast.stmt | Unparsed]:

@@ -1,0 +1,75 @@
+"""Has a failing exercise searched for its faulty line, and confirms any repair on the secret seed."""
+
+import functools
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from pydantic import TypeAdapter, ValidationError
+
+from autograder.course.bundle import Bundle
+from autograder.grading.clues import clues_for
+from autograder.kit.judging.judge import Judge, Oracle
+from autograder.kit.judging.slips import with_location
+from autograder.kit.judging.verdict import Verdict
+from autograder.kit.locating.clues import Quest
+from autograder.kit.locating.snippets import encoded
+from autograder.kit.location import Location, Repaired
+from autograder.kit.recording.cases import Case
+from autograder.kit.spec import PUBLIC_SEEDS
+from autograder.sandbox.steps import Work
+from autograder.sandbox.supervisor import Supervisor
+
+LOCATION = TypeAdapter(Location)
+
+
+class Locator:
+    def __init__(
+        self,
+        bundle: Bundle,
+        cases: Sequence[Case],
+        supervisor: Supervisor,
+        secret: Oracle,
+        public: Oracle,
+    ) -> None:
+        self._bundle, self._supervisor, self._secret, self._public = (
+            bundle,
+            supervisor,
+            secret,
+            public,
+        )
+        self._tests = [case.spec for case in cases]
+        self._clues = functools.cache(lambda name: clues_for(bundle, name, cases, PUBLIC_SEEDS[0]))
+
+    def located(self, work: Work, verdict: Verdict, trusted: Collection[str]) -> Verdict:
+        """The verdict with its line, and with the share of a slip if it has earned that."""
+        if not verdict.can_be_located:
+            return verdict
+        location = self._search(work, verdict, trusted)
+        if location is None:
+            return replace(verdict, search_was_cut_short=True)
+
+        def retest(files: Repaired) -> Verdict:
+            own = {file: files[file] for file in self._bundle.spec.homes.values() if file in files}
+            repaired = replace(work, sources={**work.sources, **encoded(own)})
+            records = self._supervisor.run(repaired, self._bundle.seed, verdict.tests).records
+            judge = Judge(self._bundle.spec, self._tests, self._secret, records)
+            return judge.verdict(verdict.exercise)
+
+        return with_location(verdict, location, self._bundle.spec, retest)
+
+    def _search(self, work: Work, verdict: Verdict, trusted: Collection[str]) -> Location | None:
+        """The child is told only what a release holds. Hidden tests are left to the confirmation."""
+        name, spec = verdict.exercise, self._bundle.spec
+        records = self._public.records(name)
+        expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
+        quest = Quest(
+            name, PUBLIC_SEEDS[0], expected, self._clues(name), spec.exercises[name].banned, trusted
+        )
+        try:
+            location = LOCATION.validate_json(self._supervisor.locate(work, quest))
+        except ValidationError:
+            return None
+        lines = [slip.line for slip in location.slips] + [each.line for each in location.notices]
+        lines += [location.suspect] if location.suspect else []
+        is_sound = all(line.file in spec.files and 0 < line.number < 10**6 for line in lines)
+        return location if is_sound and len(location.slips) <= 2 else None

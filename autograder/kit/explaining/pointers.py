@@ -1,0 +1,80 @@
+"""Puts into words where a fault is, how sure that is, and the smallest input that shows it."""
+
+from collections.abc import Iterator, Sequence
+
+from ..i18n import _
+from ..location import Example, Location, Notice, NoticeKind, SourceLine
+
+MOST_NOTICED_LINES = 4
+
+
+def pointer(location: Location) -> list[str]:
+    if not (line := location.suspect):
+        return []
+    text = (
+        _("Look at line {line} of {file}:")
+        if location.slips
+        else _("The fault is probably at line {line} of {file}:")
+    )
+    return [text.format(line=line.number, file=line.file), _quoted(line), certainty(location)]
+
+
+def certainty(location: Location) -> str:
+    if len(location.slips) > 1:
+        return _(
+            "There are two slips. One small change here and one elsewhere pass every test, so "
+            "fix this one and run the tests again."
+        )
+    if not location.slips:
+        return _("That is a guess: no small change was found that passes every test.")
+    if location.slips[0].follows_right_values:
+        return _(
+            "Everything that you compute before it is right, and one small change here passes "
+            "every test."
+        )
+    return _("One small change here passes every test.")
+
+
+def repair(location: Location) -> list[str]:
+    """The last hint, where a course allows it."""
+    if not location.slips:
+        return []
+    line, mended = location.slips[0].line, location.slips[0].mended
+    heading = _("At line {line} of {file}, try this:").format(line=line.number, file=line.file)
+    return [heading, *(f"    {statement}" for statement in mended.splitlines())]
+
+
+def smallest_input(example: Example | None) -> list[str]:
+    if example is None:
+        return []
+    imports = ["from _kit.examples import filled"] if example.call.startswith("filled(") else []
+    return [
+        _("Smallest input that shows it:"),
+        *(f"    {line}" for line in (*imports, example.call)),
+        _("There, {name} should be:").format(name=example.name),
+        f"    {example.expected}",
+    ]
+
+
+def remarks(notices: Sequence[Notice]) -> Iterator[str]:
+    for kind in dict.fromkeys(notice.kind for notice in notices):
+        alike = [notice for notice in notices if notice.kind == kind]
+        yield _remark(kind).format(names=", ".join(dict.fromkeys(each.name for each in alike)))
+        if kind != NoticeKind.UNUSED_ARGUMENT:
+            yield from (_quoted(each.line) for each in alike[:MOST_NOTICED_LINES])
+
+
+def _remark(kind: NoticeKind) -> str:
+    return {
+        NoticeKind.UNUSED_ARGUMENT: _("Your code never uses {names}, which it is given."),
+        NoticeKind.DEFINED_TWICE: _("{names} is defined twice, and only this last one counts:"),
+        NoticeKind.NO_EFFECT: _("This has no effect, because its result is not stored anywhere:"),
+        NoticeKind.ARROW: _("Python assigns with =. It reads <- as a comparison, with no effect:"),
+        NoticeKind.LOCAL_LAYER: _(
+            "A local variable is lost when __init__ ends. Store {names} on self:"
+        ),
+    }[kind]
+
+
+def _quoted(line: SourceLine) -> str:
+    return f"    {line.number}   {line.text}"

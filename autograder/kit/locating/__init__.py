@@ -1,0 +1,1 @@
+"""Finds the faulty line of an exercise, by tracing its values and by trying small changes."""

@@ -1,0 +1,35 @@
+"""Tells an answer that does no work: one edit can turn `return x` into a one-line solution."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..recording.values import as_numbers, kind_of, leaves
+from ..records import Values
+
+# The arguments and the result of a call.
+Call = tuple[list[Any], Any]
+
+
+def shows_no_effort(calls: Sequence[Call]) -> bool:
+    """Whether every result is zeros or an argument, or else all results are the same."""
+    computed = [(_arrays(given), found) for given, result in calls if (found := _arrays(result))]
+    copies = all(
+        not array.any() or any(np.array_equal(array, argument) for argument in arguments)
+        for arguments, results in computed
+        for array in results
+    )
+    distinct = {tuple(array.tobytes() for array in results) for _arguments, results in computed}
+    return bool(computed) and (copies or len(computed) > 1 and len(distinct) == 1)
+
+
+def _arrays(value: Any) -> list[Values]:
+    items = value if isinstance(value, (list, tuple)) and kind_of(value) == "list" else []
+    found = [leaf for _name, leaf in leaves("", value)] + list(items)
+    return [
+        as_numbers(leaf if isinstance(leaf, torch.Tensor) else np.asarray(leaf, np.float64))
+        for leaf in found
+        if kind_of(leaf) in ("tensor", "array", "number", "list")
+    ]

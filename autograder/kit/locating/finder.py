@@ -1,0 +1,104 @@
+"""Finds where an exercise goes wrong. It runs the student's code, so in grading it is confined."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from unittest import mock
+
+from ..location import Location, Notice, NoticeKind, Slip, SourceLine
+from ..recording.cases import Case
+from ..recording.output import quietly
+from ..recording.program import Program
+from .candidates import Fault
+from .changes import Change
+from .clues import Quest
+from .effort import Call, shows_no_effort
+from .notices import notices_in
+from .repairing import Search
+from .smallest import smallest_failure
+from .snippets import files_with, snippets_of
+from .trials import Trials, with_snippet
+
+MOST_NOTICES = 12
+STEPS_FOR_ONE_SLIP = 20_000
+STEPS_FOR_A_SECOND = 8_000
+MOST_FIRST_SLIPS = 3
+DEBUG = {}
+
+
+def locate(
+    program: Program,
+    cases: Iterable[Case],
+    quest: Quest,
+    check_in: Callable[[], None] = lambda: None,
+) -> Location:
+    """`check_in` is called between tests, and may raise to end the search."""
+    original = tuple(snippets_of(quest.exercise, program.sources, program.homes, quest.trusted))
+    if not original:
+        return Location()
+    cases = [case for case in cases if case.spec.name in quest.expected]
+    notices = [n for each in original for n in notices_in(each, program.sources[each.file])]
+    trials = Trials(program, original, quest.seed, check_in)
+    calls: list[Call] = []
+    with quietly():
+        with mock.patch.object(program, "after_call", lambda *call: calls.append(call)):
+            search = Search(trials, original, cases, quest)
+        found = Location(
+            shows_no_effort=shows_no_effort(calls),
+            notices=notices[:MOST_NOTICES],
+            smallest=smallest_failure(trials, cases, quest.clues.ladder),
+        )
+        if not search.failing:
+            return found
+        DEBUG["search"] = search
+        DEBUG["tests"] = trials
+        changes = _repair(search)
+    if not changes:
+        return replace(found, suspect=_suspect(search, notices))
+    return _with_slips(found, search, changes, program)
+
+
+def _repair(search: Search) -> list[Change]:
+    """No pair is tried until the single changes have been, since a pair earns less."""
+    if change := search.find(STEPS_FOR_ONE_SLIP):
+        return [change]
+    for first in (lead.change for lead in search.best_leads()[:MOST_FIRST_SLIPS]):
+        further = search.after(first)
+        if further.failing and (second := further.find(STEPS_FOR_A_SECOND)):
+            alone = first.undone_in(second)
+            return [alone] if alone and not search.after(alone).failing else [first, second]
+    return []
+
+
+def _with_slips(
+    found: Location, search: Search, changes: list[Change], program: Program
+) -> Location:
+    def files(*made: Change) -> dict[str, str]:
+        version = search.version
+        for change in made:
+            version = with_snippet(version, change.applied())
+        return files_with(version, search.version, program.sources)
+
+    first, *others = changes
+    if not others:
+        slips = [Slip(first.line, first.mended, search.suspicion.is_right_before(first.position))]
+    elif second := first.undone_in(others[0]):
+        slips = [
+            Slip(a.line, a.mended, alone=files(b)) for a, b in ((first, second), (second, first))
+        ]
+    else:  # The second change is inside the first.
+        slips = [Slip(first.line, others[0].mended)] * 2
+    slips.sort(key=lambda slip: (slip.line.file, slip.line.number))
+    return replace(found, suspect=slips[0].line, slips=slips, repaired=files(*changes))
+
+
+def _suspect(search: Search, notices: list[Notice]) -> SourceLine | None:
+    """The best guess where no repair was found. A wrong line is worse than none."""
+    for notice in notices:
+        if notice.kind in (NoticeKind.ARROW, NoticeKind.LOCAL_LAYER):
+            return notice.line
+    for lead in search.best_leads()[:1]:
+        if lead.tests_mended or lead.landmarks_reached > 1:
+            return lead.change.line
+    if search.fault != Fault.NOT_IN_VALUES and (first := search.suspicion.first):
+        return search.version[first.statement[0]].source_line(first.statement[1])
+    return None

@@ -1,0 +1,150 @@
+"""Searches for a small change that makes one version of an exercise pass its tests."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..recording.cases import Case
+from .candidates import Candidates, Fault
+from .changes import Change
+from .clues import Quest
+from .previews import Preview
+from .suspects import Suspicion, ancestry
+from .trials import Outcome, Trials, Version, with_snippet
+
+STEPS_FOR_A_LIKELIER = 5_000
+MOST_PROBED_LINES = 6
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A change that brings the code closer to right."""
+
+    change: Change
+    tests_mended: int
+    landmarks_reached: int
+    gets_further: bool
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        return self.tests_mended, self.landmarks_reached, self.gets_further, -self.change.cost
+
+
+class Search:
+    def __init__(
+        self, trials: Trials, version: Version, cases: Sequence[Case], quest: Quest
+    ) -> None:
+        self._trials, self.version, self._cases, self._quest = trials, version, cases, quest
+        self._outcomes = {case.spec.name: self._run(version, case) for case in cases}
+        self.failing = [case for case in cases if not self._outcomes[case.spec.name].passes]
+        self._passing = [case for case in cases if self._outcomes[case.spec.name].passes]
+        self._leads: list[Lead] = []
+        self._tried: set[Change] = set()
+        if self.failing:
+            self.test = min(self.failing, key=self._inaptness)
+            self._trace, record = trials.trace(version, self.test)
+            landmarks = quest.clues.landmarks.get(self.test.spec.name, frozenset())
+            crashed = bool(record.stop and not record.forgiven)
+            self.suspicion = Suspicion(self._trace, landmarks, crashed)
+
+    def find(self, steps: int) -> Change | None:
+        """A change with which every test passes.
+
+        A fault can often be made up for further down, so the lines above a repair get a second look.
+        """
+        repair = self._first_repair(steps, lambda change: True)
+        while repair and (likelier := self._likelier_than(repair)):
+            repair = likelier
+        return repair
+
+    def after(self, change: Change) -> "Search":
+        version = with_snippet(self.version, change.applied())
+        return Search(self._trials, version, self._cases, self._quest)
+
+    def best_leads(self) -> list[Lead]:
+        """The best for each statement, in the order of their merit."""
+        best: dict[object, Lead] = {}
+        for lead in sorted(self._leads, key=lambda lead: lead.merit, reverse=True):
+            best.setdefault(lead.change.statement, lead)
+        return list(best.values())
+
+    def _likelier_than(self, repair: Change) -> Change | None:
+        mended = (e for e in self.suspicion.executions if e.statement == repair.position)
+        above = {execution.statement for execution in ancestry(mended)} - {repair.position}
+        return self._first_repair(
+            STEPS_FOR_A_LIKELIER,
+            lambda change: change.position in above and change.cost < repair.cost,
+        )
+
+    def _first_repair(self, steps: int, is_wanted: Callable[[Change], bool]) -> Change | None:
+        before = self._outcomes[self.test.spec.name]
+        wrong = dict.fromkeys(execution.statement[:2] for execution in self.suspicion.wrong)
+        probed = list(wrong)[:MOST_PROBED_LINES]
+        fruitless: set[tuple[object, Preview | None]] = set()
+        for change, preview in self._candidates.in_order(is_wanted, steps):
+            if change in self._tried or (change.statement, preview) in fruitless:
+                continue
+            self._tried.add(change)
+            version = with_snippet(self.version, change.applied())
+            outcome = self._run(version, self.test, probed=probed)
+            mended = self._tests_mended(version) if outcome.passes else 0
+            if mended == len(self.failing):
+                return change
+            if (
+                preview
+                and self.fault == Fault.VALUES
+                and not outcome.passes
+                and self._runs_once(change)
+            ):
+                fruitless.add((change.statement, preview))
+            news = sum(map(self.suspicion.is_news, set(outcome.probes)))
+            lead = Lead(change, mended, news, outcome.progress > before.progress)
+            if outcome.progress >= before.progress and any(lead.merit[:-1]):
+                self._leads.append(lead)
+        return None
+
+    def _runs_once(self, change: Change) -> bool:
+        return sum(e.statement == change.position for e in self.suspicion.executions) == 1
+
+    def _tests_mended(self, version: Version) -> int:
+        """How many failing tests it makes pass. None count if it breaks another, or a ban."""
+        for case in self._passing:
+            if not self._run(version, case).passes:
+                self._passing.sort(key=lambda each: each is not case)
+                return 0
+        return sum(self._run(version, case, self._quest.banned).passes for case in self.failing)
+
+    def _run(
+        self,
+        version: Version,
+        case: Case,
+        banned: tuple[str, ...] = (),
+        probed: Sequence[tuple[int, int]] = (),
+    ) -> Outcome:
+        return self._trials.outcome(
+            version, case, self._quest.expected[case.spec.name], banned, probed
+        )
+
+    def _inaptness(self, case: Case) -> tuple[bool, ...]:
+        """The test to search with has landmarks, ordinary inputs and values to compare."""
+        spec = case.spec
+        has_values = any(e.kind == "value" for e in self._quest.expected[spec.name].entries)
+        return (
+            spec.name not in self._quest.clues.landmarks,
+            spec.edge,
+            not has_values,
+            spec.is_ranged,
+        )
+
+    @functools.cached_property
+    def fault(self) -> Fault:
+        right, ends = self._outcomes[self.test.spec.name].progress
+        ahead = self._quest.expected[self.test.spec.name].entries[right:]
+        kind = ahead[0].kind if ends and ahead else ""
+        if kind in ("gradient", "arguments") or "device" in self.test.fixtures:
+            return Fault.NOT_IN_VALUES
+        return Fault.VALUES if kind == "value" else Fault.OTHER
+
+    @functools.cached_property
+    def _candidates(self) -> Candidates:
+        return Candidates(self._trials, self.version, self._trace, self.suspicion, self.fault)

@@ -1,0 +1,137 @@
+"""Runs tests on versions of an exercise, each put in the place of the student's own for a while."""
+
+import functools
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from ..judging.compare import first_difference, same_entry
+from ..recording.cases import Case, run_case
+from ..recording.program import Program
+from ..records import Entry, Record
+from .snippets import Snippet
+from .summaries import Summary
+from .tracing import TRACER, Counter, Tracer, instrumented
+
+# An exercise's snippets, some of them changed.
+Version = tuple[Snippet, ...]
+# Effort is counted in steps and not in seconds, so that every machine finds the same repair.
+# A step is about the time of two statements.
+STEPS_OF_A_TEST = 10
+STEPS_OF_AN_ENTRY = 2
+# A changed version may run this many statements, or this many times as many as the original.
+LEAST_ALLOWED, TIMES_AS_MANY = 20_000, 10
+ORIGINAL_ALLOWED = 2_000_000
+
+
+class _Wrong(BaseException):
+    """Ends a test at its first wrong result."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    passes: bool
+    # How far the test gets: its right entries, and whether it then ends without an exception.
+    progress: tuple[int, bool]
+    # The first values of the lines that were probed.
+    probes: list[Summary]
+
+
+class Trials:
+    def __init__(
+        self,
+        program: Program,
+        original: Version,
+        seed: str,
+        check_in: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`check_in` is called before each test, and may raise to end the search."""
+        self.original, self.steps = original, 0
+        self._program, self._seed, self._check_in = program, seed, check_in
+        self._compile = functools.lru_cache(maxsize=64)(instrumented)
+        self._statements_run: dict[str, int] = {}
+
+    def variables_of(self, snippet: Snippet) -> dict[str, Any]:
+        return vars(self._program.load(snippet.file))
+
+    def trace(self, version: Version, case: Case) -> tuple[Tracer, Record]:
+        tracer = Tracer(self._allowed(version, case), version)
+        with self._installed(version, tracer):
+            return tracer, run_case(case, self._program, self._seed)
+
+    def record(self, case: Case, banned: tuple[str, ...] = ()) -> Record:
+        self._check_in()
+        with self._installed(
+            self.original, Counter(LEAST_ALLOWED if case.is_rung else ORIGINAL_ALLOWED)
+        ):
+            return run_case(case, self._program, self._seed, banned)
+
+    def outcome(
+        self,
+        version: Version,
+        case: Case,
+        expected: Record,
+        banned: tuple[str, ...] = (),
+        probed: Collection[tuple[int, int]] = (),
+    ) -> Outcome:
+        counter, right = Counter(self._allowed(version, case), probed), 0
+
+        def check(entries: list[Entry]) -> None:
+            nonlocal right
+            for yours, target in zip(entries[right:], expected.entries[right:], strict=False):
+                if not same_entry(yours, target, target.notes):
+                    raise _Wrong
+                right += 1
+
+        self._check_in()
+        try:
+            with self._installed(version, counter):
+                record = run_case(
+                    case, self._program, self._seed, banned, after_check=check, on_error=_raise
+                )
+            passes, ends = not record.banned and not first_difference(record, expected), True
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            passes, ends = False, isinstance(error, (_Wrong, AssertionError))
+        self.steps += (
+            STEPS_OF_A_TEST + counter.steps // 2 + STEPS_OF_AN_ENTRY * len(expected.entries)
+        )
+        if version == self.original:
+            self._statements_run[case.spec.name] = counter.steps if passes else -counter.steps
+        return Outcome(passes, (right, ends), counter.probes)
+
+    def _allowed(self, version: Version, case: Case) -> int:
+        """A test that failed may have ended early, and an edge test may be large."""
+        known = self._statements_run.get(case.spec.name, 0)
+        if version == self.original or case.spec.edge and known <= 0:
+            return ORIGINAL_ALLOWED
+        return max(LEAST_ALLOWED, TIMES_AS_MANY * abs(known))
+
+    @contextmanager
+    def _installed(self, version: Version, counter: Counter) -> Iterator[None]:
+        modules = {snippet.file: self.variables_of(snippet) for snippet in version}
+        saved = {file: dict(names) for file, names in modules.items()}
+        try:
+            for snippet in version:
+                names = modules[snippet.file]
+                old, names[TRACER] = names.get(snippet.name), counter
+                exec(self._compile(snippet, names["__file__"], isinstance(counter, Tracer)), names)
+                for others in (
+                    modules.values() if callable(old) else ()
+                ):  # They may have imported it.
+                    others |= {k: names[snippet.name] for k, v in others.items() if v is old}
+            yield
+        finally:
+            for file, names in modules.items():
+                names.clear()
+                names.update(saved[file])
+
+
+def _raise(error: BaseException) -> NoReturn:
+    raise error
+
+
+def with_snippet(version: Version, changed: Snippet) -> Version:
+    return tuple(changed if snippet.number == changed.number else snippet for snippet in version)
