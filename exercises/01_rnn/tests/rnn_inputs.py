@@ -15,3 +15,8 @@ def padded_batch(rng, lengths, T, D, junk=1.0, dtype=torch.float64, device=None)
     padding = torch.arange(T) >= lengths[:, None]
     x = torch.where(padding[:, :, None], junk * x.sign(), x)
     return x.to(device), lengths.to(device)
+
+
+def draw_lengths(rng, B, T):
+    """Lengths (B,) in any order. In a long batch they are near T."""
+    return rng.integers(max(1, T - 3), T, B)

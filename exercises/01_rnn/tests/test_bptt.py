@@ -46,6 +46,31 @@ class TestRnnBackward:
         d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(xs, W_x, W_h, np.array([0.05]), d_states)
         reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0, tolerance=1e-4)
 
+    @pytest.mark.ranges(
+        T=(1, 6),
+        D=(1, 4),
+        H=(1, 4),
+        scale=(0.5, 1.5),
+        extremes=[{"T": 135}, {"D": 70, "H": 40}, {"T": 5, "scale": 1e7}, {"T": 5, "scale": 1e-12}],
+    )
+    def test_any_input(self, student, rng, reference, T, D, H, scale):
+        """Any sizes work, and d_states may be tiny or huge."""
+        W_x, W_h = rng.array(D, H, scale=0.3), rng.array(H, H, scale=0.2)
+        d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(
+            rng.array(T, D), W_x, W_h, rng.array(H), rng.array(T, H, scale=scale)
+        )
+        reference.assert_match(
+            d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0, tolerance=1e-4 * min(scale, 1)
+        )
+
+    @pytest.mark.edge
+    def test_flat_and_zero_states(self, student, rng, reference):
+        """The gradients are right where a state is 0, and where it is almost 1 or -1."""
+        xs = np.array([[0.0], [3.0], [0.5], [-30.0], [0.2]])
+        W_x, W_h = rng.array(1, 2, scale=0.05, shift=1), rng.array(2, 2, scale=0.1)
+        d_xs, d_W_x, d_W_h, d_h0 = student.rnn_backward(xs, W_x, W_h, np.zeros(2), rng.array(5, 2))
+        reference.assert_match(d_xs=d_xs, d_W_x=d_W_x, d_W_h=d_W_h, d_h0=d_h0)
+
 
 @pytest.mark.exercise("gradient_decay")
 class TestGradientDecay:
@@ -91,6 +116,30 @@ class TestGradientDecay:
         """An empty list of inputs gives an empty list of derivatives."""
         reference.assert_match(slopes=student.gradient_decay([], 0.5, 0.8))
 
+    @pytest.mark.ranges(
+        T=(1, 8),
+        w_x=[0.5, -1.0],
+        w_h=[0.8, -0.5, 1.2],
+        h0=[0.0, 0.5, -1.5],
+        extremes=[
+            {"T": 300, "w_x": 0.01, "w_h": 1.0},
+            {"T": 28, "w_x": 0.1, "w_h": -0.125},
+            {"T": 71, "w_x": 0.0, "w_h": -2.0},
+            {"T": 1, "w_x": 0.1, "w_h": 0.5, "h0": 7.0},
+            {"T": 2, "w_h": 1e-10},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, T, w_x, w_h, h0):
+        """Any length works, however far the derivatives fade or grow."""
+        slopes = student.gradient_decay(numbers(rng, T), w_x, w_h, h0)
+        reference.assert_match(slopes=slopes, axes="T", relative=True, tolerance=1e-3)
+
+    @pytest.mark.edge
+    def test_flat_state(self, student, rng, reference):
+        """After a state of 1 or -1, nothing depends on h0, and the list still goes on."""
+        xs = [rng.uniform(0.05, 0.1), 0.0, -10.0, 0.1, 0.2]
+        reference.assert_match(slopes=student.gradient_decay(xs, 5.0, 0.8), axes="T")
+
 
 def with_norm(arrays, norm):
     """Rescale the arrays, so that a test decides on which side of max_norm they lie."""
@@ -133,4 +182,34 @@ class TestClipByGlobalNorm:
     def test_zero_gradients(self, student, reference):
         """Gradients that are all zero stay zero."""
         clipped, norm = student.clip_by_global_norm([np.zeros((2, 3)), np.zeros(2)], 1.0)
+        reference.assert_match(clipped=clipped, norm=norm)
+
+    @pytest.mark.ranges(
+        count=(1, 4),
+        rank=(1, 4),
+        size=(1, 2),
+        scale=(0.1, 1.9),
+        max_norm=[1.0, 0.25, 6.0],
+        extremes=[
+            {"count": 20},
+            {"rank": 1, "size": 4200},
+            {"scale": 1e-12},
+            {"scale": 1e12},
+            {"scale": 1e5, "max_norm": 1e4},
+            {"scale": 1e3, "max_norm": 1e6},
+            {"max_norm": 1e-3},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, count, rank, size, scale, max_norm):
+        """Any number of arrays of any shapes works, with tiny or huge entries."""
+        grads = [rng.array(size + i % 3, *[size] * (rank - 1), scale=scale) for i in range(count)]
+        clipped, norm = student.clip_by_global_norm(grads, max_norm)
+        reference.assert_match(norm=norm, relative=True)
+        reference.assert_match(clipped=clipped, tolerance=2e-5 * min(10 * scale, 1))
+
+    @pytest.mark.edge
+    def test_one_zero_array(self, student, rng, reference):
+        """An array of zeros keeps its place, and a norm a hair above max_norm is clipped."""
+        grads = with_norm([rng.array(3), np.zeros((2, 2)), rng.array(3, 2).T], 8.004)
+        clipped, norm = student.clip_by_global_norm(grads, 8)
         reference.assert_match(clipped=clipped, norm=norm)

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from rnn_inputs import padded_batch
+from rnn_inputs import draw_lengths, padded_batch
 
 
 def edge(*values):
@@ -65,6 +65,26 @@ class TestLstmStep:
         h, c = student.lstm_step(**lstm_inputs(rng, 2, 3, 2, device=device))
         reference.assert_match(h=h, c=c, gradients=False)
 
+    @pytest.mark.ranges(
+        B=(1, 4),
+        D=(1, 4),
+        H=(1, 4),
+        scale=(0.5, 1.5),
+        extremes=[
+            {"B": 130},
+            {"D": 70, "H": 35, "scale": 0.2},
+            {"B": 6, "D": 1, "scale": 15.0},
+            {"B": 6, "D": 1, "scale": 1e4},
+            {"scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, D, H, scale):
+        """Any sizes work, and x and c may be zero or very large."""
+        x, c = rng.tensor(B, D, scale=scale), rng.tensor(B, H, scale=min(scale, 15))
+        h, c = student.lstm_step(x, rng.tensor(B, H), c, **lstm_weights(rng, D, H))
+        # The handout accepts a hand-written sigmoid for one step, and its gradient overflows.
+        reference.assert_match(h=h, c=c, axes="BH", tolerance=5e-5, gradients=scale < 10)
+
 
 @pytest.mark.exercise("gru_step")
 class TestGruStep:
@@ -96,6 +116,25 @@ class TestGruStep:
         """The result is on the input's device."""
         h = student.gru_step(**gru_inputs(rng, 2, 3, 2, device=device))
         reference.assert_match(h=h, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        D=(1, 4),
+        H=(1, 4),
+        scale=(0.5, 1.5),
+        extremes=[
+            {"B": 130},
+            {"D": 70, "H": 35, "scale": 0.2},
+            {"B": 6, "D": 1, "scale": 15.0},
+            {"B": 6, "D": 1, "scale": 1e4},
+            {"scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, D, H, scale):
+        """Any sizes work, and x and h may be zero or very large."""
+        x, h = rng.tensor(B, D, scale=scale), rng.tensor(B, H, scale=min(scale, 15))
+        h = student.gru_step(**gru_inputs(rng, B, D, H) | {"x": x, "h": h})
+        reference.assert_match(h=h, axes="BH", tolerance=5e-5, gradients=scale < 10)
 
 
 @pytest.mark.exercise("batched_lstm")
@@ -167,3 +206,35 @@ class TestBatchedLstm:
         reference.assert_match(states=states, h=h, c=c, gradients=False)
         states, (h, c) = student.batched_lstm(x, lengths=lengths, **weights)
         reference.assert_match(states=states, h=h, c=c, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        T=(1, 3),
+        D=(1, 3),
+        H=(1, 3),
+        padded=[False, True],
+        extremes=[{"B": 1, "T": 68, "H": 1, "padded": True}, {"B": 35, "H": 9, "padded": True}],
+    )
+    def test_any_input(self, student, rng, reference, B, T, D, H, padded):
+        """Any sizes work, with or without lengths."""
+        x, lengths = rng.tensor(B, T, D), draw_lengths(rng, B, T) if padded else None
+        states, (h, c) = student.batched_lstm(x, lengths=lengths, **lstm_weights(rng, D, H))
+        reference.assert_match(states=states, h=h, c=c, axes=self.AXES, tolerance=1e-4)
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_large_cell_state(self, student, rng, reference):
+        """The cell state may grow step after step, and real inputs may be large."""
+        W_x, W_h = rng.tensor(1, 4, scale=1e-5, shift=1e-3), rng.tensor(1, 4, scale=0.1)
+        x, b = rng.tensor(1, 60, 1, scale=100, shift=5e3), rng.tensor(4, scale=0.1, shift=3)
+        _, (h, c) = student.batched_lstm(x, W_x, W_h, b)
+        reference.assert_match(h=h, c=c, tolerance=1e-4)
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_long_in_low_precision(self, student, rng, reference):
+        """Every step of a long sequence is real, also in a dtype with few digits."""
+        x = rng.tensor(1, 257, 1, scale=0.1, shift=1, dtype=torch.bfloat16)  # bfloat16 has no 257.
+        W_x = x.new_tensor([[1.0, -1.0, 1.0, 1.0]])
+        states, _ = student.batched_lstm(x, W_x, W_x / 4, x.new_zeros(4))
+        reference.assert_match(last_states=states[:, -3:], tolerance=0.03)

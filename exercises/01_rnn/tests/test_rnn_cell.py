@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from rnn_inputs import numbers, padded_batch
+from rnn_inputs import draw_lengths, numbers, padded_batch
 
 
 def edge(*values):
@@ -46,6 +46,39 @@ class TestScalarRnn:
         """An empty list of inputs gives an empty list of states."""
         reference.assert_match(states=student.scalar_rnn([], 0.5, 0.8, 0.3))
 
+    @pytest.mark.ranges(
+        T=(1, 8),
+        w_x=[0.5, -1.5],
+        w_h=[0.8, -0.6],
+        h0=[0.0, 0.5, -2.0],
+        reach=(1.0, 3.0),
+        extremes=[
+            {"T": 300},
+            {"w_x": 0.0, "h0": 0.5},
+            {"w_h": 0.0, "h0": 0.5},
+            {"T": 4, "w_x": 10.0, "w_h": -10.0, "h0": 10.0, "reach": 10.0},
+            {"T": 8, "w_x": 0.1, "w_h": 0.1, "h0": -10.0, "reach": 10.0},
+            {"T": 3, "w_x": -0.01, "w_h": 8.0},
+            {"T": 6, "w_x": -10.0, "reach": 0.1},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, T, w_x, w_h, h0, reach):
+        """Any length works, with any numbers between -10 and 10."""
+        states = student.scalar_rnn(numbers(rng, T, -reach, reach), w_x, w_h, h0)
+        reference.assert_match(states=states, axes="T")
+
+    @pytest.mark.edge
+    def test_tiny_states(self, student, rng, reference):
+        """States very near 0 are not rounded away."""
+        states = student.scalar_rnn(numbers(rng, 3, 1e-9, 2e-9), 0.5, 0.8)
+        reference.assert_match(states=states, relative=True, tolerance=1e-3)
+
+    @pytest.mark.edge
+    def test_repeated_input(self, student, rng, reference):
+        """Every step has its own state, even when the inputs and the states stop changing."""
+        xs = [0.0] * 2 + [rng.uniform(2, 3)] * 14 + [-1.0, 0.0, 0.0]
+        reference.assert_match(states=student.scalar_rnn(xs, 1.5, 0.5), axes="T")
+
 
 @pytest.mark.exercise("memory_left")
 class TestMemoryLeft:
@@ -75,6 +108,26 @@ class TestMemoryLeft:
         for decay, steps in [(rng.uniform(-0.9, -0.6), 3), (0.0, 4), (0.0, 0)]:
             reference.assert_match(left=student.memory_left(decay, steps))
 
+    @pytest.mark.ranges(
+        size=(0.5, 2.0),
+        sign=[1, -1],
+        steps=(0, 12),
+        extremes=[
+            {"size": 0.5, "steps": 110},
+            {"size": 3.0, "sign": -1, "steps": 61},
+            {"size": 1.0, "sign": -1, "steps": 7},
+            {"size": 1.0, "sign": -1, "steps": 8},
+            {"size": 1 - 2**-12, "steps": 600},
+            {"size": 1e-14, "steps": 2},
+            {"size": 1e6, "steps": 2},
+            {"size": 0.0, "steps": 1},
+        ],
+    )
+    def test_any_input(self, student, reference, size, sign, steps):
+        """Any decay and any number of steps work, however small or large the result is."""
+        left = student.memory_left(sign * size, steps)
+        reference.assert_match(left=left, relative=True, tolerance=1e-4)
+
 
 @pytest.mark.exercise("rnn_step")
 class TestRnnStep:
@@ -91,6 +144,23 @@ class TestRnnStep:
         W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5)
         h = student.rnn_step(x=rng.array(D), h=rng.array(H), W_x=W_x, W_h=W_h)
         reference.assert_match(h=h, axes="H")
+
+    @pytest.mark.ranges(
+        D=(1, 6),
+        H=(1, 6),
+        scale=(0.5, 1.5),
+        extremes=[
+            {"D": 300, "scale": 0.1},
+            {"H": 130},
+            {"D": 1, "H": 12, "scale": 1e4},
+            {"H": 4, "scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, D, H, scale):
+        """Any sizes work, and the input may be zero or very large."""
+        x, h = rng.array(D, scale=scale), rng.array(H)
+        W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.2)
+        reference.assert_match(h=student.rnn_step(x, h, W_x, W_h), axes="H")
 
 
 @pytest.mark.exercise("rnn_forward")
@@ -122,6 +192,26 @@ class TestRnnForward:
         xs[1] = 0
         W_x, W_h = rng.array(2, 2, scale=0.3), np.eye(2) + rng.array(2, 2, scale=0.1)
         reference.assert_match(states=student.rnn_forward(xs, W_x, W_h, h0), axes="TH")
+
+    @pytest.mark.ranges(
+        T=(1, 6),
+        D=(1, 4),
+        H=(1, 4),
+        with_h0=[False, True],
+        scale=(0.5, 1.5),
+        extremes=[
+            {"T": 530},
+            {"D": 130, "H": 70, "scale": 0.1},
+            {"T": 6, "D": 1, "scale": 1e4},
+            {"T": 30, "with_h0": True, "scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, T, D, H, with_h0, scale):
+        """Any sizes and any scale of input work, with or without h0."""
+        W_x, W_h = rng.array(D, H, scale=0.5), rng.array(H, H, scale=0.5 if T * H < 25 else 0.1)
+        h0 = rng.array(H) if with_h0 else None
+        states = student.rnn_forward(rng.array(T, D, scale=scale), W_x, W_h, h0)
+        reference.assert_match(states=states, axes="TH")
 
 
 def rnn_weights(rng, D, H, **options):
@@ -206,3 +296,32 @@ class TestBatchedRnn:
         reference.assert_match(states=states, last=last, gradients=False)
         states, last = student.batched_rnn(x, W_x, W_h, rng.tensor(2, 4, device=device), lengths)
         reference.assert_match(states=states, last=last, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        T=(1, 4),
+        D=(1, 4),
+        H=(1, 4),
+        with_h0=[False, True],
+        padded=[False, True],
+        extremes=[
+            {"B": 1, "T": 70, "padded": True},
+            {"B": 70, "with_h0": True, "padded": True},
+            {"D": 70, "H": 40},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, T, D, H, with_h0, padded):
+        """Any sizes work, with or without h0 and lengths."""
+        W_x, W_h = rng.tensor(D, H, scale=0.5), rng.tensor(H, H, scale=0.2)
+        h0 = rng.tensor(B, H) if with_h0 else None
+        lengths = draw_lengths(rng, B, T) if padded else None
+        states, last = student.batched_rnn(rng.tensor(B, T, D), W_x, W_h, h0, lengths)
+        reference.assert_match(states=states, last=last, axes=self.AXES, tolerance=1e-4)
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_long_in_low_precision(self, student, rng, reference):
+        """Every step of a long sequence is real, also in a dtype with few digits."""
+        x = rng.tensor(1, 257, 1, scale=0.1, shift=1, dtype=torch.bfloat16)  # bfloat16 has no 257.
+        states, _ = student.batched_rnn(x, x.new_full((1, 1), 1.0), x.new_full((1, 1), 0.25))
+        reference.assert_match(last_states=states[:, -3:], tolerance=0.03)
