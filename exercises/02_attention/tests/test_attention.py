@@ -18,6 +18,11 @@ def draw_qkv(rng, *leading, T, S, d, d_v, **options):
     return [rng.tensor(*leading, *last, **options) for last in [(T, d), (S, d), (S, d_v)]]
 
 
+def draw_mask(rng, axes, **sizes):
+    """A random mask whose shape is given in letters, such as "B1TS". None gives None."""
+    return axes and rng.mask(*(1 if axis == "1" else sizes[axis] for axis in axes))
+
+
 @pytest.mark.exercise("softmax")
 class TestSoftmax:
     @pytest.mark.example
@@ -88,6 +93,33 @@ class TestSoftmax:
             weights_along_columns=student.softmax(rng.tensor(3, 3, device=device), dim=0),
         )
 
+    @pytest.mark.ranges(
+        size=(1, 5),
+        rank=(1, 4),
+        others=(1, 3),
+        dim=[-1, 0, 1, -2],
+        scale=(0.1, 3.9),
+        extremes=[
+            {"size": 1100, "rank": 1},
+            {"rank": 2, "others": 300},
+            {"rank": 6, "dim": 4},
+            {"size": 6, "others": 3, "scale": 20.0},
+            {"size": 4, "scale": 1e-3},
+            {"size": 3, "scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, size, rank, others, dim, scale):
+        """Any shape and any axis work, with close scores and with distant ones."""
+        shape, dim = [others] * rank, max(-rank, min(dim, rank - 1))
+        shape[dim] = size
+        reference.assert_match(weights=student.softmax(rng.tensor(*shape, scale=scale), dim))
+
+    @pytest.mark.edge
+    def test_tiny_weights(self, student, rng, reference):
+        """A score far below the best gets a tiny weight, and not 0."""
+        weights = student.softmax(rng.tensor(4) - torch.tensor([15, 0, 35, 65]))
+        reference.assert_match(weights=weights, relative=True, tolerance=1e-3, gradients=False)
+
 
 @pytest.mark.exercise("causal_mask")
 class TestCausalMask:
@@ -136,6 +168,16 @@ class TestCausalMask:
             mask_on_the_default_device=student.causal_mask(T),
         )
 
+    @pytest.mark.ranges(
+        T=(1, 8),
+        more_keys=[None, 0, 1, 5],
+        extremes=[{"T": 100}, {"T": 1, "more_keys": 99}, {"T": 67, "more_keys": 33}],
+    )
+    def test_any_size(self, student, reference, T, more_keys):
+        """Any sizes up to 100 work, with or without n_keys."""
+        n_keys = None if more_keys is None else T + more_keys
+        reference.assert_match(mask=student.causal_mask(T, n_keys))
+
 
 @pytest.mark.exercise("padding_mask")
 class TestPaddingMask:
@@ -171,6 +213,22 @@ class TestPaddingMask:
         """The mask is on the device of lengths."""
         lengths = torch.tensor([rng.integer(2, 4), 5, 1]).to(device)
         reference.assert_match(mask=student.padding_mask(lengths, 5))
+
+    @pytest.mark.ranges(
+        B=(1, 5),
+        S=(1, 8),
+        extremes=[{"B": 300}, {"B": 4, "S": 300}, {"B": 4, "S": 4200}],
+    )
+    def test_any_size(self, student, rng, reference, B, S):
+        """Any number of samples and of keys works, with any lengths."""
+        lengths = rng.integers(max(0, S - 8), S, B)
+        lengths[-1] = S // 2
+        reference.assert_match(mask=student.padding_mask(lengths, S))
+
+    @pytest.mark.edge
+    def test_only_padding(self, student, rng, reference):
+        """Every sequence of the batch may be empty."""
+        reference.assert_match(mask=student.padding_mask(torch.tensor([0, 0]), rng.integer(2, 5)))
 
 
 @pytest.mark.exercise("scaled_dot_product_attention")
@@ -288,6 +346,38 @@ class TestScaledDotProductAttention:
             output, weights = student.scaled_dot_product_attention(q, k, v, blocked)
             reference.assert_match(output=output, weights=weights)
 
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        T=(1, 4),
+        S=(1, 5),
+        d=(1, 4),
+        d_v=(1, 4),
+        mask_axes=[None, "TS", "S"],
+        extremes=[
+            {"T": 1, "S": 1100, "mask_axes": "S"},
+            {"T": 270, "mask_axes": "TS"},
+            {"d": 300, "d_v": 70},
+            {"leading": (2, 2, 2), "S": 3, "mask_axes": "B11TS"},
+            {"leading": (3,), "T": 3, "S": 3, "mask_axes": "B1S"},
+            {"leading": (4,), "T": 3, "S": 3, "mask_axes": "B11"},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, T, S, d, d_v, mask_axes):
+        """Any sizes work, without a mask or with any mask that broadcasts."""
+        q, k, v = draw_qkv(rng, *leading, T=T, S=S, d=d, d_v=d_v)
+        mask = draw_mask(rng, mask_axes, B=len(q), T=T, S=S)
+        output, weights = student.scaled_dot_product_attention(q, k, v, mask)
+        reference.assert_match(output=output, weights=weights)
+
+    @pytest.mark.edge
+    def test_zero_scores(self, student, rng, reference):
+        """A score of 0 is like any other, and a mask may block no key or all of them."""
+        q, k, v = draw_qkv(rng, T=3, S=4, d=2, d_v=2)
+        q[0] = k[1] = v[2] = 0
+        for mask in (uneven_mask(3, 4), torch.zeros(3, 4).bool(), torch.ones(3, 4).bool()):
+            output, weights = student.scaled_dot_product_attention(q, k, v, mask)
+            reference.assert_match(output=output, weights=weights, gradients=False)
+
 
 @pytest.mark.exercise("split_heads")
 class TestSplitHeads:
@@ -320,6 +410,19 @@ class TestSplitHeads:
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(heads=student.split_heads(rng.tensor(2, 3, 4, device=device), 2))
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        N=(1, 4),
+        T=(1, 4),
+        d=(1, 4),
+        contiguous=[True, False],
+        extremes=[{"T": 1100}, {"B": 70}, {"N": 70}, {"d": 130}],
+    )
+    def test_any_input(self, student, rng, reference, B, N, T, d, contiguous):
+        """Any sizes work, whether or not x is contiguous in memory."""
+        x = rng.tensor(B, T, N * d) if contiguous else rng.tensor(B, N * d, T).mT
+        reference.assert_match(heads=student.split_heads(x, N))
 
 
 @pytest.mark.exercise("merge_heads")
@@ -354,6 +457,19 @@ class TestMergeHeads:
     def test_device(self, student, rng, reference, device):
         """The result is on the input's device."""
         reference.assert_match(merged=student.merge_heads(rng.tensor(2, 2, 3, 2, device=device)))
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        N=(1, 4),
+        T=(1, 4),
+        d=(1, 4),
+        contiguous=[True, False],
+        extremes=[{"T": 1100}, {"B": 70}, {"N": 70}, {"d": 130}],
+    )
+    def test_any_input(self, student, rng, reference, B, N, T, d, contiguous):
+        """Any sizes work, whether or not x is contiguous in memory."""
+        x = rng.tensor(B, N, T, d) if contiguous else rng.tensor(d, N, T, B).transpose(0, 3)
+        reference.assert_match(merged=student.merge_heads(x))
 
 
 @pytest.mark.exercise("MultiHeadAttention")
@@ -455,3 +571,27 @@ class TestMultiHeadAttention:
             cross_attention_output=layer(x, context, uneven_mask(3, 3, device=device)),
             gradients=False,
         )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 4),
+        N=(1, 3),
+        d=(1, 3),
+        S=[None, 3, 1],
+        mask_axes=[None, "BNTS", "S"],
+        extremes=[
+            {"B": 1, "T": 1, "N": 1, "S": 1100, "mask_axes": "S"},
+            {"B": 1, "T": 270, "N": 1, "S": 2, "mask_axes": "TS"},
+            {"N": 17, "d": 1, "mask_axes": "N1S"},
+            {"N": 1, "d": 66},
+            {"T": 3, "mask_axes": "B1TS"},
+            {"T": 5, "S": 2, "mask_axes": "T1"},
+            {"B": 3, "T": 3, "N": 3, "mask_axes": "TS"},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, T, N, d, S, mask_axes):
+        """Any sizes work, with or without a context and a mask."""
+        layer = rng.fill(student.MultiHeadAttention(N * d, N))
+        x, context = rng.tensor(B, T, N * d), rng.tensor(B, S, N * d) if S else None
+        mask = draw_mask(rng, mask_axes, B=B, N=N, T=T, S=S or T)
+        reference.assert_match(output=layer(x, context, mask), tolerance=1e-4, gradients=False)

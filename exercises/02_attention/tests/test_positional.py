@@ -14,6 +14,11 @@ def scattered_positions(rng, T, device=None):
     return torch.tensor(positions[1:] + positions[:1]).to(device)
 
 
+def angle_tolerance(position):
+    """Angles in float32 lose precision as the position grows."""
+    return 2e-5 + 3e-7 * position
+
+
 @pytest.mark.exercise("sinusoidal_encoding")
 class TestSinusoidalEncoding:
     @pytest.mark.example
@@ -58,6 +63,20 @@ class TestSinusoidalEncoding:
             table=student.sinusoidal_encoding(n_positions, 4, device=device),
             table_on_the_default_device=student.sinusoidal_encoding(n_positions, 4),
         )
+
+    @pytest.mark.ranges(
+        n_positions=(1, 9),
+        pairs=(1, 7),
+        extremes=[
+            {"n_positions": 10100, "pairs": 1},
+            {"n_positions": 300, "pairs": 5},
+            {"n_positions": 4, "pairs": 550},
+        ],
+    )
+    def test_any_input(self, student, reference, n_positions, pairs):
+        """A table of any length and any even width is right in every entry."""
+        table = student.sinusoidal_encoding(n_positions, 2 * pairs)
+        reference.assert_match(table=table, tolerance=angle_tolerance(n_positions))
 
 
 @pytest.mark.exercise("apply_rope")
@@ -106,3 +125,32 @@ class TestApplyRope:
         """The result is on the input's device."""
         x, positions = rng.tensor(1, 2, 2, 4, device=device), scattered_positions(rng, 2, device)
         reference.assert_match(rotated=student.apply_rope(x, positions))
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        N=(1, 3),
+        T=(1, 5),
+        pairs=(1, 5),
+        start=(0, 6),
+        base=[10000.0, 10.0, 1e6],
+        extremes=[
+            {"T": 530},
+            {"pairs": 70},
+            {"pairs": 3, "start": 8200},
+            {"T": 4, "pairs": 1, "start": 70000},
+            {"base": 1.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, N, T, pairs, start, base):
+        """Any sizes and any base work, and positions may repeat or be very large."""
+        positions = rng.integers(start, start + T, T)
+        rotated = student.apply_rope(rng.tensor(B, N, T, 2 * pairs), positions, base)
+        reference.assert_match(rotated=rotated, tolerance=angle_tolerance(start + T))
+
+    @pytest.mark.edge
+    def test_nearly_in_order(self, student, rng, reference):
+        """Positions that only look like 0, 1, ..., T - 1 are used as they are."""
+        x = rng.tensor(1, 1, 4, 4)
+        for positions in ([0, 1, 2, 3], [0, 2, 1, 3], [0, 1, 0, 1], [3, 2, 1, 0], [0, 0, 0, 0]):
+            rotated = student.apply_rope(x, torch.tensor(positions))
+            reference.assert_match(rotated=rotated, gradients=False)
