@@ -70,6 +70,36 @@ class TestLayerNorm:
         output = student.layer_norm(x, *norm_parameters(rng, 6, device=device))
         reference.assert_match(output=output, gradients=False)
 
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        D=(1, 6),
+        scale=(0.5, 1.5),
+        eps=[1e-5, 0.5],
+        extremes=[
+            {"D": 1100},
+            {"leading": (270,), "D": 3},
+            {"leading": (2, 1, 2, 2), "D": 3},
+            {"D": 5, "scale": 1e6},
+            {"D": 5, "scale": 1e-7, "eps": 1e-12},
+            {"D": 5, "scale": 1e-7, "eps": 0.0},
+            {"D": 5, "eps": 10.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, D, scale, eps):
+        """Any shape and any eps work, with tiny or huge entries."""
+        x = rng.tensor(*leading, D, scale=scale)
+        x[..., 0] -= 6 * scale  # A variance near 0 would magnify rounding errors.
+        output = student.layer_norm(x, rng.tensor(D), rng.tensor(D), eps)
+        reference.assert_match(output=output, axes="BTD")
+
+    @pytest.mark.edge
+    def test_plain_parameters(self, student, rng, reference):
+        """A weight of ones and a bias of zeros get gradients, and a constant vector works."""
+        x = rng.tensor(3, 4)
+        x[1] = 2.0
+        output = student.layer_norm(x, x.new_ones(4), x.new_zeros(4), 0.01)
+        reference.assert_match(output=output)
+
 
 @pytest.mark.exercise("gelu")
 class TestGelu:
@@ -106,6 +136,23 @@ class TestGelu:
         """The result is on the input's device."""
         output = student.gelu(rng.tensor(3, 4, device=device))
         reference.assert_match(output=output, gradients=False)
+
+    @pytest.mark.ranges(
+        size=(1, 6),
+        rank=(1, 4),
+        scale=(0.5, 3.5),
+        extremes=[
+            {"size": 1100, "rank": 1},
+            {"rank": 6},
+            {"size": 8, "scale": 200.0},
+            {"size": 8, "scale": 1e7},
+            {"size": 8, "scale": 1e-7},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, size, rank, scale):
+        """Any shape works, with tiny or huge entries."""
+        output = student.gelu(rng.tensor(*[2] * (rank - 1), size, scale=scale))
+        reference.assert_match(output=output, tolerance=5e-6, relative=scale < 0.01)
 
 
 def ffn_weights(rng, D, H, **options):
@@ -157,6 +204,26 @@ class TestFeedForward:
         x = rng.tensor(3, 4, device=device)
         output = student.feed_forward(x, **ffn_weights(rng, 4, 5, device=device))
         reference.assert_match(output=output, gradients=False)
+
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        D=(1, 5),
+        H=(1, 6),
+        scale=(0.5, 1.5),
+        extremes=[
+            {"leading": (270,), "H": 1},
+            {"leading": (2, 1, 2, 2)},
+            {"D": 130, "scale": 0.1},
+            {"H": 530},
+            {"leading": (4,), "D": 1, "H": 6, "scale": 1e5},
+            {"leading": (2,), "scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, D, H, scale):
+        """Any sizes work, and the input may be zero or very large."""
+        x = rng.tensor(*leading, D, scale=scale)
+        output = student.feed_forward(x, **ffn_weights(rng, D, H))
+        reference.assert_match(output=output, axes="BTD", gradients=scale < 10)
 
 
 def share(flags):
@@ -290,3 +357,34 @@ class TestDropout:
         reference.assert_form(output=output)
         reference.assert_match(kept_factors=kept_factors(x.cpu(), output.cpu()), gradients=False)
         reference.assert_form(output=student.dropout(x, 0.25, False))
+
+    @pytest.mark.ranges(
+        shape=[(400,), (20, 20), (5, 8, 10)],
+        p=(0.1, 0.9),
+        training=[True, False],
+        scale=(0.01, 1000.0),
+        extremes=[{"shape": (5200,), "p": 255 / 256}, {"shape": (400, 1), "p": 0.001}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, shape, p, training, scale):
+        """Any shape and any rate work, in training and outside it."""
+        x, rate = rng.tensor(*shape, scale=scale), p if training else 0
+        output = student.dropout(x, p, training)
+        reference.assert_form(output=output)
+        reference.assert_match(kept_factors=kept_factors(x, output))
+        margin = 6.5 * math.sqrt(rate * (1 - rate) / x.numel()) + 5 * training / x.numel()
+        reference.assert_true(
+            abs(share(output == 0) - rate) <= margin,
+            "The share of zeroed entries is not close to p in training, or not 0 outside it.",
+        )
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_independent_at_any_rank(self, student, reference):
+        """Entries are drawn one by one in a matrix and in a batch of sequences too."""
+        for shape in [(2, 300), (300, 2), (8, 8, 8)]:
+            zeroed = student.dropout(torch.ones(shape), 0.5, True) == 0
+            alike = max(share(zeroed == zeroed.roll(1, axis)) for axis in range(len(shape)))
+            reference.assert_true(
+                alike < 0.75 or not zeroed.any(), "Neighbouring entries are zeroed together."
+            )

@@ -27,6 +27,11 @@ def uneven_mask(rng, T):
     return mask
 
 
+def draw_mask(rng, rows, columns):
+    """A random mask of any size that blocks no whole row."""
+    return rng.mask(rows, columns).scatter(1, rng.integers(0, columns - 1, rows, 1), False)
+
+
 class SelfAttentionBlockTests:
     """The tests that TransformerBlock and PostNormBlock share."""
 
@@ -113,6 +118,37 @@ class SelfAttentionBlockTests:
         with torch.no_grad():
             reference.assert_match(output_without_a_mask=block(x))
             reference.assert_match(masked_output=block(x, mask))
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 5),
+        N=(1, 3),
+        d=(3, 5),
+        masked=[False, True],
+        scale=(0.5, 1.5),
+        extremes=[
+            {"B": 1, "T": 520, "N": 1, "masked": True},
+            {"B": 70, "N": 12, "d": 1},
+            {"T": 6, "masked": True, "scale": 500.0},
+            {"T": 3, "scale": 0.0},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, N, d, masked, scale):
+        """Any sizes and any scale of input work, with or without a mask."""
+        block = build(getattr(student, self.name), rng, N * d, N, d_ff=T + 1)
+        mask = draw_mask(rng, T, T) if masked else None
+        output = block(rng.tensor(B, T, N * d, scale=scale), mask)
+        reference.assert_match(output=output, axes="BTD", tolerance=1e-4)
+
+    @pytest.mark.edge
+    def test_plain_masks(self, student, rng, reference):
+        """With a high dropout rate, masks of all the usual patterns work."""
+        block = build(getattr(student, self.name), rng, dropout=0.95).train()
+        x, full = rng.tensor(3, 2, 6).transpose(0, 1), torch.ones(3, 3, dtype=torch.bool)
+        with predictable_dropout(), torch.no_grad():
+            for mask in (~full, full.triu(1), full.tril(-1), full.triu(2), full.triu().tril()):
+                reference.assert_match(output_in_training=block(x, mask))
 
 
 @pytest.mark.exercise("TransformerBlock")
@@ -258,3 +294,36 @@ class TestDecoderBlock:
             reference.assert_match(
                 output_with_padding=block(x, memory, uneven_padding(2, 4).to(device))
             )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 5),
+        S=(1, 5),
+        N=(1, 3),
+        padded=[False, True],
+        scale=(0.5, 1.5),
+        extremes=[
+            {"T": 100, "padded": True},
+            {"S": 1100, "padded": True},
+            {"B": 70, "N": 9},
+            {"T": 4, "S": 6, "padded": True, "scale": 1e5},
+            {"S": 3, "scale": 0.0},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, S, N, padded, scale):
+        """Any sizes and any scale of input work, with or without memory_padding."""
+        block = build(student.DecoderBlock, rng, 3 * N, N, d_ff=T + 1)
+        x, memory = (rng.tensor(B, length, 3 * N, scale=scale) for length in (T, S))
+        output = block(x, memory, draw_mask(rng, B, S) if padded else None)
+        reference.assert_match(output=output, axes="BTD", tolerance=1e-4)
+
+    @pytest.mark.edge
+    @no_random_masks()
+    def test_huge_scores(self, student, rng, reference):
+        """The first position sees only itself, however high the scores of the later ones are."""
+        block = build(student.DecoderBlock, rng)
+        with torch.no_grad():
+            block.self_attn.in_proj_weight[:6] *= 1e7  # The queries.
+            output = block(rng.tensor(4, 6, 6), rng.tensor(4, 2, 6))
+            reference.assert_match(first_output=output[:, :1])
