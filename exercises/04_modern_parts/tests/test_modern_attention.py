@@ -25,6 +25,14 @@ def draw_far_qkv(rng, signs, levels, N=1):
     return q, k, v
 
 
+def draw_late_qkv(rng, T, S):
+    """In float16, which has no odd numbers above 2048. The last T keys outweigh the rest."""
+    q, k, v = draw_qkv(rng, 1, 1, 1, T, S, 1, scale=0.1, dtype=torch.float16)
+    k[:, :, -T:] += 16
+    v[0, 0, -T:, 0] += torch.arange(T)
+    return torch.ones_like(q), k, v
+
+
 def draw_cache(rng, B, N, S, d, **options):
     return rng.tensor(B, N, S, d, **options), rng.tensor(B, N, S, d, **options)
 
@@ -100,6 +108,27 @@ class TestGroupedQueryAttention:
             output_with_mask=student.grouped_query_attention(*qkv, uneven_mask(3, 3, device)),
         )
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        G=(1, 3),
+        per_group=(1, 3),
+        T=(1, 4),
+        S=(1, 5),
+        d=(1, 4),
+        masked=[False, True],
+        extremes=[
+            {"B": 1, "S": 1100, "masked": True},
+            {"G": 1, "per_group": 1, "T": 270, "masked": True},
+            {"G": 9, "per_group": 5},
+            {"d": 130},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, G, per_group, T, S, d, masked):
+        """Any sizes and any number of groups work, with or without a mask."""
+        q, k, v = draw_qkv(rng, B, G * per_group, G, T, S, d)
+        mask = rng.mask(T, S).scatter(1, rng.integers(0, S - 1, T, 1), False) if masked else None
+        reference.assert_match(output=student.grouped_query_attention(q, k, v, mask))
+
 
 @pytest.mark.exercise("cached_attention")
 class TestCachedAttention:
@@ -166,6 +195,33 @@ class TestCachedAttention:
             qkv = draw_qkv(rng, 1, 1, 1, T, T, 2, device=device)
             output, cache = student.cached_attention(*qkv, cache)
             reference.assert_match(output=output, cache=cache, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        N=(1, 3),
+        T=(1, 4),
+        S=(0, 5),
+        d=(1, 4),
+        extremes=[
+            {"B": 1, "N": 1, "S": 2100},
+            {"B": 1, "N": 1, "T": 270},
+            {"N": 17, "d": 70},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, N, T, S, d):
+        """Any sizes work, with no cache, a short one or a very long one."""
+        q, k, v = draw_qkv(rng, B, N, N, T, T, d)
+        cache = draw_cache(rng, B, N, S, d) if S else None
+        output, (keys, values) = student.cached_attention(q, k, v, cache)
+        reference.assert_match(output=output, keys=keys, values=values, gradients=T < 100)
+
+    @pytest.mark.edge
+    def test_long_float16(self, student, rng, reference):
+        """In float16, new tokens see each other causally after thousands of earlier ones too."""
+        q, k, v = draw_late_qkv(rng, T=4, S=2054)
+        cache = k[:, :, :-4], v[:, :, :-4]
+        output, _ = student.cached_attention(q, k[:, :, -4:], v[:, :, -4:], cache)
+        reference.assert_match(output=output)
 
 
 def check_tiles(student, reference, q, k, v, tile_size, causal=False, **options):
@@ -278,3 +334,29 @@ class TestTiledAttention:
         q, k, v = draw_qkv(rng, 1, 1, 1, 3, 7, 2, device=device)
         for causal in (False, True):
             check_tiles(student, reference, q, k, v, 4, causal, gradients=False)
+
+    @pytest.mark.ranges(
+        N=(1, 3),
+        T=(1, 4),
+        S=(1, 6),
+        d=(1, 4),
+        tile_size=(1, 5),
+        causal=[False, True],
+        extremes=[
+            {"S": 1100, "tile_size": 300},
+            {"N": 1, "T": 135, "tile_size": 64, "causal": True},
+            {"T": 1, "S": 35, "tile_size": 1},
+            {"T": 5, "S": 3, "d": 130, "tile_size": 1000, "causal": True},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, N, T, S, d, tile_size, causal):
+        """Any sizes and any tile_size work, causal or not."""
+        q, k, v = draw_qkv(rng, 1, N, N, T, S + T - 1 if causal else S, d)
+        output = student.tiled_attention(q, k, v, tile_size, causal)
+        reference.assert_match(output=output, gradients=T + S < 30)
+
+    @pytest.mark.edge
+    def test_long_float16(self, student, rng, reference):
+        """In float16, a causal query sees no later key, even among thousands of keys."""
+        output = student.tiled_attention(*draw_late_qkv(rng, T=4, S=2054), 700, causal=True)
+        reference.assert_match(output=output)

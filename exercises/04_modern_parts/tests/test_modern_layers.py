@@ -83,6 +83,34 @@ class TestRmsNorm:
         x, weight = rng.tensor(3, 3, device=device), rng.tensor(3, device=device)
         reference.assert_match(normed=student.rms_norm(x, weight))
 
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        D=(1, 6),
+        scale=(0.5, 1.5),
+        eps=[1e-6, 0.5],
+        extremes=[
+            {"D": 1100},
+            {"leading": (300,)},
+            {"leading": (2, 1, 2, 2)},
+            {"D": 5, "scale": 1e6},
+            {"D": 5, "scale": 1e-7, "eps": 1e-12},
+            {"D": 5, "scale": 1e-7, "eps": 0.0},
+            {"D": 5, "eps": 10.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, D, scale, eps):
+        """Any shape and any eps work, with tiny or huge entries."""
+        normed = student.rms_norm(rng.tensor(*leading, D, scale=scale), rng.tensor(D), eps)
+        reference.assert_match(normed=normed, tolerance=1e-4)
+
+    @pytest.mark.edge
+    def test_wide_float16(self, student, rng, reference):
+        """A wide float16 token of about -300 works, next to a token of ordinary size."""
+        x = rng.tensor(2, 260, dtype=torch.float16)
+        x[0] -= 300
+        normed = student.rms_norm(x, rng.tensor(260, scale=0.2, shift=1.5, dtype=torch.float16))
+        reference.assert_match(last_features=normed[:, -4:])
+
 
 @pytest.mark.exercise("swiglu")
 class TestSwiglu:
@@ -130,6 +158,26 @@ class TestSwiglu:
         """The result is on the input's device."""
         weights = draw_swiglu_weights(rng, 3, 3, device=device)
         reference.assert_match(output=student.swiglu(rng.tensor(1, 2, 3, device=device), *weights))
+
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        D=(1, 5),
+        H=(1, 6),
+        scale=(0.5, 1.5),
+        extremes=[
+            {"leading": (1100,)},
+            {"leading": (2, 1, 2, 2)},
+            {"D": 130, "scale": 0.1},
+            {"H": 530},
+            {"leading": (6,), "D": 1, "H": 6, "scale": 300.0},
+            {"leading": (2,), "scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, D, H, scale):
+        """Any sizes work, and the input may be zero or very large."""
+        x = rng.tensor(*leading, D, scale=scale)
+        output = student.swiglu(x, *draw_swiglu_weights(rng, D, H, scale=0.5))
+        reference.assert_match(output=output, gradients=scale < 10)
 
 
 @pytest.mark.exercise("route_top_k")
@@ -182,6 +230,25 @@ class TestRouteTopK:
         for k in (2, 1):
             weights, experts = student.route_top_k(spaced_logits(rng, 3, 4, device=device), k)
             reference.assert_match(weights=weights, experts=experts)
+
+    @pytest.mark.ranges(
+        leading=[(), (2,), (2, 3)],
+        k=(1, 4),
+        unused=(0, 4),
+        gap=(0.1, 1.9),
+        extremes=[
+            {"leading": (3,), "k": 70, "unused": 230, "gap": 0.05},
+            {"leading": (270,)},
+            {"leading": (2, 1, 2, 2)},
+            {"k": 3, "gap": 15.0},
+            {"k": 3, "unused": 3, "gap": 1e-4},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, leading, k, unused, gap):
+        """Any shape and any k work, with close logits and with distant ones."""
+        logits = gap * spaced_logits(rng, *leading, k + unused) + 1
+        weights, experts = student.route_top_k(logits, k)
+        reference.assert_match(weights=weights, experts=experts, relative=gap > 10, tolerance=5e-5)
 
 
 @pytest.mark.exercise("mixture_of_experts")
@@ -257,3 +324,26 @@ class TestMixtureOfExperts:
         """The result is on the input's device."""
         x, W_router, experts, _ = draw_mixture(rng, 1, 3, 3, 3, device=device)
         reference.assert_match(output=student.mixture_of_experts(x, W_router, experts, 2))
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 4),
+        k=(1, 3),
+        unused=(0, 2),
+        crowded=[False, True],
+        extremes=[{"T": 270, "k": 1, "crowded": True}, {"B": 1, "T": 18, "k": 9, "unused": 9}],
+    )
+    def test_any_input(self, student, rng, reference, B, T, k, unused, crowded):
+        """Any numbers of tokens and of experts work, however the tokens are shared out."""
+        E = k + unused
+        # Tokens of one feature all choose the same experts.
+        x, W_router, experts, _ = draw_mixture(rng, B, T, 1 if crowded else E + 1, E)
+        output = student.mixture_of_experts(x, W_router, experts, k)
+        reference.assert_match(output=output, gradients=False)
+
+    @pytest.mark.edge
+    def test_plain_experts(self, student, rng, reference):
+        """An expert may return its input or huge values, and may be in the list twice."""
+        x, W_router, (expert, *_), _ = draw_mixture(rng, 2, 3, 3, 3)
+        for experts in ([lambda t: t, expert, expert], [expert, lambda t: 1e6 * t, expert]):
+            reference.assert_match(output=student.mixture_of_experts(x, W_router, experts, 2))
