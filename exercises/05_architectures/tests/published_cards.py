@@ -44,6 +44,9 @@ VIT_BASE = {"model_type": "vit", "hidden_size": 768, "num_attention_heads": 12, 
 BART_LARGE = {"model_type": "bart", "d_model": 1024, "encoder_attention_heads": 16}
 T5_SMALL = {"model_type": "t5", "d_model": 512, "num_heads": 8}
 NOT_SET = {"num_key_value_heads": None, "head_dim": None, "tie_word_embeddings": None}
+# Keys of published cards that settle nothing here.
+OTHER_KEYS = {"is_decoder": True, "multi_query": True, "rope_theta": 1e4, "layer_norm_eps": 1e-5}
+MISSING = "missing"
 
 
 def resized(rng, card, **changes):
@@ -54,3 +57,15 @@ def resized(rng, card, **changes):
     sizes |= {"vocab_size": rng.integer(500, 999), "type_vocab_size": rng.integer(3, 9)}
     sizes |= {"n_positions": rng.integer(10, 99), "max_position_embeddings": rng.integer(10, 99)}
     return {key: sizes.get(key, value) for key, value in card.items()} | changes
+
+
+def present(**keys):
+    return {key: value for key, value in keys.items() if value != MISSING}
+
+
+def decoder_cards(N, d, L, G, head_dim):
+    """Cards of GPT and LLaMA with only their heads, width and blocks."""
+    gpt2 = {"model_type": "gpt2", "n_embd": N * d, "n_layer": L, "n_head": N}
+    D = N * d + isinstance(head_dim, int)  # With head_dim, N need not divide D.
+    llama = {"model_type": "llama", "hidden_size": D, "num_hidden_layers": L}
+    return gpt2, llama | present(num_attention_heads=N, num_key_value_heads=G, head_dim=head_dim)

@@ -1,6 +1,15 @@
 import pytest
 import torch
-from tiny_models import NARROWEST, TOLERANCE, Config, fill, token_ids, with_huge_scores
+from tiny_models import (
+    NARROWEST,
+    TOLERANCE,
+    Config,
+    any_ids,
+    config_for,
+    fill,
+    token_ids,
+    with_huge_scores,
+)
 
 
 def random_cache(rng, *shape, **options):
@@ -73,6 +82,27 @@ class TestGPT:
         model = fill(rng, student.GPT(Config(n_layers=1)), device=device)
         logits = model(token_ids(rng, 2, 3, device))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 8),
+        n_layers=(1, 2),
+        extremes=[{"B": 1, "T": 1030, "n_layers": 1}, {"B": 35, "n_layers": 5}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, n_layers):
+        """Any number of texts of any length works, and tokens may repeat."""
+        c = config_for(T, n_layers=n_layers)
+        logits = rng.fill(student.GPT(c))(any_ids(rng, c, B, T))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_large_logits(self, student, rng, reference):
+        """Logits in the thousands are returned as they are."""
+        model = fill(rng, student.GPT(Config(n_layers=1)))
+        model.final_norm.weight *= 5000
+        reference.assert_match(logits=model(token_ids(rng, 1, 2)), tolerance=TOLERANCE)
 
 
 @pytest.mark.exercise("LlamaAttention")
@@ -154,6 +184,28 @@ class TestLlamaAttention:
         reference.assert_match(
             first_output=first, second_output=second, keys=keys, values=values, gradients=False
         )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        G=(1, 3),
+        per_group=(1, 3),
+        pairs=(1, 3),
+        T=(1, 4),
+        S=(0, 5),
+        extremes=[
+            {"B": 1, "G": 1, "pairs": 1, "S": 4100},
+            {"B": 1, "G": 1, "per_group": 1, "T": 270},
+            {"G": 1, "per_group": 1, "pairs": 33},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, G, per_group, pairs, T, S):
+        """Any sizes work, with no cache, a short one or a very long one."""
+        N, d = G * per_group, 2 * pairs
+        attn = rng.fill(student.LlamaAttention(Config(d_model=N * d, n_heads=N, n_kv_heads=G)))
+        cache = random_cache(rng, B, G, S, d) if S else None
+        output, (keys, values) = attn(rng.tensor(B, T, N * d, scale=0.5), cache)
+        reference.assert_match(output=output, keys=keys, values=values, tolerance=TOLERANCE)
 
 
 @pytest.mark.exercise("Llama")
@@ -240,3 +292,28 @@ class TestLlama:
             tolerance=TOLERANCE,
             gradients=False,
         )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 4),
+        S=(0, 4),
+        n_layers=(1, 2),
+        tied=[False, True],
+        extremes=[{"B": 1, "S": 2100, "n_layers": 1}, {"B": 1, "T": 135, "n_layers": 1}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, S, n_layers, tied):
+        """Texts of any length work, with no caches, short ones or very long ones."""
+        c = Config(n_layers=n_layers, tied=tied)
+        given = [random_cache(rng, B, 1, S, 4) for _ in range(n_layers)] if S else None
+        logits, caches = rng.fill(student.Llama(c))(any_ids(rng, c, B, T), given)
+        reference.assert_match(logits=logits, caches=caches, tolerance=TOLERANCE)
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_large_logits(self, student, rng, reference):
+        """Logits in the thousands are returned as they are."""
+        model = fill(rng, student.Llama(Config(n_layers=1)))
+        model.final_norm.weight *= 5000
+        logits, caches = model(token_ids(rng, 1, 2))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE)

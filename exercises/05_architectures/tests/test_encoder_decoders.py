@@ -1,11 +1,31 @@
 import pytest
 import torch
-from tiny_models import NARROWEST, TOLERANCE, Config, fill, flags, token_ids, with_huge_scores
+from tiny_models import (
+    NARROWEST,
+    TOLERANCE,
+    Config,
+    any_ids,
+    config_for,
+    draw_padding,
+    fill,
+    flags,
+    token_ids,
+    with_huge_scores,
+)
 
 NARROW = {"d_model": 4, "d_ff": 6, "eps": 0.05}
 SHALLOW = {"n_layers": 1, "n_decoder_layers": 1}
 # So few buckets that a text of six tokens reaches the last one.
 FEW_BUCKETS = {"n_buckets": 8, "max_distance": 5}
+
+
+def check_stacks(student, rng, reference, model, c, B, S, T, padded):
+    """Check encode and decode, each on inputs of its own."""
+    model, padding = rng.fill(model), draw_padding(rng, B, S) if padded else None
+    memory = student.call(model.encode, any_ids(rng, c, B, S), padding)
+    reference.assert_match(memory=memory, tolerance=TOLERANCE)
+    logits = student.call(model.decode, any_ids(rng, c, B, T), rng.tensor(B, S, c.d_model), padding)
+    reference.assert_match(logits=logits, tolerance=TOLERANCE, axes="BTV")
 
 
 @pytest.mark.exercise("Bart")
@@ -90,6 +110,19 @@ class TestBart:
             logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        S=(1, 6),
+        T=(1, 6),
+        padded=[False, True],
+        extremes=[{"B": 1, "S": 520, "T": 270, "padded": True}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, S, T, padded):
+        """A source and a target of any lengths work, with or without padding."""
+        c = config_for(max(S, T), **SHALLOW)
+        check_stacks(student, rng, reference, student.Bart(c), c, B, S, T, padded)
+
 
 @pytest.mark.exercise("relative_buckets")
 class TestRelativeBuckets:
@@ -137,6 +170,30 @@ class TestRelativeBuckets:
             two_way_buckets=student.relative_buckets(offsets, True),
             one_way_buckets=student.relative_buckets(offsets, False),
         )
+
+    @pytest.mark.ranges(
+        shape=[(4,), (3, 3), (2, 1, 5)],
+        reach=(3, 40),
+        bidirectional=[True, False],
+        n_buckets=[8, 4, 20],
+        max_distance=[11, 29, 101],  # Primes, so that no distance is on the edge of two buckets.
+        extremes=[
+            {"shape": (2000,), "reach": 300, "n_buckets": 64, "max_distance": 251},
+            {"shape": (2000,), "reach": 1500, "n_buckets": 288, "max_distance": 1201},
+            {"shape": (300,), "bidirectional": False, "reach": 30, "n_buckets": 20},
+            {"shape": (20,), "reach": 100_000},
+            {"shape": (20,), "bidirectional": False, "reach": 100_000},
+            {"shape": (1,), "reach": 0},
+        ],
+    )
+    def test_any_input(
+        self, student, rng, reference, shape, reach, bidirectional, n_buckets, max_distance
+    ):
+        """Offsets of any shape and size work, with few buckets or many."""
+        offsets = rng.integers(-reach, reach, *shape)
+        offsets.view(-1)[0] = -reach
+        buckets = student.relative_buckets(offsets, bidirectional, n_buckets, max_distance)
+        reference.assert_match(buckets=buckets)
 
 
 @pytest.mark.exercise("T5")
@@ -221,3 +278,18 @@ class TestT5:
         reference.assert_match(
             logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
         )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        S=(1, 8),
+        T=(1, 8),
+        padded=[False, True],
+        extremes=[{"B": 1, "S": 150, "T": 150, "padded": True}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, S, T, padded):
+        """A source and a target of any lengths work, with or without padding."""
+        # Primes, so that no distance is on the edge of two buckets.
+        buckets = FEW_BUCKETS if max(S, T) < 100 else {"n_buckets": 40, "max_distance": 173}
+        c = Config(**SHALLOW, **buckets)
+        check_stacks(student, rng, reference, student.T5(c), c, B, S, T, padded)

@@ -1,6 +1,17 @@
 import pytest
 import torch
-from tiny_models import NARROWEST, TOLERANCE, Config, fill, flags, token_ids, with_huge_scores
+from tiny_models import (
+    NARROWEST,
+    TOLERANCE,
+    Config,
+    any_ids,
+    config_for,
+    draw_padding,
+    fill,
+    flags,
+    token_ids,
+    with_huge_scores,
+)
 
 
 def edge(*values):
@@ -80,6 +91,23 @@ class TestBert:
             states=plain, states_with_segments=full, tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 6),
+        n_layers=(1, 2),
+        padded=[False, True],
+        segmented=[False, True],
+        extremes=[{"B": 1, "T": 520, "n_layers": 1, "padded": True}, {"B": 35, "n_layers": 5}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, n_layers, padded, segmented):
+        """Any sizes work, with or without padding and segments."""
+        c = config_for(T, n_layers=n_layers, n_segments=4)
+        model, padding = rng.fill(student.Bert(c)), draw_padding(rng, B, T) if padded else None
+        segments = rng.integers(0, 3, B, T) if segmented else None
+        states = model(any_ids(rng, c, B, T), padding, segments)
+        reference.assert_match(states=states, tolerance=TOLERANCE)
+
 
 @pytest.mark.exercise("BertClassifier")
 class TestBertClassifier:
@@ -130,6 +158,24 @@ class TestBertClassifier:
             logits=plain, logits_with_padding=masked, tolerance=TOLERANCE, gradients=False
         )
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 6),
+        n_classes=(1, 5),
+        padded=[False, True],
+        segmented=[False, True],
+        extremes=[{"B": 1, "T": 520, "padded": True}, {"B": 35, "n_classes": 130}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, T, n_classes, padded, segmented):
+        """Any sizes work, with or without padding and segments."""
+        c = config_for(T, n_layers=1, n_classes=n_classes, n_segments=4)
+        model = rng.fill(student.BertClassifier(c))
+        padding = draw_padding(rng, B, T) if padded else None
+        segments = rng.integers(0, 3, B, T) if segmented else None
+        logits = model(any_ids(rng, c, B, T), padding, segments)
+        reference.assert_match(logits=logits, tolerance=TOLERANCE)
+
 
 @pytest.mark.exercise("patchify")
 class TestPatchify:
@@ -175,6 +221,21 @@ class TestPatchify:
         """The patches are on the input's device."""
         reference.assert_match(patches=student.patchify(rng.tensor(2, 3, 4, 4, device=device), 2))
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        C=(1, 5),
+        rows=(1, 4),
+        columns=(1, 4),
+        P=(1, 4),
+        contiguous=[True, False],
+        extremes=[{"rows": 17, "columns": 18}, {"B": 1, "columns": 1, "P": 33}, {"B": 70, "C": 9}],
+    )
+    def test_any_input(self, student, rng, reference, B, C, rows, columns, P, contiguous):
+        """Pictures of any size work, with any patch size and any number of channels."""
+        H, W = rows * P, columns * P
+        images = rng.tensor(B, C, H, W) if contiguous else rng.tensor(B, C, W, H).mT
+        reference.assert_match(patches=student.patchify(images, P))
+
 
 @pytest.mark.exercise("ViT")
 class TestViT:
@@ -219,3 +280,19 @@ class TestViT:
         model = fill(rng, student.ViT(Config(n_layers=1)), device=device)
         logits = model(rng.tensor(2, 3, 4, 4, device=device))
         reference.assert_match(logits=logits, tolerance=TOLERANCE, gradients=False)
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        C=(1, 4),
+        rows=(1, 3),
+        columns=(1, 3),
+        P=(1, 3),
+        scale=(0.5, 1.5),
+        extremes=[{"B": 1, "rows": 18, "columns": 15}, {"B": 35, "P": 5}, {"scale": 255.0}],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, C, rows, columns, P, scale):
+        """Pictures of any size work, with any patch size and any number of channels."""
+        c = Config(n_layers=1, n_channels=C, patch_size=P, n_patches=rows * columns)
+        logits = rng.fill(student.ViT(c))(rng.tensor(B, C, rows * P, columns * P, scale=scale))
+        reference.assert_match(logits=logits, tolerance=TOLERANCE)

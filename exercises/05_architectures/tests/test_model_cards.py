@@ -7,10 +7,14 @@ from published_cards import (
     GPT2,
     GPT3,
     LLAMA_7B,
+    MISSING,
     NOT_SET,
+    OTHER_KEYS,
     SMOLLM2_135M,
     T5_SMALL,
     VIT_BASE,
+    decoder_cards,
+    present,
     resized,
 )
 
@@ -66,6 +70,19 @@ class TestReadCard:
         answers = [ask(reference, student.read_card, card) for card in cards]
         reference.assert_match(attention=[answer[4] for answer in answers])
 
+    @pytest.mark.ranges(
+        G=(1, 4),
+        per_group=(1, 4),
+        other_keys=[False, True],
+        extremes=[{"G": 300, "per_group": 1}, {"G": 1, "per_group": 71}, {"G": 8, "per_group": 16}],
+    )
+    def test_any_card(self, student, reference, G, per_group, other_keys):
+        """Every model works with any numbers of heads, whatever other keys its card has."""
+        heads = {"num_attention_heads": G * per_group, "num_key_value_heads": G}
+        for model_type in ["llama", "bert", "vit", "gpt2", "bart", "t5"]:
+            card = {"model_type": model_type, **heads, **(OTHER_KEYS if other_keys else {})}
+            reference.assert_match(answer=ask(reference, student.read_card, card))
+
 
 @pytest.mark.exercise("count_parameters")
 class TestCountParameters:
@@ -110,6 +127,31 @@ class TestCountParameters:
         for card in [BERT_BASE, GPT2, GPT3, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:
             count = ask(reference, student.count_parameters, card)
             reference.assert_true(isinstance(count, Integral), "The result is not an int.")
+
+    @pytest.mark.ranges(
+        N=(1, 6),
+        d=(1, 9),
+        L=(1, 4),
+        G=[MISSING, 1, None],
+        width=[MISSING, 5, None],
+        tied=[MISSING, True, False],
+        extremes=[
+            {"N": 129, "d": 131, "L": 133, "G": 3},
+            {"N": 6, "G": 6, "width": 1, "tied": None},
+            {"N": 6, "G": 2, "width": 300, "tied": True},
+        ],
+    )
+    def test_any_card(self, student, rng, reference, N, d, L, G, width, tied):
+        """Any sizes work, and each optional key may be given, missing or None."""
+        V, rows, d_ff, segments = (rng.integer(1, 3 * N * d) for _ in range(4))
+        gpt2, llama = decoder_cards(N, d, L, G, width)
+        sizes = {"vocab_size": V, "max_position_embeddings": rows, "intermediate_size": d_ff}
+        bert = {"model_type": "bert", "hidden_size": N * d, "type_vocab_size": segments, **sizes}
+        bert |= {"num_hidden_layers": L, "num_attention_heads": N}
+        gpt2 |= present(vocab_size=V, n_positions=rows, n_ctx=rows + 1, n_inner=width)
+        llama |= present(**sizes, tie_word_embeddings=tied)
+        for card in (gpt2, bert, llama):
+            reference.assert_match(count=ask(reference, student.count_parameters, card))
 
 
 @pytest.mark.exercise("cache_bytes")
@@ -156,3 +198,23 @@ class TestCacheBytes:
         for card in [GPT2, LLAMA_7B, LLAMA_7B | NOT_SET, SMOLLM2_135M]:
             size = ask(reference, student.cache_bytes, card, 10)
             reference.assert_true(isinstance(size, Integral), "The result is not an int.")
+
+    @pytest.mark.ranges(
+        N=(1, 6),
+        G=[MISSING, 1, None],
+        head_dim=[MISSING, 5, None],
+        n_tokens=(1, 9),
+        batch_size=(1, 4),
+        size=[2, 1, 8],
+        extremes=[
+            {"N": 129, "G": 3, "n_tokens": 10_000_001, "batch_size": 1025},
+            {"N": 6, "G": 6, "head_dim": 300, "size": 3},
+            {"n_tokens": 0},
+            {"batch_size": 0},
+        ],
+    )
+    def test_any_card(self, student, rng, reference, N, G, head_dim, n_tokens, batch_size, size):
+        """Any sizes work, on a card that has only the keys for its heads, width and blocks."""
+        for card in decoder_cards(N, rng.integer(1, 4), rng.integer(1, 4), G, head_dim):
+            total = ask(reference, student.cache_bytes, card, n_tokens, batch_size, size)
+            reference.assert_match(total_bytes=total)

@@ -61,3 +61,20 @@ def token_ids(rng, B, T, device=None):
 def flags(picture, device=None):
     """A boolean (B, T) from a picture with a word for each row, such as "..# ...": # is True."""
     return torch.tensor([[mark == "#" for mark in row] for row in picture.split()], device=device)
+
+
+def config_for(length, **sizes):
+    """A Config with room for a text this long. A long one gets more words, and one head."""
+    if length > 10:
+        sizes |= {"n_positions": length, "vocab_size": 130, "n_heads": 1}
+    return Config(**sizes)
+
+
+def any_ids(rng, c, B, T):
+    """Ids (B, T) that may repeat."""
+    return rng.integers(0, c.vocab_size - 1, B, T)
+
+
+def draw_padding(rng, B, T):
+    """A boolean (B, T), with padding anywhere, that fills no row."""
+    return rng.mask(B, T).scatter(1, rng.integers(0, T - 1, B, 1), False)
