@@ -41,6 +41,12 @@ def draw_logits(rng, *rows, temperature=1.0, **options):
     return temperature * draw_probs(rng, *rows, **options).log() + rng.uniform(0.5, 1)
 
 
+def falling(V, ratio):
+    """V probabilities, each this share of the one before."""
+    total = sum(ratio**rank for rank in range(V))
+    return [ratio**rank / total for rank in range(V)]
+
+
 def frequencies(ids, V):
     return (ids[..., None] == torch.arange(V, device=ids.device)).double().mean(dim=1)
 
@@ -125,6 +131,35 @@ class TestGreedyDecode:
             ),
         )
 
+    @pytest.mark.ranges(
+        B=(1, 4),
+        T=(1, 5),
+        n_new=(0, 5),
+        max_context=[None, 2, 20],
+        end_token=[None, 0],
+        extremes=[
+            {"T": 2100, "n_new": 2},
+            {"T": 1200, "n_new": 2, "max_context": 1100},
+            {"B": 1, "n_new": 135},
+            {"B": 70, "n_new": 6, "max_context": 3, "end_token": 30},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, T, n_new, max_context, end_token):
+        """Any sizes work, with or without max_context and end_token."""
+        model, prompt = Scrambler().eval(), rng.integers(0, 30, B, T)
+        # Each token is the likeliest in one row of the table, by a narrow lead.
+        model.table.weight.data = 1e-3 * torch.eye(31)[rng.permutation(31)] + 1e-5 * torch.arange(
+            31
+        )
+        tokens = student.greedy_decode(model, prompt, n_new, max_context, end_token)
+        reference.assert_match(tokens=tokens, axes="BT")
+
+    @pytest.mark.edge
+    def test_large_ids(self, student, rng, reference):
+        """Large ids work, and a model may write the same token again and again."""
+        echo, prompt = nn.Embedding.from_pretrained(torch.eye(300)), rng.integers(260, 298, 2, 2)
+        reference.assert_match(tokens=student.greedy_decode(echo, prompt, 12, end_token=299))
+
 
 @pytest.mark.exercise("softmax_with_temperature")
 class TestSoftmaxWithTemperature:
@@ -197,6 +232,38 @@ class TestSoftmaxWithTemperature:
         ]
         reference.assert_match(probs=probs)
 
+    @pytest.mark.ranges(
+        B=(1, 4),
+        V=(1, 6),
+        temperature=(0.2, 3.8),
+        impossible=[False, True],
+        extremes=[
+            {"V": 1100},
+            {"B": 300},
+            {"V": 4, "temperature": 1e-7},
+            {"V": 4, "temperature": 1e5, "impossible": True},
+            {"V": 4, "temperature": 1.0, "impossible": True},
+            {"V": 4, "temperature": 0.99},
+            {"B": 3, "V": 300, "temperature": 0.0, "impossible": True},
+            {"V": 1, "temperature": 0.0},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, V, temperature, impossible):
+        """Any sizes and any temperature work, with or without a logit of -inf."""
+        logits = rng.tensor(B, V, scale=2 * temperature or 1)
+        if impossible and V > 1:
+            logits[:, 0] = -math.inf
+        reference.assert_match(probs=student.softmax_with_temperature(logits, temperature))
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_tiny_probabilities(self, student, rng, reference):
+        """An unlikely token keeps its tiny probability, and a logit of -inf gets exactly 0."""
+        logits = rng.tensor(1, 4) - torch.tensor([10, 0, math.inf, 30])
+        probs = student.softmax_with_temperature(logits, 0.5)
+        reference.assert_match(probs=probs, relative=True, tolerance=1e-3)
+
 
 @pytest.mark.exercise("top_k")
 class TestTopK:
@@ -247,6 +314,26 @@ class TestTopK:
         """The result is on the device of probs."""
         probs = draw_probs(rng, FLAT, PEAKED, device=device)
         reference.assert_match(probs=student.top_k(probs, 2))
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        k=(1, 4),
+        dropped=(0, 4),
+        ratio=(0.3, 0.9),
+        extremes=[
+            {"B": 1, "k": 1050, "dropped": 50, "ratio": 0.999},
+            {"B": 1, "k": 1, "dropped": 600, "ratio": 0.9999},
+            {"B": 130},
+            {"k": 1000, "dropped": -997},
+            {"dropped": 3, "ratio": 0.99999},
+            {"k": 5, "ratio": 1e-4},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, k, dropped, ratio):
+        """Any sizes and any k work, with nearly equal probabilities and with tiny ones."""
+        probs = student.top_k(shuffled(rng, [falling(k + dropped, ratio)] * B), k)
+        reference.assert_match(probs=probs, relative=ratio < 0.01)
 
 
 @pytest.mark.exercise("top_p")
@@ -310,6 +397,29 @@ class TestTopP:
         """The result is on the device of probs."""
         probs = draw_probs(rng, FLAT, PEAKED, device=device)
         reference.assert_match(probs=student.top_p(probs, 0.55))
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        kept=(1, 4),
+        dropped=(0, 4),
+        ratio=(0.3, 0.9),
+        reach=(0.01, 0.99),
+        extremes=[
+            {"B": 1, "kept": 1050, "dropped": 50, "ratio": 0.999, "reach": 0.5},
+            {"B": 1, "kept": 300, "dropped": 0, "ratio": 0.99, "reach": 1.0},
+            {"B": 130},
+            {"kept": 1, "reach": 1e-4},
+            {"kept": 4, "ratio": 0.1, "reach": 0.5},
+            {"dropped": 3, "ratio": 0.99999},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, kept, dropped, ratio, reach):
+        """Any sizes and any p work, whether few tokens or very many are kept."""
+        row = falling(kept + dropped, ratio)
+        # p reaches this far into the probability of the last token that is kept.
+        p = round(sum(row[: kept - 1]) + reach * row[kept - 1], 6)
+        reference.assert_match(probs=student.top_p(shuffled(rng, [row] * B), p))
 
 
 @pytest.mark.exercise("next_token_probs")
@@ -379,6 +489,32 @@ class TestNextTokenProbs:
         logits = draw_logits(rng, FLAT, PEAKED, temperature=2.0, device=device)
         reference.assert_match(probs=student.next_token_probs(logits, 2.0, 3, 0.69))
 
+    @pytest.mark.ranges(
+        B=(1, 3),
+        V=(1, 6),
+        temperature=[1.0, 0.5, 3.0],
+        k=[None, 3, 2],
+        p=[None, 0.6, 0.85],
+        extremes=[
+            {"V": 300},
+            {"V": 300, "k": 270},
+            {"V": 300, "p": 0.97},
+            {"V": 5, "k": 9, "p": 0.85},
+            {"V": 5, "k": 5, "p": 0.6},
+            {"V": 5, "k": 3, "p": 1.0},
+            {"V": 5, "p": 0.01},
+            {"V": 5, "temperature": 1e-7},
+            {"V": 5, "temperature": 1e3, "k": 4},
+            {"V": 5, "temperature": 0.0},
+        ],
+    )
+    @torch.no_grad()
+    def test_any_input(self, student, rng, reference, B, V, temperature, k, p):
+        """Any sizes work, with any combination of temperature, k and p."""
+        row = falling(V, 0.5 if V < 10 else 0.99)  # No running total is near a p above.
+        logits = (temperature or 1) * (shuffled(rng, [row] * B).log() + 2)
+        reference.assert_match(probs=student.next_token_probs(logits, temperature, k, p))
+
 
 # Each tolerance below is at least 6 standard errors of the difference between two honest runs.
 @pytest.mark.exercise("sample")
@@ -440,3 +576,39 @@ class TestSample:
         """The ids are on the device of probs."""
         probs = shuffled(rng, [[1.0, 0.0, 0.0, 0.0, 0.0]] * 3, device=device)
         reference.assert_match(ids=student.sample(probs, 2))
+
+    @pytest.mark.ranges(
+        B=(1, 4),
+        V=(1, 6),
+        n_samples=(1, 8),
+        extremes=[{"B": 300}, {"n_samples": 4200}, {"B": 1, "V": 2100, "n_samples": 1100}],
+    )
+    @torch.no_grad()
+    def test_any_size(self, student, rng, reference, B, V, n_samples):
+        """At any sizes, a token that has all of its row's probability is drawn every time."""
+        certain = rng.integers(0, V - 1, B)
+        certain[-1] = V - 1
+        probs = nn.functional.one_hot(certain, V).double()
+        reference.assert_match(ids=student.sample(probs, n_samples))
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_long_tail(self, student, reference):
+        """Many unlikely tokens come up as often together as their total says."""
+        probs = torch.tensor([falling(1500, 0.999)], dtype=torch.float64)
+        # The ids from 500 on have a total of 0.49.
+        reference.assert_true(
+            0.35 < (student.sample(probs, 600) >= 500).double().mean() < 0.63,
+            "Tokens that have half of the probability together are not about half of the draws.",
+        )
+
+    @pytest.mark.edge
+    @torch.no_grad()
+    def test_few_draws(self, student, rng, reference):
+        """A token may come up twice even when there are fewer draws than tokens."""
+        ids = student.sample(draw_probs(rng, PEAKED).repeat(300, 1), 2)
+        # The chance is 0.48.
+        reference.assert_true(
+            0.27 < (ids[:, 0] == ids[:, -1]).double().mean() < 0.69,
+            "Two draws from one row are equal too often, or too seldom.",
+        )

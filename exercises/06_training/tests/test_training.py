@@ -87,6 +87,27 @@ class TestShiftLabels:
             inputs, targets = student.shift_labels(tokens, given)
             reference.assert_match(targets=targets, inputs=inputs, axes="BT")
 
+    @pytest.mark.ranges(
+        B=(1, 4),
+        T=(2, 7),
+        V=[10, 2, 50_000_000],
+        padded=[False, True],
+        extremes=[{"T": 2100, "padded": True}, {"T": 2100}, {"B": 300, "T": 5, "padded": True}],
+    )
+    def test_any_input(self, student, rng, reference, B, T, V, padded):
+        """Any sizes work, with or without lengths, and ids may repeat or be large."""
+        lengths = rng.integers(max(1, T - 6), T, B) if padded else None
+        inputs, targets = student.shift_labels(rng.integers(0, V - 1, B, T), lengths)
+        reference.assert_match(targets=targets, inputs=inputs, axes="BT")
+
+    @pytest.mark.edge
+    def test_equal_lengths(self, student, rng, reference):
+        """All the rows may have the same length, from 1 to T."""
+        for length in (1, 3, 4):
+            lengths = torch.tensor([length, length])
+            inputs, targets = student.shift_labels(distinct_tokens(rng, 2, 4), lengths)
+            reference.assert_match(targets=targets, inputs=inputs, axes="BT")
+
 
 @pytest.mark.exercise("cross_entropy")
 class TestCrossEntropy:
@@ -178,6 +199,29 @@ class TestCrossEntropy:
         reference.assert_match(
             loss=student.cross_entropy(rng.tensor(2, 3, 4, device=device), targets)
         )
+
+    @pytest.mark.ranges(
+        B=(1, 3),
+        T=(1, 5),
+        V=(2, 7),
+        ignore_index=[IGNORE, 0, -1],
+        scale=(0.5, 3.5),
+        extremes=[
+            {"V": 4200},
+            {"B": 1, "T": 1100},
+            {"B": 70, "V": 5, "ignore_index": 4},
+            {"T": 8, "V": 300, "ignore_index": 100},
+            {"T": 4, "ignore_index": -1000},
+            {"T": 4, "V": 6, "scale": 50.0},
+            {"scale": 0.0},
+        ],
+    )
+    def test_any_input(self, student, rng, reference, B, T, V, ignore_index, scale):
+        """Any sizes and any ignore_index work, wherever the ignored steps are."""
+        targets = rng.integers(0, V - 1, B, T).masked_fill(rng.mask(B, T), ignore_index)
+        targets[-1, -1] = (ignore_index + 1) % V  # At least one step counts.
+        loss = student.cross_entropy(rng.tensor(B, T, V, scale=scale), targets, ignore_index)
+        reference.assert_match(loss=loss, tolerance=2e-5 if scale < 10 else 1e-4)
 
 
 @pytest.mark.exercise("train_step")
@@ -281,6 +325,32 @@ class TestTrainStep:
         lengths = torch.tensor([2, 3], device=device)
         check_step(student, reference, model, sgd(model), tokens, 0.05, lengths)
 
+    @pytest.mark.ranges(
+        B=(1, 4),
+        T=(2, 6),
+        max_norm=[1000.0, 0.1],
+        padded=[False, True],
+        extremes=[{"B": 1, "T": 270}, {"B": 70, "padded": True}, {"max_norm": 0.002}],
+    )
+    def test_any_input(self, student, rng, reference, B, T, max_norm, padded):
+        """Any batch works, with or without lengths and clipping, also with weight decay."""
+        model, tokens, lengths = rng.fill(TinyModel()), rng.integers(0, 4, B, T), None
+        if padded:
+            lengths = rng.integers(1, T, B)
+            lengths[-1] = max(2, T - 1)  # At least one target is real.
+        optimizer = sgd(model, weight_decay=0.1)
+        check_step(student, reference, model, optimizer, tokens, max_norm, lengths)
+
+    @pytest.mark.edge
+    def test_huge_loss(self, student, rng, reference):
+        """A loss and a norm in the thousands are handled like any other."""
+        for max_norm in (50.0, 1e6):
+            model = rng.fill(nn.Sequential(nn.Embedding(2, 1), nn.Linear(1, 2)))
+            with torch.no_grad():
+                model[0].weight += 3000
+                model[1].weight.copy_(torch.tensor([[1.0], [-1.0]]))
+            check_step(student, reference, model, sgd(model), torch.tensor([[0, 1]]), max_norm)
+
 
 @pytest.mark.exercise("learning_rate")
 class TestLearningRate:
@@ -332,3 +402,25 @@ class TestLearningRate:
         peak, steps = rng.uniform(2e-4, 6e-4), (700, rng.integer(10_000, 40_000), 55_000)
         rates = [student.learning_rate(step, peak, 2000, 60_000, peak / 10) for step in steps]
         reference.assert_match(rates=rates, tolerance=1e-4, relative=True)
+
+    @pytest.mark.ranges(
+        warmup=(0, 8),
+        decay=(1, 9),
+        peak=(0.5, 1.5),
+        floor_share=[0.0, 0.25],
+        extremes=[
+            {"warmup": 100_001, "decay": 10_000_001},
+            {"warmup": 900, "decay": 3},
+            {"decay": 5, "peak": 1e-9},
+            {"decay": 5, "peak": 1e-9, "floor_share": 0.25},
+            {"peak": 300.0, "floor_share": 0.9},
+            {"warmup": 4, "floor_share": 1.0},
+        ],
+    )
+    def test_any_schedule(self, student, reference, warmup, decay, peak, floor_share):
+        """Any schedule is right at its start, around its peak and around its end."""
+        total, tolerance = warmup + decay, 2e-5 * min(peak, 1)
+        steps = {0, 1, warmup // 2, warmup, warmup + 1, total - decay // 3, total, 2 * total + 1}
+        for step in sorted(steps):
+            rate = student.learning_rate(step, peak, warmup, total, floor_share * peak)
+            reference.assert_match(rate=rate, tolerance=tolerance)
