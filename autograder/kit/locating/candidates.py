@@ -72,7 +72,10 @@ class Candidates:
     def _is_promising(self, preview: Preview, original: Preview | None) -> bool:
         if self._fault == Fault.NOT_IN_VALUES:
             return bool(original and preview.own and preview.own == original.own)
-        return any(map(self._suspicion.is_news, preview.own + preview.last))
+        if self._suspicion.first is None and preview.own and preview != original:
+            # Every value is right, so the wrong one may have been returned.
+            return all(map(self._suspicion.is_landmark, preview.own))
+        return any(map(self._suspicion.is_news, preview.own + preview.later))
 
     def _preview(self, candidate: Candidate) -> Preview | None:
         preview = candidate.previewer.of(candidate.change.expression)
@@ -84,7 +87,8 @@ class Candidates:
         statements = {snippet.position(each): each for each, _block, _parent in placed}
         for statement, block, parent in placed:
             suspect = self._suspicion.suspects.get(snippet.position(statement))
-            if not suspect and main_field(statement) and statement is not snippet.node:
+            is_elif = isinstance(statement, ast.If) and block is getattr(parent, "orelse", None)
+            if not (suspect or is_elif or statement is snippet.node) and main_field(statement):
                 continue  # It never ran.
             is_control = not suspect or hasattr(statement, "body")
             cost = suspect.cost if suspect else DOUBTFUL

@@ -99,6 +99,6 @@ def _suspect(search: Search, notices: list[Notice]) -> SourceLine | None:
     for lead in search.best_leads()[:1]:
         if lead.tests_mended or lead.landmarks_reached > 1:
             return lead.change.line
-    if search.fault != Fault.NOT_IN_VALUES and (first := search.suspicion.first):
+    if search.fault != Fault.NOT_IN_VALUES and (first := search.suspicion.guess()):
         return search.version[first.statement[0]].source_line(first.statement[1])
     return None

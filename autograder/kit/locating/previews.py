@@ -18,8 +18,8 @@ class Preview(NamedTuple):
     # Of the changed statement, and what else tells two of its values apart.
     own: tuple[Summary, ...]
     form: str
-    # Of the last statement that was replayed.
-    last: tuple[Summary, ...]
+    # Of the statements that follow from it.
+    later: tuple[Summary, ...]
 
 
 class Previewer:
@@ -48,7 +48,8 @@ class Previewer:
                 scope = {**self._module, **execution.variables}
                 for source in execution.sources:
                     scope |= set_by.get(source, {})
-                code = _compiled(self._expression(statement) if values else expression, "eval")
+                is_changed = execution.statement == self.path[0].statement
+                code = _compiled(expression if is_changed else self._expression(statement), "eval")
                 with torch.no_grad():
                     values.append(scope.setdefault("__value__", eval(code, scope)))
                     exec(
@@ -57,8 +58,7 @@ class Previewer:
                         set_by.setdefault(execution, {}),
                     )
             own = tuple(summaries_of(values[0]))
-            last = tuple(summaries_of(values[-1])) if values[1:] else own
-            return Preview(own, _form(values[0], expression), last)
+            return Preview(own, _form(values[0], expression), _witnesses(values[1:]))
         except Exception:
             return None
 
@@ -70,10 +70,16 @@ class Previewer:
         self.original = self.of(self._expression(statement))
         if self.original is None or not last.has_ended:
             return self.original is None and not last.has_ended
-        return self.original.last == tuple(summaries_of(last.value))
+        traced = [execution.value for execution in self.path]
+        own = tuple(summaries_of(traced[0]))
+        return (self.original.own, self.original.later) == (own, _witnesses(traced[1:]))
 
     def _expression(self, statement: ast.stmt) -> str:
         return f"({self._snippet.text_of(getattr(statement, main_field(statement)))})"
+
+
+def _witnesses(values: Sequence[Any]) -> tuple[Summary, ...]:
+    return tuple(summary for value in values[-2:] for summary in summaries_of(value))
 
 
 @functools.lru_cache(maxsize=256)

@@ -55,6 +55,19 @@ class Suspicion:
             is_among(code, self._landmarks) and not is_among(code, self._seen) for code in codes
         )
 
+    def is_landmark(self, summary: Summary) -> bool:
+        return is_among(summary.layout, self._landmarks)
+
+    def guess(self) -> Execution | None:
+        """The first wrong execution, unless the fault could as well be in what it was given."""
+        first = self.first
+        if first is None or first is self.crash:
+            return None
+        earlier = self.executions[: self.executions.index(first)]
+        was_right_once = any(each.statement == first.statement for each in earlier)
+        doubts = [each for each in ancestry(first.sources) - self.cleared if _telling(each)]
+        return None if was_right_once or doubts else first
+
     def is_right_before(self, statement: Position) -> bool:
         """Whether values are computed before this statement, and all are known to be right."""
         before = list(itertools.takewhile(lambda e: e.statement != statement, self.executions))
@@ -65,7 +78,8 @@ class Suspicion:
         """`start`, and what follows from it in its function, up to a crash or a wrong value."""
         following = [start]
         for execution in self.executions[self.executions.index(start) + 1 :]:
-            if execution.frame is start.frame and any(s in following for s in execution.sources):
+            follows = any(source in following for source in execution.sources)
+            if execution.frame is start.frame and (follows or execution.statement == start.statement):
                 following.append(execution)
         wrong = [each for each in following if each in self.wrong or not each.has_ended]
         # The first unknown value may be a matter of style, so the next is the better witness.
@@ -96,6 +110,8 @@ class Suspicion:
                 cost = min(FEEDS_IT + EACH_STEP_AWAY * later.index(execution.statement), CLEARED)
             else:
                 cost = CLEARED if execution in self.cleared else DOUBTFUL
+            # With no wrong value in sight, the right ones clear little.
+            cost = cost if self.first else min(cost, NEXT_TO_IT)
             if execution.statement not in found or cost < found[execution.statement].cost:
                 found[execution.statement] = Suspect(cost, execution)
         return found
