@@ -3,13 +3,14 @@
 import ast
 import functools
 import itertools
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..location import SourceLine
 from .context import Context, kind_of
-from .expressions import Options, confused_with, options_for
+from .expressions import NUMERIC, Options, confused_with, options_for
 from .snippets import Position, Snippet, blocks_in, main_field, names_in
 from .tracing import targets_of
 from .vocabulary import IMPORTS, OPERATORS
@@ -165,15 +166,19 @@ def _whole(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Optio
             yield 0.3, f"{at.text(target)} = {at.text(value)}"
         case ast.Expr(ast.Compare(_, [ast.Lt()], _)):
             yield 0.3, text.replace("<-", "=", 1)
-        case ast.Expr(value) if at.value(value) is not None:  # Its result is thrown away.
+        case ast.Expr(value) if kind_of(at.value(value)) in NUMERIC:  # Its result is thrown away.
             yield from ((0.5, f"{name} = {text}") for name in dict.fromkeys(names_in(value)))
+            yield 0.7, f"return {text}"
+            if in_place := re.fullmatch(r"(?s)(\w+)(\.\w+)_(\(.*)", text):
+                yield 1, f"{in_place[1]} = {''.join(in_place.groups())}"
+        case ast.Expr(value) if at.value(value) is not None:
             yield 0.7, f"return {text}"
         case ast.Break() | ast.Continue():
             yield 1, "continue" if isinstance(statement, ast.Break) else "break"
         case ast.If(test) | ast.While(test):
             yield from _condition(statement, test, at)
     if not hasattr(statement, "body"):
-        yield from _with_a_neighbour(statement, statement is block[-1], at)
+        yield from _with_a_neighbour(statement, block, at)
 
 
 def _condition(statement: ast.stmt, test: ast.expr, at: Context) -> Options:
@@ -185,18 +190,22 @@ def _condition(statement: ast.stmt, test: ast.expr, at: Context) -> Options:
         yield 1, text.removeprefix("el")
 
 
-def _with_a_neighbour(statement: ast.stmt, is_last: bool, at: Context) -> Options:
+def _with_a_neighbour(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Options:
     """A short statement is missing beside it."""
+    is_first = not any(map(main_field, block[: block.index(statement)]))
+    is_last = statement is block[-1]
     text, read = at.text(statement), list(dict.fromkeys(names_in(statement)))
     for name in read:
         if name in IMPORTS and name not in at.module:
             yield 0.2, f"{IMPORTS[name]}; {text}"
     if "self" in at.variables and "_modules" not in getattr(at.variables["self"], "__dict__", ()):
         yield 0.5, f"super().__init__(); {text}"
+    calls = {"zero_grad": 1 if ".backward(" in text else 3, "step": 2.6, "backward": 2.6}
+    calls |= {"train": 1, "eval": 1} if is_first else {}
     for name, value in at.atoms.items():
-        for method in ("train", "eval", "zero_grad", "step", "backward"):
+        for method, cost in calls.items():
             if name in at.variables and hasattr(type(value), method):
-                yield 2.6, f"{name}.{method}(); {text}"
+                yield cost, f"{name}.{method}(); {text}"
     if isinstance(statement, ast.Return):
         return
     written = [name for target in targets_of(statement) for name in names_in(target, ast.Store)]
@@ -205,9 +214,8 @@ def _with_a_neighbour(statement: ast.stmt, is_last: bool, at: Context) -> Option
             yield 2, f"{text}; return {name}"
     # The state of a loop is not carried over, as from h_new to h.
     for old, new in itertools.permutations(dict.fromkeys([*written, *at.variables]), 2):
-        if (
-            is_namesake := old in new.split("_") or old.split("_")[0] == new.split("_")[0]
-        ) or is_last:
+        is_namesake = bool({*old.lower().split("_")} & {*new.lower().split("_")})
+        if is_namesake or is_last:
             yield (2 if is_last else 3) if is_namesake else 3.8, f"{text}; {old} = {new}"
 
 

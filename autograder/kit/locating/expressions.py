@@ -13,7 +13,7 @@ import torch
 
 from ..recording.variables import attributes
 from .context import UNSEEN, Context, kind_of
-from .vocabulary import CONFUSED, KEYWORDS, NUMBERS, OPERATORS, PAIRINGS, WRAPPERS
+from .vocabulary import ADAPTS, CONFUSED, KEYWORDS, NUMBERS, OPERATORS, PAIRINGS, WRAPPERS
 
 Options = Iterator[tuple[float, str]]
 NUMERIC = ("int", "float", "array", "tensor")
@@ -33,6 +33,8 @@ def options_for(node: ast.expr, at: Context) -> Options:
             yield from _operation(left, OPERATORS[type(op)], right, at)
         case ast.BoolOp(op, [left, right]):
             yield from _operation(left, OPERATORS[type(op)], right, at)
+            if isinstance(left, ast.Compare) and isinstance(right, ast.Constant):  # x == 1 or 2
+                yield 0.5, _with(node, right, _with(left, left.comparators[0], at.text(right), at), at)
         case ast.UnaryOp(_, operand):
             yield 1, at.text(operand)
         case ast.IfExp(test, body, orelse):
@@ -51,10 +53,10 @@ def options_for(node: ast.expr, at: Context) -> Options:
                 for cost, new in _with_one_more([at.text(item) for item in items], at):
                     yield cost + 0.5, brackets.format(", ".join(new))
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-        # What is missing around a variable is more often missing where that is computed.
         is_computed = isinstance(node, ast.Name) and node.id in at.surroundings.assigned
-        extra = 0.3 * is_computed + 0.6 * bool(SIZE.fullmatch(at.text(node)))
-        yield from ((cost + extra, text) for cost, text in _wrapped(node, at))
+        for cost, text in _wrapped(node, at):
+            cost += (-0.1 if ADAPTS.fullmatch(text) else 0.3) * is_computed
+            yield cost + 0.6 * bool(SIZE.fullmatch(at.text(node))), text
 
 
 def confused_with(word: str) -> list[str]:
@@ -77,6 +79,8 @@ def _constant(value: Any, at: Context) -> Options:
             1.8,
             repr(float(value) if isinstance(value, int) else int(value) if abs(value) < 1e9 else 0),
         )
+        if value > 1:
+            yield 1.8, f"{value} ** 0.5"
         if isinstance(value, float) or abs(value) > 99 or value == 0:
             yield 1.6, "-float('inf')"
     elif isinstance(value, str):

@@ -94,10 +94,10 @@ def _with_slips(
 def _suspect(search: Search, notices: list[Notice]) -> SourceLine | None:
     """The best guess where no repair was found. A wrong line is worse than none."""
     for notice in notices:
-        if notice.kind in (NoticeKind.ARROW, NoticeKind.LOCAL_LAYER):
+        if notice.kind in (NoticeKind.ARROW, NoticeKind.NO_EFFECT, NoticeKind.LOCAL_LAYER):
             return notice.line
-    for lead in search.best_leads()[:1]:
-        if lead.tests_mended or lead.landmarks_reached > 1:
+    for lead in search.best_leads():
+        if lead.is_convincing:
             return lead.change.line
     if search.fault != Fault.NOT_IN_VALUES and (first := search.suspicion.guess()):
         return search.version[first.statement[0]].source_line(first.statement[1])

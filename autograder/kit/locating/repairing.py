@@ -11,6 +11,7 @@ from .clues import Quest
 from .previews import Preview
 from .suspects import Suspicion, ancestry
 from .trials import Outcome, Trials, Version, with_snippet
+from .vocabulary import COMMON_SLIP, EVIDENT_SLIP
 
 STEPS_FOR_A_LIKELIER = 5_000
 MOST_PROBED_LINES = 6
@@ -24,6 +25,12 @@ class Lead:
     tests_mended: int
     landmarks_reached: int
     gets_further: bool
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether its line is worth pointing at, though no repair was found."""
+        is_natural = self.change.cost <= COMMON_SLIP and self.landmarks_reached > 0
+        return self.tests_mended > 0 or is_natural or self.landmarks_reached > 2
 
     @property
     def merit(self) -> tuple[float, ...]:
@@ -86,7 +93,7 @@ class Search:
                 continue
             self._tried.add(change)
             version = with_snippet(self.version, change.applied())
-            outcome = self._run(version, self.test, probed=probed)
+            outcome = self._run(version, self.test, probed=[*probed, change.position[:2]])
             mended = self._tests_mended(version) if outcome.passes else 0
             if mended == len(self.failing):
                 return change
@@ -99,7 +106,7 @@ class Search:
                 fruitless.add((change.statement, preview))
             news = sum(map(self.suspicion.is_news, set(outcome.probes)))
             lead = Lead(change, mended, news, outcome.progress > before.progress)
-            if outcome.progress >= before.progress and any(lead.merit[:-1]):
+            if outcome.progress >= before.progress and (any(lead.merit[:-1]) or change.cost <= EVIDENT_SLIP):
                 self._leads.append(lead)
         return None
 
@@ -138,7 +145,7 @@ class Search:
 
     @functools.cached_property
     def fault(self) -> Fault:
-        right, ends = self._outcomes[self.test.spec.name].progress
+        right, ends, _has_form = self._outcomes[self.test.spec.name].progress
         ahead = self._quest.expected[self.test.spec.name].entries[right:]
         kind = ahead[0].kind if ends and ahead else ""
         if kind in ("gradient", "arguments") or "device" in self.test.fixtures:

@@ -63,7 +63,7 @@ def summaries_of(value: Any) -> list[Summary]:
         array = np.asarray(value)
         if array.dtype.kind not in "biuf" or not 0 < array.size <= MOST_VALUES:
             return []
-        return [_summary(array)]
+        return [] if np.isnan(array).any() else [_summary(array)]
     except (TypeError, RuntimeError, ValueError):  # Such as a sparse tensor, or one inside vmap.
         return []
 

@@ -38,9 +38,11 @@ class Suspicion:
             for statement, pieces in trace.history.items()
             if len(pieces) > 1 and (whole := pooled(pieces)) and is_among(whole, landmarks)
         }
-        self.cleared = ancestry(e for e in trace.executions if self._is_known(e, exactly=True))
+        computed = [execution for execution in trace.executions if not execution.is_copy]
+        self.cleared = ancestry(e for e in computed if self._is_known(e, exactly=True))
+        self.cleared |= {e for e in trace.executions if self._is_known(e, exactly=True)}
         self.right = self.cleared | ancestry(
-            e for e in trace.executions if e.statement in in_pieces or self._is_known(e, False)
+            e for e in computed if e.statement in in_pieces or self._is_known(e, exactly=False)
         )
         unknown = [e for e in trace.executions if e not in self.right and _telling(e) and landmarks]
         # Masks and indices vary most with style, so they count only where all values are whole.
@@ -61,7 +63,7 @@ class Suspicion:
     def guess(self) -> Execution | None:
         """The first wrong execution, unless the fault could as well be in what it was given."""
         first = self.first
-        if first is None or first is self.crash:
+        if first is None or first is self.crash or first.is_copy:
             return None
         earlier = self.executions[: self.executions.index(first)]
         was_right_once = any(each.statement == first.statement for each in earlier)

@@ -38,6 +38,8 @@ class Execution:
     value: Any = None
     results: list[Summary] = field(default_factory=list)
     has_ended: bool = False
+    # Whether it only hands on values that were there before.
+    is_copy: bool = False
 
 
 class Counter:
@@ -111,6 +113,7 @@ class Tracer(Counter):
             begun.value, begun.results, begun.has_ended = value, summaries_of(value), True
             self._setters |= {_variable(begun.frame, name): begun for name in flow.writes}
             self.history[begun.statement] += begun.results
+            begun.is_copy = flow.copies
             if flow.returns and self.running:
                 self.running[-1].sources.append(begun)
             self.executions.append(begun)
@@ -133,6 +136,7 @@ class _Flow:
     reads: list[str]
     writes: list[str]
     returns: bool
+    copies: bool
 
 
 def _flow(statement: ast.stmt) -> _Flow:
@@ -145,7 +149,14 @@ def _flow(statement: ast.stmt) -> _Flow:
         changed += [expression.func.value] if isinstance(expression.func, ast.Attribute) else []
     writes += [name for part in changed for name in [*names_in(part)][:1]]
     reads += writes if isinstance(statement, ast.AugAssign) else []
-    return _Flow([*dict.fromkeys(reads)], writes, isinstance(statement, ast.Return))
+    copies = not isinstance(statement, ast.AugAssign) and _is_plain(expression)
+    return _Flow([*dict.fromkeys(reads)], writes, isinstance(statement, ast.Return), copies)
+
+
+def _is_plain(expression: ast.expr) -> bool:
+    if isinstance(expression, (ast.Tuple, ast.List)):
+        return all(map(_is_plain, expression.elts))
+    return isinstance(expression, ast.Name)
 
 
 def targets_of(statement: ast.stmt) -> list[ast.expr]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from ..judging.compare import first_difference, same_entry
+from ..judging.compare import first_difference, same_entry, same_form
 from ..recording.cases import Case, run_case
 from ..recording.program import Program
 from ..records import Entry, Record
@@ -26,14 +26,14 @@ ORIGINAL_ALLOWED = 2_000_000
 
 
 class _Wrong(BaseException):
-    """Ends a test at its first wrong result."""
+    """Ends a test at its first wrong result. Its argument says if that has the right form."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     passes: bool
-    # How far the test gets: its right entries, and whether it then ends without an exception.
-    progress: tuple[int, bool]
+    # How far the test gets: its right entries, whether the next comes, and if in the right form.
+    progress: tuple[int, bool, bool]
     # The first values of the lines that were probed.
     probes: list[Summary]
 
@@ -81,7 +81,7 @@ class Trials:
             nonlocal right
             for yours, target in zip(entries[right:], expected.entries[right:], strict=False):
                 if not same_entry(yours, target, target.notes):
-                    raise _Wrong
+                    raise _Wrong(same_form(yours, target))
                 right += 1
 
         self._check_in()
@@ -90,17 +90,18 @@ class Trials:
                 record = run_case(
                     case, self._program, self._seed, banned, after_check=check, on_error=_raise
                 )
-            passes, ends = not record.banned and not first_difference(record, expected), True
+            passes, ending = not record.banned and not first_difference(record, expected), (True, True)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            passes, ends = False, isinstance(error, (_Wrong, AssertionError))
+            has_form = isinstance(error, _Wrong) and bool(error.args[0])
+            passes, ending = False, (isinstance(error, (_Wrong, AssertionError)), has_form)
         self.steps += (
             STEPS_OF_A_TEST + counter.steps // 2 + STEPS_OF_AN_ENTRY * len(expected.entries)
         )
         if version == self.original:
             self._statements_run[case.spec.name] = counter.steps if passes else -counter.steps
-        return Outcome(passes, (right, ends), counter.probes)
+        return Outcome(passes, (right, *ending), counter.probes)
 
     def _allowed(self, version: Version, case: Case) -> int:
         """A test that failed may have ended early, and an edge test may be large."""

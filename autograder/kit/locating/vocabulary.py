@@ -4,7 +4,12 @@ Each item has a cost: about 1 for a common slip, and 3 or more for a rare one.
 """
 
 import ast
+import re
 
+# At most these: a slip that shows in the source alone, and a common one.
+EVIDENT_SLIP, COMMON_SLIP = 0.5, 1.5
+# What is done to a value where it is used. Anything else is more often missing where it is computed.
+ADAPTS = re.compile(r".*(?:\.T|\.transpose\(.*\)|[+-] 1|\.log\(\)|\.long\(\)|\.clone\(\))|math\.pi .*")
 OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
