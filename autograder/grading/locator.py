@@ -1,4 +1,4 @@
-"""Has a failing exercise searched for its faulty line, and confirms any repair on the secret seed."""
+"""Has an exercise searched for its faulty line, and confirms any repair on the secret seed."""
 
 import functools
 from collections.abc import Collection, Sequence
@@ -58,7 +58,7 @@ class Locator:
         return with_location(verdict, location, self._bundle.spec, retest)
 
     def _search(self, work: Work, verdict: Verdict, trusted: Collection[str]) -> Location | None:
-        """The child is told only what a release holds. Hidden tests are left to the confirmation."""
+        """The child is told only what a release holds, so hidden tests only confirm."""
         name, spec = verdict.exercise, self._bundle.spec
         records = self._public.records(name)
         expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
@@ -70,6 +70,6 @@ class Locator:
         except ValidationError:
             return None
         lines = [slip.line for slip in location.slips] + [each.line for each in location.notices]
-        lines += [location.suspect] if location.suspect else []
+        lines += filter(None, [location.suspect, location.first_unknown])
         is_sound = all(line.file in spec.files and 0 < line.number < 10**6 for line in lines)
         return location if is_sound and len(location.slips) <= 2 else None

@@ -37,7 +37,7 @@ class ExerciseResult(BaseModel):
     # The faulty line, or else where the code stopped. It can be in another file than the exercise.
     line: int | None = None
     line_file: str | None = None
-    # For the student: how sure it is that the line is at fault. Empty if the code only stopped there.
+    # For the student: how sure it is that the line is at fault. Empty for a mere crash.
     line_note: str = ""
     # For the student: the smallest input that fails, as the message has it.
     smallest_input: str = ""

@@ -45,7 +45,9 @@ def plain_result(spec: AssignmentSpec, verdict: Verdict, public: Verdict | None)
     elif verdict.status != Status.PASSED:
         stop = _without_student_text(verdict.banned or verdict.records[verdict.lead.name].stop)
         lines = _secret_finding(spec, verdict, stop)
-    if (stop := stop and (stop.caller or stop)) and stop.line and stop.file in spec.files:
+    if stop and stop.caller and stop.inside != verdict.exercise and not verdict.fix_first:
+        stop = stop.caller  # It surfaced in an exercise that is right.
+    if stop and stop.line and stop.file in spec.files:
         result.line, result.line_file = stop.line, stop.file
     _point(result, verdict.location or Location(), verdict.search_was_cut_short)
     result.message = messages.joined(lines + messages.conclusion(verdict))

@@ -58,6 +58,8 @@ class Example:
 class Location:
     # The line that is most likely at fault, if the evidence is good.
     suspect: SourceLine | None = None
+    # Otherwise: the first line with a value that no known right answer computes.
+    first_unknown: SourceLine | None = None
     # One or two, in the order of their lines. With them mended, every public test passes.
     slips: list[Slip] = field(default_factory=list)
     repaired: Repaired = field(default_factory=dict)

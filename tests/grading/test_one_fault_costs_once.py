@@ -10,7 +10,7 @@ from autograder.course.bundle import build_bundle
 from autograder.course.edits import edited
 from autograder.course.excerpts import excerpt
 from autograder.grading.engine import Engine
-from benchmarks.one_fault import wrongly_charged
+from benchmarks.wrong_answers import graded, variant, wrongly_charged
 
 ATTENTION, LAYER = "scaled_dot_product_attention", "MultiHeadAttention"
 LAST_LINE = "return powers / powers.sum(dim=dim, keepdim=True)"
@@ -130,5 +130,7 @@ def caller(x): return _other_helper(callee(x))
 @pytest.mark.parametrize("name", ["rnn", "architectures", "training"])
 def test_with_no_catalogue_only_the_faulty_exercise_loses(course, name):
     bundle = build_bundle(course.assignment(name))
-    wrong, callers = wrongly_charged(bundle, random.Random(0).sample(list(bundle.mistakes), 16))
-    assert wrong == {} and callers
+    keys = random.Random(0).sample(list(bundle.mistakes), 16)
+    answers = list(graded(bundle, (variant(bundle, key) for key in keys)))
+    assert [answer.title for answer, results in answers if wrongly_charged(answer, results)] == []
+    assert any(result.fix_first for _answer, results in answers for result in results)

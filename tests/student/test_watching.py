@@ -58,7 +58,10 @@ def test_each_save_is_tested_by_the_same_warm_process(desk, watching):
     desk.solve("attention.py", {IN_MASK: f"while True: print(j + 1)\n    {IN_MASK}"})
     read_until(watching, "causal_mask is still running")
     desk.solve("attention.py", {IN_MASK: "return j < i"})
-    assert "Fix first: causal_mask" in read_until(watching)
+    at_once = read_until(watching, "Looking for the faulty line")
+    assert "Fix first: causal_mask" in at_once and "Look at line" not in at_once
+    screen = read_until(watching)
+    assert "Look at line" in screen and desk.points(screen)["causal_mask"] == "3 / 5 failed"
 
     # The same size and time, as on a drive with a coarse clock; and saved by renaming.
     path, draft = desk.folder / "attention.py", desk.folder / "attention.py.tmp"

@@ -33,7 +33,8 @@ KINDS = [
     (
         r"^NotImplementedError: \n",
         marked(
-            "The stub's `raise NotImplementedError` is still there, so your code below it never runs. Delete that line."
+            "The stub's `raise NotImplementedError` is still there, so your code below it never "
+            "runs. Delete that line."
         ),
     ),
     (r"^RecursionError", marked("The function calls itself, again and again.")),
@@ -72,32 +73,37 @@ KINDS = [
     (
         r"^AttributeError: '(\w+)' object has no attribute '(?P<name>\w+)'(?s:.*)\nself: \1$",
         marked(
-            "self.{name} was never set. Check its spelling, and that __init__ stores it with `self.` in front."
+            "self.{name} was never set. Check its spelling, and that __init__ stores it with "
+            "`self.` in front."
         ),
     ),
     # The wrong kind of value.
     (
         r"^(?:Type|Attribute|Runtime)Error: .*(?:NoneType|None\b)(?s:.*)\n(?P<name>[\w.]+): None$",
         marked(
-            "{name} is None here. An optional argument is None when it is left out, and so is the result of a function that returns nothing."
+            "{name} is None here. An optional argument is None when it is left out, and so is the "
+            "result of a function that returns nothing."
         ),
     ),
     (
         r"NoneType",
         marked(
-            "Something on that line is None. A function without `return` gives None, and so does append()."
+            "Something on that line is None. A function without `return` gives None, and so does "
+            "append()."
         ),
     ),
     (
         r"torch\.return_types\.|\btuple of torch\.",
         marked(
-            "Along an axis, max, min, sort and topk give two tensors: the values and their indices. Take the one that you need, as in `.values`."
+            "Along an axis, max, min, sort and topk give two tensors: the values and their "
+            "indices. Take the one that you need, as in `.values`."
         ),
     ),
     (
         r"^\w+: .*(?:'tuple'|not tuple|got \(?tuple)(?s:.*)\n(?P<name>[\w.]+): tuple",
         marked(
-            "{name} is a tuple, and not one tensor. The call that made it returns several results: unpack them, as in `a, b = ...`."
+            "{name} is a tuple, and not one tensor. The call that made it returns several "
+            "results: unpack them, as in `a, b = ...`."
         ),
     ),
     (
@@ -107,21 +113,27 @@ KINDS = [
         ),
     ),
     (
-        r"'float' object cannot be interpreted|tuple of ints.*float|got float|slice indices must be|indices must be integers.*float|only integers, slices|got \(.*float.*\), but expected(?s:.*)\bint",
+        r"'float' object cannot be interpreted|tuple of ints.*float|got float"
+        r"|slice indices must be|indices must be integers.*float|only integers, slices"
+        r"|got \(.*float.*\), but expected(?s:.*)\bint",
         marked(
-            "A size or an index must be a whole number. / always gives a float, and // gives a whole number."
+            "A size or an index must be a whole number. / always gives a float, and // gives a "
+            "whole number."
         ),
     ),
     (
-        r"(?:only one element tensors|-1 arrays can be|0-dimensional arrays|to Scalar).*\n.*\bmath\.",
+        r"(?:only one element tensors|-1 arrays can be|0-dimensional arrays"
+        r"|to Scalar).*\n.*\bmath\.",
         marked(
-            "The functions of `math` take one number. For a whole array or tensor, use those of NumPy or torch."
+            "The functions of `math` take one number. For a whole array or tensor, use those of "
+            "NumPy or torch."
         ),
     ),
     (
         r"call numpy\(\) on Tensor|tensor to numpy|numpy\.ndarray.*Tensor|Tensor.*numpy\.ndarray",
         marked(
-            "NumPy and torch do not mix here: NumPy's functions do not take this tensor, nor torch's an array. Each has its own, as in np.tanh and torch.tanh."
+            "NumPy and torch do not mix here: NumPy's functions do not take this tensor, nor "
+            "torch's an array. Each has its own, as in np.tanh and torch.tanh."
         ),
     ),
     (
@@ -129,9 +141,11 @@ KINDS = [
         marked("torch's functions take tensors. For a plain number, use `math`."),
     ),
     (
-        r"only (?:one element|integer) tensors.*\n.*tensor\(|^\w+: .*(?:'list'|not list|list indices|multiply sequence|concatenate list)",
+        r"only (?:one element|integer) tensors.*\n.*tensor\(|^\w+: .*(?:'list'|not list"
+        r"|list indices|multiply sequence|concatenate list)",
         marked(
-            "That is a Python list, and not a tensor or an array. torch.stack makes one tensor from a list of tensors."
+            "That is a Python list, and not a tensor or an array. torch.stack makes one tensor "
+            "from a list of tensors."
         ),
     ),
     (
@@ -147,7 +161,8 @@ KINDS = [
     (
         r"Boolean value of Tensor|truth value of an array",
         marked(
-            "`if`, `and`, `or` and `not` need one True or False. Test an optional argument with `is not None`, and combine masks with &, | and ~."
+            "`if`, `and`, `or` and `not` need one True or False. Test an optional argument with "
+            "`is not None`, and combine masks with &, | and ~."
         ),
     ),
     (
@@ -157,40 +172,49 @@ KINDS = [
     # Dtypes.
     (r"^RuntimeError: .*(?i:float.*(?:double|half)|(?:double|half).*float)", DTYPE_ADVICE),
     (
-        r"(?i:boolean (?:mask|tensor)|bool tensor|to be Bool|\"bitwise_\w+\" not|only implemented on integer and Bool)",
+        r"(?i:boolean (?:mask|tensor)|bool tensor|to be Bool|\"bitwise_\w+\" not"
+        r"|only implemented on integer and Bool)",
         marked(
-            "A mask must be boolean, and arithmetic needs numbers. A comparison makes a mask, and ~ turns one around."
+            "A mask must be boolean, and arithmetic needs numbers. A comparison makes a mask, and "
+            "~ turns one around."
         ),
     ),
     (
-        r"used as indices|argument #1 'indices'|(?i:dtype (?:int32/)?int64|(?:type|be) Long)|result type \w+ can't be cast",
+        r"used as indices|argument #1 'indices'|(?i:dtype (?:int32/)?int64|(?:type|be) Long)"
+        r"|result type \w+ can't be cast",
         marked(
-            "The dtypes do not fit. Indices and ids must be whole numbers (int64), and values must be floats."
+            "The dtypes do not fit. Indices and ids must be whole numbers (int64), and values "
+            "must be floats."
         ),
     ),
     # Shapes.
     (
         r"in-?place operation",
         marked(
-            "A tensor that backward() needs was changed in place. Write x = x + ... for x += ..., and likewise for /= and x[...] = ..."
+            "A tensor that backward() needs was changed in place. Write x = x + ... for x += ..., "
+            "and likewise for /= and x[...] = ..."
         ),
     ),
     (
         r"view size is not compatible",
         marked(
-            "view needs the entries to be in order in memory, and after a transpose they are not. reshape works either way."
+            "view needs the entries to be in order in memory, and after a transpose they are not. "
+            "reshape works either way."
         ),
     ),
     (
-        r"cannot be multiplied|not aligned|mismatch in its core dimension|size mismatch|batch2 tensor|must be a (?:3D tensor|matrix)",
+        r"cannot be multiplied|not aligned|mismatch in its core dimension|size mismatch"
+        r"|batch2 tensor|must be a (?:3D tensor|matrix)",
         marked(
-            "The shapes do not fit a matrix product: the last axis on the left must be as long as the last axis but one on the right."
+            "The shapes do not fit a matrix product: the last axis on the left must be as long as "
+            "the last axis but one on the right."
         ),
     ),
     (
         r"is invalid for input of size|cannot reshape",
         marked(
-            "The new shape does not have as many entries as the old one. Multiply the sizes of each."
+            "The new shape does not have as many entries as the old one. Multiply the sizes of "
+            "each."
         ),
     ),
     (
@@ -200,7 +224,8 @@ KINDS = [
     (
         r"must match the (?:existing )?size|broadcast",
         marked(
-            "The shapes do not broadcast. Lined up from the right, each pair of sizes must be equal, or one of them 1."
+            "The shapes do not broadcast. Lined up from the right, each pair of sizes must be "
+            "equal, or one of them 1."
         ),
     ),
     (
@@ -212,9 +237,11 @@ KINDS = [
         marked("An index is past the end. Indices count from 0, so the last is the size minus 1."),
     ),
     (
-        r"^TypeError: .*(?:positional argument|keyword argument|multiple values|combination of arguments|as a data type)",
+        r"^TypeError: .*(?:positional argument|keyword argument|multiple values"
+        r"|combination of arguments|as a data type)",
         marked(
-            "The call's arguments do not fit the function. Compare their number, order and names with its documentation."
+            "The call's arguments do not fit the function. Compare their number, order and names "
+            "with its documentation."
         ),
     ),
 ]

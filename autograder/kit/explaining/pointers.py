@@ -9,6 +9,12 @@ MOST_NOTICED_LINES = 4
 
 
 def pointer(location: Location) -> list[str]:
+    if line := location.first_unknown:
+        text = _(
+            "The faulty line was not found. A place to start is line {line} of {file}, the first "
+            "with a value that we do not recognise. Check it, and the variables that it uses:"
+        )
+        return [text.format(line=line.number, file=line.file), _quoted(line)]
     if not (line := location.suspect):
         return []
     text = (

@@ -1,8 +1,8 @@
 """Searches a student's failing exercises for their faulty lines, as grading will."""
 
-import contextlib
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..judging.judge import Judge
 from ..judging.slips import with_location
@@ -21,10 +21,6 @@ from .workbench import Workbench
 MOST_SECONDS = 60
 
 
-class _TooSlow(Exception):
-    """The search has taken MOST_SECONDS."""
-
-
 def to_search(bench: Workbench) -> list[str]:
     """The exercises that are yet to be searched. The one that is explained comes first."""
     first = bench.first_to_fix()
@@ -40,12 +36,12 @@ def search(bench: Workbench, exercise: str, check_in: Callable[[], None] = lambd
     tests = [test for test in verdict.tests if not test.gpu]
     passed = [name for name in spec.exercises if bench.verdict(name).status == Status.PASSED]
     expected = ShippedOracle(bench.release, tests, seeds[0]).records(exercise)
-    banned, clues = spec.exercises[exercise].banned, read_clues(bench.folder, exercise)
+    banned = spec.exercises[exercise].banned
 
     def keep_time() -> None:
         check_in()
         if time.monotonic() > deadline:
-            raise _TooSlow
+            raise TimeoutError
 
     def judged(files: Repaired, seed: str) -> Verdict:
         sources = {**bench.program.sources, **encoded(files)}
@@ -61,7 +57,12 @@ def search(bench: Workbench, exercise: str, check_in: Callable[[], None] = lambd
         is_confirmed = found.status != Status.PASSED or bench.is_last_seed
         return found if is_confirmed else judged(files, seeds[-1])
 
-    with contextlib.suppress(_TooSlow), quietly():
-        quest = Quest(exercise, seeds[0], expected, clues, banned, passed)
-        location = locate(bench.program, bench.cases.values(), quest, keep_time)
-        bench.located[exercise] = with_location(verdict, location, spec, retest)
+    try:
+        with quietly():
+            quest = Quest(
+                exercise, seeds[0], expected, read_clues(bench.folder, exercise), banned, passed
+            )
+            location = locate(bench.program, bench.cases.values(), quest, keep_time)
+            bench.located[exercise] = with_location(verdict, location, spec, retest)
+    except Exception:  # Whatever changed code has done, the student still needs the summary.
+        bench.located[exercise] = replace(verdict, search_was_cut_short=True)

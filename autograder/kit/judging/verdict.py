@@ -61,7 +61,8 @@ class Verdict:
         """Whether it has code of its own that fails, and that can safely be run again."""
         if not self.differences or self.banned or self.status.is_unfinished or self.waits_for:
             return False
-        return not any(stop.kind.is_fatal or stop.kind == StopKind.SYNTAX for stop in self.stops)
+        never_ran = StopKind.SYNTAX, StopKind.IMPORT
+        return not any(stop.kind.is_fatal or stop.kind in never_ran for stop in self.stops)
 
     @property
     def callees(self) -> set[str]:
@@ -75,7 +76,7 @@ class Verdict:
 
     @property
     def lead(self) -> TestSpec:
-        """The failed test that explains most: one that shows the named mistake, a core one, and so on."""
+        """The failed test that explains most: first one that shows the named mistake."""
 
         def order(test: TestSpec) -> tuple[bool, ...]:
             is_edge_fault = test.name not in self.core_differences

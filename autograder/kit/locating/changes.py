@@ -13,7 +13,7 @@ from .context import Context, kind_of
 from .expressions import NUMERIC, Options, confused_with, options_for
 from .snippets import Position, Snippet, blocks_in, main_field, names_in
 from .tracing import targets_of
-from .vocabulary import IMPORTS, OPERATORS
+from .vocabulary import EVIDENT_SLIP, IMPORTS, OPERATORS
 
 LOOPS = (ast.For, ast.While)
 MOST_EXCHANGED = 10
@@ -30,6 +30,11 @@ class Change:
 
     def applied(self) -> Snippet:
         return self.snippet.spliced(self.start, self.end, self.text)
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether it mends a statement that had no effect."""
+        return isinstance(self.statement, ast.Expr) and self.cost <= EVIDENT_SLIP
 
     @property
     def position(self) -> Position:
@@ -52,7 +57,7 @@ class Change:
         return "\n".join(changed)
 
     def undone_in(self, later: "Change") -> "Change | None":
-        """A change that was made after this one, as it would be without it. None if they overlap."""
+        """A later change, as it would be without this one. None if they overlap."""
         if later.snippet.number != self.snippet.number:
             return later
         growth = len(self.text) - (self.end - self.start)
@@ -98,7 +103,7 @@ def changes_of(
     if field:
         yield from _exchanges(statement, getattr(statement, field), at)
     start, end = snippet.span(statement)
-    for cost, text in _whole(statement, block, at):
+    for cost, text in _whole(statement, block, parent, at):
         padding = "\n" * (snippet.text.count("\n", start, end) - text.count("\n"))
         yield Change(cost, snippet, statement, start, end, text + padding)
     yield from _moves(statement, block, parent, snippet)
@@ -144,7 +149,7 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
             yield from _expressions(child)
 
 
-def _whole(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Options:
+def _whole(statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context) -> Options:
     text = at.text(statement)
     yield 0.5 if isinstance(statement, ast.Raise) else 1.8, "pass"
     match statement:
@@ -167,10 +172,16 @@ def _whole(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Optio
         case ast.Expr(ast.Compare(_, [ast.Lt()], _)):
             yield 0.3, text.replace("<-", "=", 1)
         case ast.Expr(value) if kind_of(at.value(value)) in NUMERIC:  # Its result is thrown away.
-            yield from ((0.5, f"{name} = {text}") for name in dict.fromkeys(names_in(value)))
+            read = [
+                n for n in dict.fromkeys(names_in(value)) if kind_of(at.atoms.get(n)) in NUMERIC
+            ]
+            has_effect = "_(" in text
+            yield from ((0.5 + has_effect, f"{name} = {text}") for name in read)
             yield 0.7, f"return {text}"
             if in_place := re.fullmatch(r"(?s)(\w+)(\.\w+)_(\(.*)", text):
                 yield 1, f"{in_place[1]} = {''.join(in_place.groups())}"
+        case ast.Expr(value) if kind_of(at.value(value)) == "function":
+            yield 0.3, f"{text}()"
         case ast.Expr(value) if at.value(value) is not None:
             yield 0.7, f"return {text}"
         case ast.Break() | ast.Continue():
@@ -178,7 +189,7 @@ def _whole(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Optio
         case ast.If(test) | ast.While(test):
             yield from _condition(statement, test, at)
     if not hasattr(statement, "body"):
-        yield from _with_a_neighbour(statement, block, at)
+        yield from _with_a_neighbour(statement, block, parent, at)
 
 
 def _condition(statement: ast.stmt, test: ast.expr, at: Context) -> Options:
@@ -190,9 +201,12 @@ def _condition(statement: ast.stmt, test: ast.expr, at: Context) -> Options:
         yield 1, text.removeprefix("el")
 
 
-def _with_a_neighbour(statement: ast.stmt, block: Sequence[ast.stmt], at: Context) -> Options:
+def _with_a_neighbour(
+    statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context
+) -> Options:
     """A short statement is missing beside it."""
     is_first = not any(map(main_field, block[: block.index(statement)]))
+    is_first &= isinstance(parent, ast.FunctionDef)
     is_last = statement is block[-1]
     text, read = at.text(statement), list(dict.fromkeys(names_in(statement)))
     for name in read:

@@ -34,7 +34,10 @@ def options_for(node: ast.expr, at: Context) -> Options:
         case ast.BoolOp(op, [left, right]):
             yield from _operation(left, OPERATORS[type(op)], right, at)
             if isinstance(left, ast.Compare) and isinstance(right, ast.Constant):  # x == 1 or 2
-                yield 0.5, _with(node, right, _with(left, left.comparators[0], at.text(right), at), at)
+                yield (
+                    0.5,
+                    _with(node, right, _with(left, left.comparators[0], at.text(right), at), at),
+                )
         case ast.UnaryOp(_, operand):
             yield 1, at.text(operand)
         case ast.IfExp(test, body, orelse):
@@ -110,7 +113,8 @@ def _name(node: ast.Name | ast.Attribute, at: Context) -> Options:
     for other in confused_with(word):
         is_elsewhere = prefix == "torch." and not hasattr(torch, other)
         yield 1.2, f"torch.nn.functional.{other}" if is_elsewhere else prefix + other
-    yield from ((0.5, prefix + near) for near in difflib.get_close_matches(word, known))
+    if isinstance(node.ctx, ast.Load):
+        yield from ((0.5, prefix + near) for near in difflib.get_close_matches(word, known))
     if isinstance(node.ctx, ast.Store) and not prefix:
         yield 2, f"self.{word}"
         value = at.variables.get(word, UNSEEN)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from unittest import mock
 
-from ..location import Location, Notice, NoticeKind, Slip, SourceLine
+from ..location import Location, NoticeKind, Slip
 from ..recording.cases import Case
 from ..recording.output import quietly
 from ..recording.program import Program
@@ -53,7 +53,7 @@ def locate(
         DEBUG["tests"] = trials
         changes = _repair(search)
     if not changes:
-        return replace(found, suspect=_suspect(search, notices))
+        return _with_a_guess(found, search)
     return _with_slips(found, search, changes, program)
 
 
@@ -91,14 +91,17 @@ def _with_slips(
     return replace(found, suspect=slips[0].line, slips=slips, repaired=files(*changes))
 
 
-def _suspect(search: Search, notices: list[Notice]) -> SourceLine | None:
-    """The best guess where no repair was found. A wrong line is worse than none."""
-    for notice in notices:
-        if notice.kind in (NoticeKind.ARROW, NoticeKind.NO_EFFECT, NoticeKind.LOCAL_LAYER):
-            return notice.line
-    for lead in search.best_leads():
-        if lead.is_convincing:
-            return lead.change.line
-    if search.fault != Fault.NOT_IN_VALUES and (first := search.suspicion.guess()):
-        return search.version[first.statement[0]].source_line(first.statement[1])
-    return None
+def _with_a_guess(found: Location, search: Search) -> Location:
+    """A wrong line is worse than none, so weak evidence gives only a place to start from."""
+    kinds = NoticeKind.ARROW, NoticeKind.NO_EFFECT, NoticeKind.LOCAL_LAYER
+    lines = [notice.line for notice in found.notices if notice.kind in kinds]
+    lines += [lead.change.line for lead in search.best_leads() if lead.is_convincing]
+    if lines:
+        return replace(found, suspect=lines[0])
+    first = search.suspicion.first
+    if not first or not first.operations or search.fault != Fault.VALUES:
+        return found
+    line = search.version[first.statement[0]].source_line(first.statement[1])
+    if search.suspicion.is_first_at_fault():
+        return replace(found, suspect=line)
+    return replace(found, first_unknown=line)

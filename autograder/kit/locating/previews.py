@@ -103,7 +103,8 @@ def _compiled(text: str, mode: str) -> CodeType:
 def _form(value: Any, expression: str) -> str:
     """What a summary leaves out. An object of any other kind is known by its expression."""
     if isinstance(value, (list, tuple)):
-        return f"{type(value).__name__}({[_form(item, expression) for item in value[:10]]}, {len(value)})"
+        items = [_form(item, expression) for item in value[:10]]
+        return f"{type(value).__name__} {len(value)} {items}"
     if isinstance(value, torch.Tensor):
         return f"{value.dtype} {value.is_contiguous()}"
     if isinstance(value, (float, np.ndarray)):

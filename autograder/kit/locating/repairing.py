@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..recording.cases import Case
+from ..statuses import StopKind
 from .candidates import Candidates, Fault
 from .changes import Change
 from .clues import Quest
 from .previews import Preview
+from .summaries import is_large
 from .suspects import Suspicion, ancestry
 from .trials import Outcome, Trials, Version, with_snippet
-from .vocabulary import COMMON_SLIP, EVIDENT_SLIP
+from .vocabulary import COMMON_SLIP
 
 STEPS_FOR_A_LIKELIER = 5_000
 MOST_PROBED_LINES = 6
@@ -30,11 +32,17 @@ class Lead:
     def is_convincing(self) -> bool:
         """Whether its line is worth pointing at, though no repair was found."""
         is_natural = self.change.cost <= COMMON_SLIP and self.landmarks_reached > 0
-        return self.tests_mended > 0 or is_natural or self.landmarks_reached > 2
+        return self.tests_mended > 0 or self.change.is_evident or is_natural
 
     @property
     def merit(self) -> tuple[float, ...]:
-        return self.tests_mended, self.landmarks_reached, self.gets_further, -self.change.cost
+        return (
+            self.tests_mended,
+            self.is_convincing,
+            self.landmarks_reached,
+            self.gets_further,
+            -self.change.cost,
+        )
 
 
 class Search:
@@ -49,16 +57,22 @@ class Search:
         self._tried: set[Change] = set()
         if self.failing:
             self.test = min(self.failing, key=self._inaptness)
-            self._trace, record = trials.trace(version, self.test)
+            self._trace, record = trials.trace(
+                version, self.test, quest.expected[self.test.spec.name]
+            )
             landmarks = quest.clues.landmarks.get(self.test.spec.name, frozenset())
-            crashed = bool(record.stop and not record.forgiven)
+            crashed = bool(
+                record.stop and record.stop.kind == StopKind.ERROR and not record.forgiven
+            )
             self.suspicion = Suspicion(self._trace, landmarks, crashed)
 
     def find(self, steps: int) -> Change | None:
         """A change with which every test passes.
 
-        A fault can often be made up for further down, so the lines above a repair get a second look.
+        A fault can often be made up for further down, so the lines above get a second look.
         """
+        if any(map(is_large, self._trace.samples.values())):
+            return None  # A wrong shape could then fill a laptop's memory.
         repair = self._first_repair(steps, lambda change: True)
         while repair and (likelier := self._likelier_than(repair)):
             repair = likelier
@@ -104,9 +118,9 @@ class Search:
                 and self._runs_once(change)
             ):
                 fruitless.add((change.statement, preview))
-            news = sum(map(self.suspicion.is_news, set(outcome.probes)))
+            news = sum(self.suspicion.is_news(s) for s in set(outcome.probes) if not s.is_whole)
             lead = Lead(change, mended, news, outcome.progress > before.progress)
-            if outcome.progress >= before.progress and (any(lead.merit[:-1]) or change.cost <= EVIDENT_SLIP):
+            if outcome.progress >= before.progress and (any(lead.merit[:-1]) or change.is_evident):
                 self._leads.append(lead)
         return None
 

@@ -73,7 +73,9 @@ def top_level(source: bytes) -> list[tuple[str, ast.stmt]]:
             found.append((node.name, node))
         elif isinstance(node, (ast.Assign, ast.AnnAssign)) and not node.col_offset:
             target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            if isinstance(target, ast.Name):
+            # It is run again for each test, so it must be quick and give the same value.
+            has_call = any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+            if isinstance(target, ast.Name) and not has_call:
                 found.append((target.id, node))
     return found
 

@@ -38,6 +38,10 @@ def is_among(code: int, landmarks: Collection[int]) -> bool:
     return code in landmarks or code - 1 in landmarks or code + 1 in landmarks
 
 
+def is_large(value: Any) -> bool:
+    return isinstance(value, (torch.Tensor, np.ndarray)) and math.prod(value.shape) > MOST_VALUES
+
+
 def pooled(pieces: Sequence[Summary]) -> int | None:
     """The `contents` of the value that these are the pieces of, if that is telling."""
     if not any(piece.is_telling and not piece.is_whole for piece in pieces):
@@ -52,7 +56,7 @@ def summaries_of(value: Any) -> list[Summary]:
         is_shape = isinstance(value, tuple) and all(type(item) is int for item in value)
         if is_shape or not all(isinstance(item, numbers.Real) for item in value):
             return [summary for item in value[-MOST_ITEMS:] for summary in summaries_of(item)]
-    elif not isinstance(value, (torch.Tensor, np.ndarray, numbers.Real)):
+    elif not isinstance(value, (torch.Tensor, np.ndarray, numbers.Real)) or is_large(value):
         return []
     try:
         if isinstance(value, torch.Tensor):
@@ -61,7 +65,7 @@ def summaries_of(value: Any) -> list[Summary]:
                     force=True
                 )
         array = np.asarray(value)
-        if array.dtype.kind not in "biuf" or not 0 < array.size <= MOST_VALUES:
+        if array.dtype.kind not in "biuf" or not array.size:
             return []
         return [] if np.isnan(array).any() else [_summary(array)]
     except (TypeError, RuntimeError, ValueError):  # Such as a sparse tensor, or one inside vmap.

@@ -16,6 +16,7 @@ EACH_STEP_AWAY = 0.2
 NEXT_TO_IT = 1.2
 CLEARED = 2.5
 LONGEST_PATH = 7
+MANY_OPERATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Suspicion:
             for statement, pieces in trace.history.items()
             if len(pieces) > 1 and (whole := pooled(pieces)) and is_among(whole, landmarks)
         }
-        computed = [execution for execution in trace.executions if not execution.is_copy]
+        computed = [execution for execution in trace.executions if execution.operations]
         self.cleared = ancestry(e for e in computed if self._is_known(e, exactly=True))
         self.cleared |= {e for e in trace.executions if self._is_known(e, exactly=True)}
         self.right = self.cleared | ancestry(
@@ -60,15 +61,15 @@ class Suspicion:
     def is_landmark(self, summary: Summary) -> bool:
         return is_among(summary.layout, self._landmarks)
 
-    def guess(self) -> Execution | None:
-        """The first wrong execution, unless the fault could as well be in what it was given."""
-        first = self.first
-        if first is None or first is self.crash or first.is_copy:
-            return None
+    def is_first_at_fault(self) -> bool:
+        """Whether the first wrong value is unlikely to come from a fault in what it was given."""
+        if not (first := self.first):
+            return False
         earlier = self.executions[: self.executions.index(first)]
         was_right_once = any(each.statement == first.statement for each in earlier)
-        doubts = [each for each in ancestry(first.sources) - self.cleared if _telling(each)]
-        return None if was_right_once or doubts else first
+        doubts = any(map(_telling, ancestry(first.sources) - self.cleared))
+        has_room_for_a_fault = not first.sources or first.operations >= MANY_OPERATIONS
+        return has_room_for_a_fault and not was_right_once and not doubts
 
     def is_right_before(self, statement: Position) -> bool:
         """Whether values are computed before this statement, and all are known to be right."""
@@ -81,7 +82,9 @@ class Suspicion:
         following = [start]
         for execution in self.executions[self.executions.index(start) + 1 :]:
             follows = any(source in following for source in execution.sources)
-            if execution.frame is start.frame and (follows or execution.statement == start.statement):
+            if execution.frame is start.frame and (
+                follows or execution.statement == start.statement
+            ):
                 following.append(execution)
         wrong = [each for each in following if each in self.wrong or not each.has_ended]
         # The first unknown value may be a matter of style, so the next is the better witness.
@@ -109,7 +112,7 @@ class Suspicion:
                 is_right = execution in self.right and execution not in direct
                 cost = NEXT_TO_IT if is_right else FEEDS_IT
             elif execution in self.wrong:
-                cost = min(FEEDS_IT + EACH_STEP_AWAY * later.index(execution.statement), CLEARED)
+                cost = min(FEEDS_IT + EACH_STEP_AWAY * later.index(execution.statement), NEXT_TO_IT)
             else:
                 cost = CLEARED if execution in self.cleared else DOUBTFUL
             # With no wrong value in sight, the right ones clear little.

@@ -16,10 +16,8 @@ TRACER = "__tracer__"
 # A fault shows in the first turns of a loop.
 MOST_EXECUTIONS = 400
 MOST_PROBES_OF_A_LINE = 2
-WATCHED = (
-    *(ast.Name, ast.Attribute, ast.Call, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare),
-    *(ast.Subscript, ast.IfExp, ast.ListComp, ast.List),
-)
+OPERATIONS = (ast.Call, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.Subscript)
+WATCHED = (*OPERATIONS, ast.Name, ast.Attribute, ast.IfExp, ast.ListComp, ast.List)
 
 
 class OutOfSteps(BaseException):
@@ -38,8 +36,8 @@ class Execution:
     value: Any = None
     results: list[Summary] = field(default_factory=list)
     has_ended: bool = False
-    # Whether it only hands on values that were there before.
-    is_copy: bool = False
+    # The calls, operators and indices in it. With none, it only hands values on.
+    operations: int = 0
 
 
 class Counter:
@@ -113,7 +111,7 @@ class Tracer(Counter):
             begun.value, begun.results, begun.has_ended = value, summaries_of(value), True
             self._setters |= {_variable(begun.frame, name): begun for name in flow.writes}
             self.history[begun.statement] += begun.results
-            begun.is_copy = flow.copies
+            begun.operations = flow.operations
             if flow.returns and self.running:
                 self.running[-1].sources.append(begun)
             self.executions.append(begun)
@@ -136,7 +134,7 @@ class _Flow:
     reads: list[str]
     writes: list[str]
     returns: bool
-    copies: bool
+    operations: int
 
 
 def _flow(statement: ast.stmt) -> _Flow:
@@ -149,14 +147,9 @@ def _flow(statement: ast.stmt) -> _Flow:
         changed += [expression.func.value] if isinstance(expression.func, ast.Attribute) else []
     writes += [name for part in changed for name in [*names_in(part)][:1]]
     reads += writes if isinstance(statement, ast.AugAssign) else []
-    copies = not isinstance(statement, ast.AugAssign) and _is_plain(expression)
-    return _Flow([*dict.fromkeys(reads)], writes, isinstance(statement, ast.Return), copies)
-
-
-def _is_plain(expression: ast.expr) -> bool:
-    if isinstance(expression, (ast.Tuple, ast.List)):
-        return all(map(_is_plain, expression.elts))
-    return isinstance(expression, ast.Name)
+    operations = sum(isinstance(node, OPERATIONS) for node in ast.walk(expression))
+    operations += isinstance(statement, ast.AugAssign)
+    return _Flow([*dict.fromkeys(reads)], writes, isinstance(statement, ast.Return), operations)
 
 
 def targets_of(statement: ast.stmt) -> list[ast.expr]:

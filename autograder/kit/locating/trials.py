@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ..judging.compare import first_difference, same_entry, same_form
 from ..recording.cases import Case, run_case
+from ..recording.places import Unavailable
 from ..recording.program import Program
 from ..records import Entry, Record
 from .snippets import Snippet
@@ -27,6 +28,17 @@ ORIGINAL_ALLOWED = 2_000_000
 
 class _Wrong(BaseException):
     """Ends a test at its first wrong result. Its argument says if that has the right form."""
+
+
+class _Check:
+    def __init__(self, expected: Record) -> None:
+        self._expected, self.right = expected.entries, 0
+
+    def __call__(self, entries: list[Entry]) -> None:
+        for yours, target in zip(entries[self.right :], self._expected[self.right :], strict=False):
+            if not same_entry(yours, target, target.notes):
+                raise _Wrong(same_form(yours, target))
+            self.right += 1
 
 
 @dataclass(frozen=True)
@@ -55,10 +67,14 @@ class Trials:
     def variables_of(self, snippet: Snippet) -> dict[str, Any]:
         return vars(self._program.load(snippet.file))
 
-    def trace(self, version: Version, case: Case) -> tuple[Tracer, Record]:
+    def trace(
+        self, version: Version, case: Case, expected: Record | None = None
+    ) -> tuple[Tracer, Record]:
+        """With `expected`, a family is traced no further than its first wrong result."""
         tracer = Tracer(self._allowed(version, case), version)
+        check = _Check(expected) if expected and case.spec.is_ranged else None
         with self._installed(version, tracer):
-            return tracer, run_case(case, self._program, self._seed)
+            return tracer, run_case(case, self._program, self._seed, after_check=check)
 
     def record(self, case: Case, banned: tuple[str, ...] = ()) -> Record:
         self._check_in()
@@ -75,22 +91,17 @@ class Trials:
         banned: tuple[str, ...] = (),
         probed: Collection[tuple[int, int]] = (),
     ) -> Outcome:
-        counter, right = Counter(self._allowed(version, case), probed), 0
-
-        def check(entries: list[Entry]) -> None:
-            nonlocal right
-            for yours, target in zip(entries[right:], expected.entries[right:], strict=False):
-                if not same_entry(yours, target, target.notes):
-                    raise _Wrong(same_form(yours, target))
-                right += 1
-
+        counter, check = Counter(self._allowed(version, case), probed), _Check(expected)
         self._check_in()
         try:
             with self._installed(version, counter):
                 record = run_case(
                     case, self._program, self._seed, banned, after_check=check, on_error=_raise
                 )
-            passes, ending = not record.banned and not first_difference(record, expected), (True, True)
+            passes, ending = (
+                not record.banned and not first_difference(record, expected),
+                (True, True),
+            )
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -101,7 +112,7 @@ class Trials:
         )
         if version == self.original:
             self._statements_run[case.spec.name] = counter.steps if passes else -counter.steps
-        return Outcome(passes, (right, *ending), counter.probes)
+        return Outcome(passes, (check.right, *ending), counter.probes)
 
     def _allowed(self, version: Version, case: Case) -> int:
         """A test that failed may have ended early, and an edge test may be large."""
@@ -118,7 +129,14 @@ class Trials:
             for snippet in version:
                 names = modules[snippet.file]
                 old, names[TRACER] = names.get(snippet.name), counter
-                exec(self._compile(snippet, names["__file__"], isinstance(counter, Tracer)), names)
+                # A helper that could not be defined at first need not stop the rest.
+                with (
+                    suppress(Exception, Unavailable) if snippet in self.original else nullcontext()
+                ):
+                    exec(
+                        self._compile(snippet, names["__file__"], isinstance(counter, Tracer)),
+                        names,
+                    )
                 for others in (
                     modules.values() if callable(old) else ()
                 ):  # They may have imported it.

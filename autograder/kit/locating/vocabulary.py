@@ -8,8 +8,10 @@ import re
 
 # At most these: a slip that shows in the source alone, and a common one.
 EVIDENT_SLIP, COMMON_SLIP = 0.5, 1.5
-# What is done to a value where it is used. Anything else is more often missing where it is computed.
-ADAPTS = re.compile(r".*(?:\.T|\.transpose\(.*\)|[+-] 1|\.log\(\)|\.long\(\)|\.clone\(\))|math\.pi .*")
+# What is done to a value where it is used. The rest is more often missing where it is computed.
+ADAPTS = re.compile(
+    r".*(?:\.T|\.transpose\(.*\)|[+-] 1|\.log\(\)|\.long\(\)|\.clone\(\))|math\.pi .*"
+)
 OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
@@ -19,21 +21,23 @@ OPERATORS: dict[type, str] = {
 }
 # Words or signs that are written for one another.
 CONFUSED = [
-    group.split(",") if "," in group else group.split()
-    for group in (
-        "+ - * /; / // %; * ** @; ** ^; & | ^; & and; | or; and or; < <= > >= == !=; is,is not; "
-        "in,not in; sin cos; tanh sigmoid relu gelu silu; tanh tan; tanh erf; exp log; log log2 log10; "
-        "sqrt rsqrt square; floor ceil round trunc int; abs relu; sum mean prod; sum cumsum; "
-        "sum norm; max min amax amin sum mean; max argmax argmin; max maximum minimum min; var std; "
-        "any all; softmax log_softmax sigmoid; zeros ones empty; zeros_like ones_like empty_like; "
-        "new_zeros new_ones; rand randn; rand_like randn_like; triu tril; cat stack; concatenate stack; "
-        "view reshape expand permute; transpose permute; expand repeat; repeat repeat_interleave tile; "
-        "chunk split; squeeze unsqueeze; sort argsort; append extend; gather scatter; size shape; "
-        "dot matmul outer; mm bmm matmul mul; clamp_min clamp_max; clone detach; train eval; "
-        "float double long bool; values indices; ReLU GELU SiLU Tanh Sigmoid; LayerNorm RMSNorm; "
-        "ModuleList Sequential; Linear Embedding; math np torch F; dim axis; min max; "
-        "attn_mask key_padding_mask; keepdim keepdims"
-    ).split("; ")
+    ["is", "is not"],
+    ["in", "not in"],
+    *map(
+        str.split,
+        """+ - * /; / // %; * ** @; ** ^; & | ^; & and; | or; and or; < <= > >= == !=; sin cos;
+        tanh sigmoid relu gelu silu; tanh tan; tanh erf; exp log; log log2 log10; sqrt rsqrt
+        square; floor ceil round trunc int; abs relu; sum mean prod; sum cumsum; sum norm; max
+        min amax amin sum mean; max argmax argmin; max maximum minimum min; var std; any all;
+        softmax log_softmax sigmoid; zeros ones empty; zeros_like ones_like empty_like;
+        new_zeros new_ones; rand randn; rand_like randn_like; triu tril; cat stack;
+        concatenate stack; view reshape expand permute; transpose permute; expand repeat;
+        repeat repeat_interleave tile; chunk split; squeeze unsqueeze; sort argsort; append
+        extend; gather scatter; size shape; dot matmul outer; mm bmm matmul mul; clamp_min
+        clamp_max; clone detach; train eval; float double long bool; values indices; ReLU GELU
+        SiLU Tanh Sigmoid; LayerNorm RMSNorm; ModuleList Sequential; Linear Embedding; math np
+        torch F; dim axis; min max; attn_mask key_padding_mask; keepdim keepdims""".split(";"),
+    ),
 ]
 IMPORTS = {
     "math": "import math",
