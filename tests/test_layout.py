@@ -12,7 +12,7 @@ DESIGN = (PACKAGE.parent / "docs/design.md").read_text(encoding="utf-8")
 # Such as "kit.recording" and "course", in the order of the design's table.
 STAGES = [s.replace("/", ".") for s in re.findall(r"^\| `([\w/]+)/` \|", DESIGN, re.MULTILINE)]
 # What a release's own files import. They put the kit's stages together.
-KIT_ENTRIES = {"kit.plugin", "kit.commands", "kit.notebook"}
+KIT_ENTRIES = {"kit.plugin", "kit.commands", "kit.notebook", "kit.examples"}
 TREES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
     for path in PACKAGE.rglob("*.py")

@@ -69,7 +69,7 @@ class Locator:
             location = LOCATION.validate_json(self._supervisor.locate(work, quest))
         except ValidationError:
             return None
-        lines = [slip.line for slip in location.slips] + [each.line for each in location.notices]
+        lines = [slip.line for slip in location.slips] + [each.line for each in location.oddities]
         lines += filter(None, [location.suspect, location.first_unknown])
         is_sound = all(line.file in spec.files and 0 < line.number < 10**6 for line in lines)
         return location if is_sound and len(location.slips) <= 2 else None

@@ -97,4 +97,4 @@ def _line_alone(found: Location, work: Work) -> Location:
     file, number = found.suspect.file, found.suspect.number
     text = "".join(source_text(work.sources.get(file, b"")).split("\n")[number - 1 : number])
     line = SourceLine(file, number, text.strip()[:TEXT_LIMIT])
-    return Location(line, [Slip(line, "")] * len(found.slips))
+    return Location(line, slips=[Slip(line, "")] * len(found.slips))

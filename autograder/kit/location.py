@@ -28,7 +28,7 @@ class Slip:
     alone: Repaired = field(default_factory=dict)
 
 
-class NoticeKind(TextEnum):
+class OddityKind(TextEnum):
     UNUSED_ARGUMENT = "unused_argument"
     DEFINED_TWICE = "defined_twice"
     NO_EFFECT = "no_effect"
@@ -37,10 +37,10 @@ class NoticeKind(TextEnum):
 
 
 @dataclass(frozen=True)
-class Notice:
+class Oddity:
     """Something suspect that shows in the source alone."""
 
-    kind: NoticeKind
+    kind: OddityKind
     line: SourceLine
     name: str = ""
 
@@ -65,5 +65,5 @@ class Location:
     repaired: Repaired = field(default_factory=dict)
     # Whether it returns zeros, an argument, or the same thing for every input.
     shows_no_effort: bool = False
-    notices: list[Notice] = field(default_factory=list)
+    oddities: list[Oddity] = field(default_factory=list)
     smallest: Example | None = None

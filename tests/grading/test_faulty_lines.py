@@ -67,7 +67,7 @@ def test_numpy_and_plain_python_are_traced_too(marker):
 
 
 def test_a_known_mistake_keeps_its_explanation_and_gains_its_line(attention):
-    files, result = graded(attention, "causal_mask", edits={"j > i +": "j >= i +"})
+    files, result = graded(attention, "causal_mask", edits={"return j > i": "return j >= i"})
     assert result.mistake == "mask-blocks-diagonal" and "Likely cause" in result.message
     assert "j >= i" in pointed_at(files, result)
     assert "Smallest input that shows it:\n    causal_mask(" in result.message

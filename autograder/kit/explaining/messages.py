@@ -64,7 +64,7 @@ def conclusion(verdict: Verdict) -> list[str]:
     lines = pointer(location) + (causes(verdict.mistakes) or _broken_properties(verdict))
     if verdict.matches and not verdict.matches[0].is_exact and not location.slips:
         lines.append(_("There may be another mistake, so run the tests again once this is fixed."))
-    lines += [*remarks(location.notices), *smallest_input(location.smallest)]
+    lines += [*remarks(location.oddities), *smallest_input(location.smallest)]
     if verdict.search_was_cut_short:
         lines.append(_("The search for the faulty line could not be finished."))
     if verdict.fails_only_edges:

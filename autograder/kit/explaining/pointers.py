@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..i18n import _
-from ..location import Example, Location, Notice, NoticeKind, SourceLine
+from ..location import Example, Location, Oddity, OddityKind, SourceLine
 
 MOST_NOTICED_LINES = 4
 
@@ -62,21 +62,21 @@ def smallest_input(example: Example | None) -> list[str]:
     ]
 
 
-def remarks(notices: Sequence[Notice]) -> Iterator[str]:
-    for kind in dict.fromkeys(notice.kind for notice in notices):
-        alike = [notice for notice in notices if notice.kind == kind]
+def remarks(oddities: Sequence[Oddity]) -> Iterator[str]:
+    for kind in dict.fromkeys(oddity.kind for oddity in oddities):
+        alike = [oddity for oddity in oddities if oddity.kind == kind]
         yield _remark(kind).format(names=", ".join(dict.fromkeys(each.name for each in alike)))
-        if kind != NoticeKind.UNUSED_ARGUMENT:
+        if kind != OddityKind.UNUSED_ARGUMENT:
             yield from (_quoted(each.line) for each in alike[:MOST_NOTICED_LINES])
 
 
-def _remark(kind: NoticeKind) -> str:
+def _remark(kind: OddityKind) -> str:
     return {
-        NoticeKind.UNUSED_ARGUMENT: _("Your code never uses {names}, which it is given."),
-        NoticeKind.DEFINED_TWICE: _("{names} is defined twice, and only this last one counts:"),
-        NoticeKind.NO_EFFECT: _("This has no effect, because its result is not stored anywhere:"),
-        NoticeKind.ARROW: _("Python assigns with =. It reads <- as a comparison, with no effect:"),
-        NoticeKind.LOCAL_LAYER: _(
+        OddityKind.UNUSED_ARGUMENT: _("Your code never uses {names}, which it is given."),
+        OddityKind.DEFINED_TWICE: _("{names} is defined twice, and only this last one counts:"),
+        OddityKind.NO_EFFECT: _("This has no effect, because its result is not stored anywhere:"),
+        OddityKind.ARROW: _("Python assigns with =. It reads <- as a comparison, with no effect:"),
+        OddityKind.LOCAL_LAYER: _(
             "A local variable is lost when __init__ ends. Store {names} on self:"
         ),
     }[kind]

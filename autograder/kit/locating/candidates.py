@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from .changes import Change, changes_of
+from .changes import SmallChange, changes_of
 from .context import Context, Surroundings
 from .previews import Preview, Previewer
 from .snippets import DEFINITIONS, Snippet, main_field
@@ -30,8 +30,8 @@ class Fault(Enum):
 
 
 @dataclass(frozen=True)
-class Candidate:
-    change: Change
+class RankedChange:
+    change: SmallChange
     cost: float
     previewer: Previewer
 
@@ -46,12 +46,12 @@ class Candidates:
         self._all = sorted(found, key=lambda candidate: candidate.cost)
 
     def in_order(
-        self, is_wanted: Callable[[Change], bool], steps: int
-    ) -> Iterator[tuple[Change, Preview | None]]:
+        self, is_wanted: Callable[[SmallChange], bool], steps: int
+    ) -> Iterator[tuple[SmallChange, Preview | None]]:
         """A change with a promising preview comes at once. The others share half of the steps."""
         trials, start, spent_on_others = self._trials, self._trials.steps, 0
         ahead = deque(enumerate(each for each in self._all if is_wanted(each.change)))
-        others: list[tuple[float, int, Change, Preview | None]] = []
+        others: list[tuple[float, int, SmallChange, Preview | None]] = []
         while (ahead or others) and (spent := trials.steps - start) < steps:
             if others and (not ahead or 2 * spent_on_others < spent):
                 yield heapq.heappop(others)[2:]
@@ -77,12 +77,12 @@ class Candidates:
             return all(map(self._suspicion.is_landmark, preview.own))
         return any(map(self._suspicion.is_news, preview.own + preview.later))
 
-    def _preview(self, candidate: Candidate) -> Preview | None:
+    def _preview(self, candidate: RankedChange) -> Preview | None:
         preview = candidate.previewer.of(candidate.change.expression)
         self._trials.steps += 1 + len(candidate.previewer.path) * bool(preview)
         return preview
 
-    def _of(self, snippet: Snippet, surroundings: Surroundings) -> Iterator[Candidate]:
+    def _of(self, snippet: Snippet, surroundings: Surroundings) -> Iterator[RankedChange]:
         module, placed = self._trials.variables_of(snippet), list(_statements(snippet))
         statements = {snippet.position(each): each for each, _block, _parent in placed}
         for statement, block, parent in placed:
@@ -98,7 +98,7 @@ class Candidates:
             at = Context(snippet, path[0].variables if path else {}, module, surroundings)
             previewer = Previewer(path[:1] if is_control else path, statements, snippet, module)
             for change in changes_of(statement, block, parent, at):
-                yield Candidate(change, cost + change.cost, previewer)
+                yield RankedChange(change, cost + change.cost, previewer)
 
 
 def _statements(snippet: Snippet) -> Iterator[tuple[ast.stmt, Sequence[ast.stmt], ast.AST]]:

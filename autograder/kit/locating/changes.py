@@ -20,7 +20,7 @@ MOST_EXCHANGED = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class SmallChange:
     cost: float
     snippet: Snippet
     statement: ast.stmt
@@ -56,7 +56,7 @@ class Change:
         ]
         return "\n".join(changed)
 
-    def undone_in(self, later: "Change") -> "Change | None":
+    def undone_in(self, later: "SmallChange") -> "SmallChange | None":
         """A later change, as it would be without this one. None if they overlap."""
         if later.snippet.number != self.snippet.number:
             return later
@@ -88,7 +88,7 @@ def _head_end(statement: ast.stmt, snippet: Snippet) -> int:
 
 def changes_of(
     statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context
-) -> Iterator[Change]:
+) -> Iterator[SmallChange]:
     """`block` is the list of statements that holds it, and `parent` holds that."""
     snippet = at.snippet
     field = main_field(statement)
@@ -99,29 +99,29 @@ def changes_of(
             breaks = snippet.text.count("\n", start, end)
             for cost, text in options_for(node, at):
                 padding = "\n" * (breaks - text.count("\n"))
-                yield Change(cost, snippet, statement, start, end, f"({text}{padding})")
+                yield SmallChange(cost, snippet, statement, start, end, f"({text}{padding})")
     if field:
         yield from _exchanges(statement, getattr(statement, field), at)
     start, end = snippet.span(statement)
     for cost, text in _whole(statement, block, parent, at):
         padding = "\n" * (snippet.text.count("\n", start, end) - text.count("\n"))
-        yield Change(cost, snippet, statement, start, end, text + padding)
+        yield SmallChange(cost, snippet, statement, start, end, text + padding)
     yield from _moves(statement, block, parent, snippet)
 
 
-def _exchanges(statement: ast.stmt, root: ast.expr, at: Context) -> Iterator[Change]:
+def _exchanges(statement: ast.stmt, root: ast.expr, at: Context) -> Iterator[SmallChange]:
     """Two variables are each in the other's place, or one stands for another all along the line."""
     snippet, (start, end) = at.snippet, at.snippet.span(root)
     names = [node for node in _expressions(root) if at.text(node) in at.atoms]
     names.sort(key=snippet.span)
 
-    def renamed(cost: float, new: dict[ast.expr, str]) -> Change:
+    def renamed(cost: float, new: dict[ast.expr, str]) -> SmallChange:
         text, shift = at.text(root), -start
         for node in filter(new.__contains__, names):
             first, last = snippet.span(node)
             text = text[: first + shift] + new[node] + text[last + shift :]
             shift += len(new[node]) - (last - first)
-        return Change(cost, snippet, statement, start, end, text)
+        return SmallChange(cost, snippet, statement, start, end, text)
 
     for a, b in itertools.combinations(names[:MOST_EXCHANGED], 2):
         if at.text(a) != at.text(b) and kind_of(at.value(a)) == kind_of(at.value(b)):
@@ -213,7 +213,7 @@ def _with_a_neighbour(
         if name in IMPORTS and name not in at.module:
             yield 0.2, f"{IMPORTS[name]}; {text}"
     if "self" in at.variables and "_modules" not in getattr(at.variables["self"], "__dict__", ()):
-        yield 0.5, f"super().__init__(); {text}"
+        yield 1, f"super().__init__(); {text}"
     calls = {"zero_grad": 1 if ".backward(" in text else 3, "step": 2.6, "backward": 2.6}
     calls |= {"train": 1, "eval": 1} if is_first else {}
     for name, value in at.atoms.items():
@@ -235,7 +235,7 @@ def _with_a_neighbour(
 
 def _moves(
     statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, snippet: Snippet
-) -> Iterator[Change]:
+) -> Iterator[SmallChange]:
     """It changes places with the next, or is indented once more or once less."""
     index = block.index(statement)
     start, end = snippet.span(statement)
@@ -250,23 +250,23 @@ def _moves(
     if index + 1 < len(block):
         next_start, next_end = snippet.span(block[index + 1])
         between, following = snippet.text[end:next_start], snippet.text[next_start:next_end]
-        yield Change(1.8, snippet, statement, start, next_end, following + between + text)
+        yield SmallChange(1.8, snippet, statement, start, next_end, following + between + text)
     elif index and isinstance(parent, (*LOOPS, ast.If, ast.With)):
-        yield Change(1, snippet, statement, line_start, end, at_level_of(parent))
+        yield SmallChange(1, snippet, statement, line_start, end, at_level_of(parent))
     if (
         hasattr(statement, "body")
         and index + 1 == len(block)
         and isinstance(parent, ast.FunctionDef)
     ):
         for name in dict.fromkeys(names_in(parent, ast.Store)):  # Nothing is returned after a loop.
-            yield Change(2, snippet, statement, end, end, f"\n{indent}return {name}")
+            yield SmallChange(2, snippet, statement, end, end, f"\n{indent}return {name}")
     if index and isinstance(before := block[index - 1], (*LOOPS, ast.If)):
-        yield Change(1.3, snippet, statement, line_start, end, at_level_of(before.body[0]))
+        yield SmallChange(1.3, snippet, statement, line_start, end, at_level_of(before.body[0]))
     if isinstance(parent, LOOPS) and not index and len(block) > 1:  # It belongs above the loop.
         loop_start = snippet.span(parent)[0]
         header = snippet.text[loop_start:line_start].rstrip()
         moved = f"{at_level_of(parent).lstrip()}\n{_indent_of(parent, snippet)}{header}"
-        yield Change(1.8, snippet, statement, loop_start, end, moved)
+        yield SmallChange(1.8, snippet, statement, loop_start, end, moved)
 
 
 def _indent_of(statement: ast.stmt, snippet: Snippet) -> str:

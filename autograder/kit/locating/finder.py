@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from unittest import mock
 
-from ..location import Location, NoticeKind, Slip
+from ..location import Location, OddityKind, Slip
 from ..recording.cases import Case
 from ..recording.output import quietly
 from ..recording.program import Program
 from .candidates import Fault
-from .changes import Change
+from .changes import SmallChange
 from .clues import Quest
 from .effort import Call, shows_no_effort
-from .notices import notices_in
+from .oddities import oddities_in
 from .repairing import Search
 from .smallest import smallest_failure
 from .snippets import files_with, snippets_of
 from .trials import Trials, with_snippet
 
-MOST_NOTICES = 12
+MOST_ODDITIES = 12
 STEPS_FOR_ONE_SLIP = 20_000
 STEPS_FOR_A_SECOND = 8_000
 MOST_FIRST_SLIPS = 3
@@ -36,7 +36,7 @@ def locate(
     if not original:
         return Location()
     cases = [case for case in cases if case.spec.name in quest.expected]
-    notices = [n for each in original for n in notices_in(each, program.sources[each.file])]
+    oddities = [n for each in original for n in oddities_in(each, program.sources[each.file])]
     trials = Trials(program, original, quest.seed, check_in)
     calls: list[Call] = []
     with quietly():
@@ -44,7 +44,7 @@ def locate(
             search = Search(trials, original, cases, quest)
         found = Location(
             shows_no_effort=shows_no_effort(calls),
-            notices=notices[:MOST_NOTICES],
+            oddities=oddities[:MOST_ODDITIES],
             smallest=smallest_failure(trials, cases, quest.clues.ladder),
         )
         if not search.failing:
@@ -57,7 +57,7 @@ def locate(
     return _with_slips(found, search, changes, program)
 
 
-def _repair(search: Search) -> list[Change]:
+def _repair(search: Search) -> list[SmallChange]:
     """No pair is tried until the single changes have been, since a pair earns less."""
     if change := search.find(STEPS_FOR_ONE_SLIP):
         return [change]
@@ -70,9 +70,9 @@ def _repair(search: Search) -> list[Change]:
 
 
 def _with_slips(
-    found: Location, search: Search, changes: list[Change], program: Program
+    found: Location, search: Search, changes: list[SmallChange], program: Program
 ) -> Location:
-    def files(*made: Change) -> dict[str, str]:
+    def files(*made: SmallChange) -> dict[str, str]:
         version = search.version
         for change in made:
             version = with_snippet(version, change.applied())
@@ -93,8 +93,8 @@ def _with_slips(
 
 def _with_a_guess(found: Location, search: Search) -> Location:
     """A wrong line is worse than none, so weak evidence gives only a place to start from."""
-    kinds = NoticeKind.ARROW, NoticeKind.NO_EFFECT, NoticeKind.LOCAL_LAYER
-    lines = [notice.line for notice in found.notices if notice.kind in kinds]
+    kinds = OddityKind.ARROW, OddityKind.NO_EFFECT, OddityKind.LOCAL_LAYER
+    lines = [oddity.line for oddity in found.oddities if oddity.kind in kinds]
     lines += [lead.change.line for lead in search.best_leads() if lead.is_convincing]
     if lines:
         return replace(found, suspect=lines[0])

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from ..recording.cases import Case
 from ..statuses import StopKind
 from .candidates import Candidates, Fault
-from .changes import Change
+from .changes import SmallChange
 from .clues import Quest
 from .previews import Preview
 from .summaries import is_large
 from .suspects import Suspicion, ancestry
-from .trials import Outcome, Trials, Version, with_snippet
+from .trials import TrialResult, Trials, Version, with_snippet
 from .vocabulary import COMMON_SLIP
 
 STEPS_FOR_A_LIKELIER = 5_000
@@ -23,7 +23,7 @@ MOST_PROBED_LINES = 6
 class Lead:
     """A change that brings the code closer to right."""
 
-    change: Change
+    change: SmallChange
     tests_mended: int
     landmarks_reached: int
     gets_further: bool
@@ -54,7 +54,7 @@ class Search:
         self.failing = [case for case in cases if not self._outcomes[case.spec.name].passes]
         self._passing = [case for case in cases if self._outcomes[case.spec.name].passes]
         self._leads: list[Lead] = []
-        self._tried: set[Change] = set()
+        self._tried: set[SmallChange] = set()
         if self.failing:
             self.test = min(self.failing, key=self._inaptness)
             self._trace, record = trials.trace(
@@ -66,7 +66,7 @@ class Search:
             )
             self.suspicion = Suspicion(self._trace, landmarks, crashed)
 
-    def find(self, steps: int) -> Change | None:
+    def find(self, steps: int) -> SmallChange | None:
         """A change with which every test passes.
 
         A fault can often be made up for further down, so the lines above get a second look.
@@ -78,7 +78,7 @@ class Search:
             repair = likelier
         return repair
 
-    def after(self, change: Change) -> "Search":
+    def after(self, change: SmallChange) -> "Search":
         version = with_snippet(self.version, change.applied())
         return Search(self._trials, version, self._cases, self._quest)
 
@@ -89,7 +89,7 @@ class Search:
             best.setdefault(lead.change.statement, lead)
         return list(best.values())
 
-    def _likelier_than(self, repair: Change) -> Change | None:
+    def _likelier_than(self, repair: SmallChange) -> SmallChange | None:
         mended = (e for e in self.suspicion.executions if e.statement == repair.position)
         above = {execution.statement for execution in ancestry(mended)} - {repair.position}
         return self._first_repair(
@@ -97,7 +97,9 @@ class Search:
             lambda change: change.position in above and change.cost < repair.cost,
         )
 
-    def _first_repair(self, steps: int, is_wanted: Callable[[Change], bool]) -> Change | None:
+    def _first_repair(
+        self, steps: int, is_wanted: Callable[[SmallChange], bool]
+    ) -> SmallChange | None:
         before = self._outcomes[self.test.spec.name]
         wrong = dict.fromkeys(execution.statement[:2] for execution in self.suspicion.wrong)
         probed = list(wrong)[:MOST_PROBED_LINES]
@@ -124,7 +126,7 @@ class Search:
                 self._leads.append(lead)
         return None
 
-    def _runs_once(self, change: Change) -> bool:
+    def _runs_once(self, change: SmallChange) -> bool:
         return sum(e.statement == change.position for e in self.suspicion.executions) == 1
 
     def _tests_mended(self, version: Version) -> int:
@@ -141,7 +143,7 @@ class Search:
         case: Case,
         banned: tuple[str, ...] = (),
         probed: Sequence[tuple[int, int]] = (),
-    ) -> Outcome:
+    ) -> TrialResult:
         return self._trials.outcome(
             version, case, self._quest.expected[case.spec.name], banned, probed
         )

@@ -42,7 +42,7 @@ class _Check:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     passes: bool
     # How far the test gets: its right entries, whether the next comes, and if in the right form.
     progress: tuple[int, bool, bool]
@@ -90,7 +90,7 @@ class Trials:
         expected: Record,
         banned: tuple[str, ...] = (),
         probed: Collection[tuple[int, int]] = (),
-    ) -> Outcome:
+    ) -> TrialResult:
         counter, check = Counter(self._allowed(version, case), probed), _Check(expected)
         self._check_in()
         try:
@@ -112,7 +112,7 @@ class Trials:
         )
         if version == self.original:
             self._statements_run[case.spec.name] = counter.steps if passes else -counter.steps
-        return Outcome(passes, (check.right, *ending), counter.probes)
+        return TrialResult(passes, (check.right, *ending), counter.probes)
 
     def _allowed(self, version: Version, case: Case) -> int:
         """A test that failed may have ended early, and an edge test may be large."""

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from ..location import Notice, NoticeKind
+from ..location import Oddity, OddityKind
 from ..recording.compiling import FUNCTIONS
 from .snippets import DEFINITIONS, Snippet, blocks_in, names_in, top_level
 
@@ -12,33 +12,33 @@ PURE_METHODS = """masked_fill view reshape transpose permute unsqueeze squeeze c
     detach clone clamp flatten softmax tanh exp sum mean astype""".split()
 
 
-def notices_in(snippet: Snippet, source: bytes) -> Iterator[Notice]:
+def oddities_in(snippet: Snippet, source: bytes) -> Iterator[Oddity]:
     if (
         sum(name == snippet.name and isinstance(n, DEFINITIONS) for name, n in top_level(source))
         > 1
     ):
-        yield Notice(NoticeKind.DEFINED_TWICE, snippet.source_line(1), snippet.name)
+        yield Oddity(OddityKind.DEFINED_TWICE, snippet.source_line(1), snippet.name)
     for block in blocks_in(snippet.node):
         for kind, node, name in _in_block(block):
-            yield Notice(kind, snippet.source_line(node.lineno), name)
+            yield Oddity(kind, snippet.source_line(node.lineno), name)
     for function in ast.walk(snippet.node):
         if isinstance(function, FUNCTIONS):
             for kind, line, name in _in_function(function):
-                yield Notice(kind, snippet.source_line(line), name)
+                yield Oddity(kind, snippet.source_line(line), name)
 
 
-def _in_block(block: Sequence[ast.stmt]) -> Iterator[tuple[NoticeKind, ast.stmt, str]]:
+def _in_block(block: Sequence[ast.stmt]) -> Iterator[tuple[OddityKind, ast.stmt, str]]:
     defined = set()
     for statement in block:
         match statement:
             case ast.FunctionDef(name) if not statement.decorator_list:
                 if name in defined:
-                    yield NoticeKind.DEFINED_TWICE, statement, name
+                    yield OddityKind.DEFINED_TWICE, statement, name
                 defined.add(name)
             case ast.Expr(ast.Compare(_, [ast.Lt()], [right])) if ast.unparse(right)[0] == "-":
-                yield NoticeKind.ARROW, statement, ""
+                yield OddityKind.ARROW, statement, ""
             case ast.Expr(value) if _has_no_effect(value):
-                yield NoticeKind.NO_EFFECT, statement, ""
+                yield OddityKind.NO_EFFECT, statement, ""
 
 
 def _has_no_effect(value: ast.expr) -> bool:
@@ -55,15 +55,15 @@ def _may_be_a_tensor(call: ast.Call) -> bool:
 
 def _in_function(
     function: ast.FunctionDef | ast.AsyncFunctionDef,
-) -> Iterator[tuple[NoticeKind, int, str]]:
+) -> Iterator[tuple[OddityKind, int, str]]:
     if isinstance(function.body[-1], ast.Raise):
         return  # It is not started.
     read = set(names_in(function))
     read |= {ast.unparse(n.target) for n in ast.walk(function) if isinstance(n, ast.AugAssign)}
     for argument in (*function.args.args, *function.args.kwonlyargs):
         if argument.arg not in (*read, "self", "cls") and not argument.arg.startswith("_"):
-            yield NoticeKind.UNUSED_ARGUMENT, argument.lineno, argument.arg
+            yield OddityKind.UNUSED_ARGUMENT, argument.lineno, argument.arg
     for statement in function.body if function.name == "__init__" else ():
         match statement:
             case ast.Assign([ast.Name(name)], ast.Call()) if name not in read:
-                yield NoticeKind.LOCAL_LAYER, statement.lineno, name
+                yield OddityKind.LOCAL_LAYER, statement.lineno, name
