@@ -9,11 +9,13 @@ import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
 import resvg_py
 
+from autograder.kit.locating.clues import CLUES_PATH
 from autograder.kit.release import as_array
 from autograder.kit.startup import RECORDS_PATH
 
@@ -45,22 +47,43 @@ def _as_png(svg: bytes) -> bytes:
 
 
 def packed(files: Mapping[str, bytes]) -> str:
-    """A compressed zip, on one line: a cell that is unfolded shows all the lines that it has."""
-    files = {**files, RECORDS_PATH: _first_seed_only(files[RECORDS_PATH])}
-    return base64.b64encode(lzma.compress(_zipped(files, zipfile.ZIP_STORED))).decode()
+    """A compressed zip, on one line: a cell that is unfolded shows all the lines that it has.
 
-
-def _first_seed_only(records: bytes) -> bytes:
-    """Halves the records. A server with nginx's defaults refuses to save a notebook over 1 MB."""
-    with zipfile.ZipFile(io.BytesIO(records)) as archive:
-        kept = {name: archive.read(name) for name in archive.namelist() if name.startswith("0.")}
-        manifest = json.loads(np.load(io.BytesIO(archive.read("manifest.npy"))).tobytes())
-    np.save(file := io.BytesIO(), as_array(manifest | {"seeds": manifest["seeds"][:1]}))
-    return _zipped({"manifest.npy": file.getvalue(), **kept}, zipfile.ZIP_LZMA)
-
-
-def _zipped(files: Mapping[str, bytes], method: int) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    A server with nginx's defaults refuses to save a notebook over 1 MB.
+    """
+    arrays = {
+        RECORDS_PATH: _fewer_records(files[RECORDS_PATH]),
+        CLUES_PATH: _arrays(files[CLUES_PATH]),
+    }
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
         for path, data in files.items():
-            archive.writestr(zipfile.ZipInfo(path), data, method)
+            archive.writestr(zipfile.ZipInfo(path), _npz(arrays[path]) if path in arrays else data)
+    return base64.b85encode(lzma.compress(zipped.getvalue())).decode()
+
+
+def _fewer_records(records: bytes) -> dict[str, np.ndarray]:
+    """The first seed's alone, with the mistakes' fractions to six digits."""
+    stored = _arrays(records)
+    manifest = json.loads(stored["manifest"].tobytes())
+    kept = {name: array for name, array in stored.items() if name.startswith("0.")}
+    for name in (name.removesuffix(".index") for name in kept if name.endswith(".index")):
+        index = json.loads(kept[f"{name}.index"].tobytes())
+        mistaken = kept[f"{name}.numbers"][
+            sum(size for variant, *_, size in index if not variant) :
+        ]
+        is_fraction, bits = (
+            np.isfinite(mistaken) & (mistaken != mistaken.round()),
+            mistaken.view(np.uint32),
+        )
+        bits[is_fraction] = (bits[is_fraction] + 8) // 16 * 16
+    return {"manifest": as_array(manifest | {"seeds": manifest["seeds"][:1]}), **kept}
+
+
+def _arrays(npz: bytes) -> dict[str, np.ndarray]:
+    return dict(np.load(io.BytesIO(npz)))
+
+
+def _npz(arrays: Mapping[str, Any]) -> bytes:
+    """Uncompressed, since the whole is compressed better at once."""
+    np.savez(file := io.BytesIO(), **arrays)
     return file.getvalue()

@@ -35,7 +35,7 @@ if os.path.basename(os.getcwd()) != "{folder}":
     os.makedirs("{folder}", exist_ok=True)
     os.chdir("{folder}")
 archive = """{archive}"""
-zipfile.ZipFile(io.BytesIO(lzma.decompress(base64.b64decode(archive)))).extractall()
+zipfile.ZipFile(io.BytesIO(lzma.decompress(base64.b85decode(archive)))).extractall()
 sys.path.insert(0, os.getcwd())
 {import_check}, use_cells
 

@@ -76,7 +76,7 @@ def test_a_known_mistake_keeps_its_explanation_and_gains_its_line(attention):
 def test_two_slips_keep_the_square_and_the_first_is_told(marker):
     block = marker("transformer_block")
     code = """class TransformerBlock(nn.Module):
-    def __init__(self, d_model, n_heads, d_ff, dropout=0.1):
+    def __init__(self, d_model, n_heads=8, d_ff=2048, dropout=0.1):
         super().__init__()
         self.norm1, self.norm2 = nn.LayerNorm(d_model), nn.LayerNorm(d_model)
         self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)

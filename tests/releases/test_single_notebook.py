@@ -127,7 +127,7 @@ def test_it_holds_its_figures_and_no_solution(path):
     notebook = nbformat.read(path, 4)
     images = re.findall(r"!\[[^\]]*\]\((.{14})", "".join(c.source for c in notebook.cells))
     assert set(images) == {"data:image/png"}
-    packed = lzma.decompress(base64.b64decode(code_cells(notebook)[0].source.split('"""')[1]))
+    packed = lzma.decompress(base64.b85decode(code_cells(notebook)[0].source.split('"""')[1]))
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     sent = read_submission(path, ATTENTION)

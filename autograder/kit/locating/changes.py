@@ -27,14 +27,11 @@ class SmallChange:
     start: int
     end: int
     text: str
+    # Whether the source alone shows that it is needed, as where a result is thrown away.
+    is_evident: bool = False
 
     def applied(self) -> Snippet:
         return self.snippet.spliced(self.start, self.end, self.text)
-
-    @property
-    def is_evident(self) -> bool:
-        """Whether it mends a statement that had no effect."""
-        return isinstance(self.statement, ast.Expr) and self.cost <= EVIDENT_SLIP
 
     @property
     def position(self) -> Position:
@@ -105,7 +102,9 @@ def changes_of(
     start, end = snippet.span(statement)
     for cost, text in _whole(statement, block, parent, at):
         padding = "\n" * (snippet.text.count("\n", start, end) - text.count("\n"))
-        yield SmallChange(cost, snippet, statement, start, end, text + padding)
+        yield SmallChange(
+            cost, snippet, statement, start, end, text + padding, cost <= EVIDENT_SLIP
+        )
     yield from _moves(statement, block, parent, snippet)
 
 
@@ -151,7 +150,7 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
 
 def _whole(statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context) -> Options:
     text = at.text(statement)
-    yield 0.5 if isinstance(statement, ast.Raise) else 1.8, "pass"
+    yield 0.6 if isinstance(statement, ast.Raise) else 1.8, "pass"
     match statement:
         case ast.AugAssign(target, op, value):
             name, sign = at.text(target), OPERATORS[type(op)]

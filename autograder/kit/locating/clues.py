@@ -5,6 +5,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Quest:
 
 
 def pack_clues(by_exercise: Mapping[str, Clues]) -> bytes:
-    arrays = {"manifest": as_array({"format": CLUES_FORMAT})}
+    arrays: dict[str, Any] = {"manifest": as_array({"format": CLUES_FORMAT})}
     for exercise, clues in by_exercise.items():
         # Each landmark is stored once, with the tests that have it, as the gap from the one before.
         codes = sorted(set().union(*clues.landmarks.values()))
@@ -48,7 +49,7 @@ def pack_clues(by_exercise: Mapping[str, Clues]) -> bytes:
         arrays[f"{exercise}.index"] = as_array([list(clues.landmarks), ladder])
         arrays[f"{exercise}.gaps"] = gaps.view(np.uint8).reshape(-1, 4).T.copy()
         arrays[f"{exercise}.holders"] = np.packbits(np.array(holders, bool, ndmin=2), axis=1)
-    np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **arrays)
+    np.savez_compressed(file := io.BytesIO(), **arrays)
     return file.getvalue()
 
 

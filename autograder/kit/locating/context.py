@@ -91,6 +91,7 @@ class Context:
             is_own = "__used__" in getattr(value, "__globals__", ()) and not isinstance(value, type)
             if (is_own or type(value) in (int, float)) and name != self.snippet.name:
                 found.setdefault(name, value)
+        found.pop("self.forward", None)  # The tests put it there, to watch the calls.
         return {name: value for name, value in found.items() if not name.startswith((".", "__"))}
 
     @functools.cached_property

@@ -22,7 +22,6 @@ MOST_ODDITIES = 12
 STEPS_FOR_ONE_SLIP = 20_000
 STEPS_FOR_A_SECOND = 8_000
 MOST_FIRST_SLIPS = 3
-DEBUG = {}
 
 
 def locate(
@@ -49,8 +48,6 @@ def locate(
         )
         if not search.failing:
             return found
-        DEBUG["search"] = search
-        DEBUG["tests"] = trials
         changes = _repair(search)
     if not changes:
         return _with_a_guess(found, search)
