@@ -2,11 +2,13 @@
 
     python benchmarks/watch.py [ASSIGNMENT ...]
 
-Each file holds the reference solution, so that all its tests run to their end.
+Each file holds the reference solution, so that all its tests run to their end. A save changes either
+one exercise, in turn, or the top level, after which all of the file's tests run again.
 """
 
 import os
 import platform
+import random
 import re
 import statistics
 import subprocess
@@ -23,6 +25,7 @@ from autograder.releases.contents import build_release
 from autograder.releases.folder import write_folder
 
 SAVES = 10
+MARKER = b"### BEGIN SOLUTION"
 LAST_LINE = re.compile(r"\d\d:\d\d:\d\d ")
 
 
@@ -35,21 +38,25 @@ def measure(assignment: Assignment, folder: Path) -> Iterator[str]:
         def wait_for_result() -> None:
             next(line for line in watch.stdout if LAST_LINE.match(line))
 
-        def cpu_seconds() -> float:
-            return sum(sum(each.cpu_times()[:2]) for each in [watch, *watch.children(True)])
-
         try:
             wait_for_result()
             for file in assignment.student_files:
-                times, cpu = [], cpu_seconds()
-                for number in range(SAVES):
-                    time.sleep(0.1 + number * 0.013)  # At varied moments between two polls.
+                head, *bodies = solutions[file].split(MARKER)
+
+                def seconds(text: bytes, file: str = file) -> float:
+                    time.sleep(random.uniform(0.1, 0.2))  # At varied moments between two polls.
                     start = time.perf_counter()
-                    (folder / file).write_bytes(solutions[file] + b"EDIT = %d\n" % number)
+                    (folder / file).write_bytes(text)
                     wait_for_result()
-                    times.append(time.perf_counter() - start)
-                cpu = (cpu_seconds() - cpu) / SAVES
-                yield f"{file:24}{statistics.median(times):8.2f}{max(times):8.2f}{cpu:8.2f}"
+                    return time.perf_counter() - start
+
+                one = []
+                for number in range(SAVES):
+                    bodies[number % len(bodies)] = b"!" + bodies[number % len(bodies)]
+                    one.append(seconds(MARKER.join([head, *bodies])))
+                whole = [seconds(solutions[file] + b"EDIT = %d\n" % n) for n in range(SAVES)]
+                medians = "".join(f"{statistics.median(times):14.2f}" for times in (one, whole))
+                yield f"{file:24}{medians}{max(one + whole):8.2f}"
         finally:
             watch.kill()
 
@@ -57,8 +64,8 @@ def measure(assignment: Assignment, folder: Path) -> Iterator[str]:
 def main() -> None:
     course = load_course(BUNDLED, "en")
     chosen = [course.assignment(name) for name in sys.argv[1:]] or course.one_or_all(None)
-    print(f"{platform.platform()}, {os.cpu_count()} cores; seconds, over {SAVES} saves")
-    print(f"{'file':24}{'median':>8}{'worst':>8}{'CPU':>8}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores; median seconds, over {SAVES} saves")
+    print(f"{'file':24}{'one exercise':>14}{'top level':>14}{'worst':>8}")
     for assignment in chosen:
         with tempfile.TemporaryDirectory() as folder:
             for row in measure(assignment, Path(folder)):

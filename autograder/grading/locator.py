@@ -62,9 +62,7 @@ class Locator:
         name, spec = verdict.exercise, self._bundle.spec
         records = self._public.records(name)
         expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
-        quest = Quest(
-            name, PUBLIC_SEEDS[0], expected, self._clues(name), spec.exercises[name].banned, trusted
-        )
+        quest = Quest.of(verdict, spec, PUBLIC_SEEDS[0], expected, self._clues(name), trusted)
         try:
             location = LOCATION.validate_json(self._supervisor.locate(work, quest))
         except ValidationError:

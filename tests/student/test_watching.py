@@ -70,6 +70,10 @@ def test_each_save_is_tested_by_the_same_warm_process(desk, watching):
     draft.replace(path)
     assert "These all pass" in read_until(watching)
 
+    # An exercise that passed is tested again once what it calls has changed.
+    desk.solve("attention.py", {"shifted.exp()": "shifted.exp() + 1"})
+    assert desk.points(read_until(watching))["MultiHeadAttention"].endswith("waits for softmax")
+
     (desk.folder / "positional.py").unlink()
     assert "positional.py is missing" in read_until(watching)
     assert worker_of(watching) == worker

@@ -59,9 +59,8 @@ def search(bench: Workbench, exercise: str, check_in: Callable[[], None] = lambd
 
     try:
         with quietly():
-            quest = Quest(
-                exercise, seeds[0], expected, read_clues(bench.folder, exercise), banned, passed
-            )
+            clues = read_clues(bench.folder, exercise)
+            quest = Quest.of(verdict, spec, seeds[0], expected, clues, passed)
             location = locate(bench.program, bench.cases.values(), quest, keep_time)
             bench.located[exercise] = with_location(verdict, location, spec, retest)
     except Exception:  # Whatever changed code has done, the student still needs the summary.

@@ -34,6 +34,7 @@ from . import searching, summary, timer
 from .interfaces import InTerminal
 from .protocol import RunReport, RunRequest, StepBegun, StepKey
 from .refusals import peak_memory_mb, refuse_as_grading_does
+from .unchanged import Passes
 from .workbench import Workbench
 
 SIGN_OF_LIFE_SECONDS = 0.5
@@ -52,6 +53,7 @@ class Worker:
         startup.speak(self._release.spec.catalogue)
         self._cases: dict[str, Case] = {}
         self._drain = Drain(self._release.spec.output_mb)
+        self._passes = Passes()
 
     def serve(self) -> None:
         signal.signal(signal.SIGINT, self._break_off)
@@ -98,6 +100,7 @@ class Worker:
 
         bench.begin = begin
         wanted = [exercise for exercise, file in spec.homes.items() if file in request.files]
+        self._passes.restore(bench, wanted)
         for test in bench.remaining(wanted, on_gpu=torch.cuda.is_available()):
             with contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr):
                 bench.load(test.exercise)
@@ -107,6 +110,7 @@ class Worker:
             if not record.stop and (excess := _excess(spec, test.exercise, *before)):
                 excesses[test.exercise] = excess
         self._deadline = float("inf")
+        self._passes.keep(bench, [name for name in wanted if name not in excesses])
         for name in [n for n in searching.to_search(bench) if f"search {n}" not in request.fatal]:
             yield _report(request, bench, wanted, printed, excesses, is_searching=True)
             self._search(request, bench, name)

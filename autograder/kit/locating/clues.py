@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from ..judging.verdict import Verdict
 from ..records import Records, from_plain, to_plain
 from ..release import as_array
+from ..spec import AssignmentSpec
 
 CLUES_PATH = "_kit/clues.npz"
 CLUES_FORMAT = 1
@@ -35,6 +37,24 @@ class Quest:
     banned: tuple[str, ...]
     # The exercises that pass, or have a stand-in. The fault is not looked for in them.
     trusted: Collection[str]
+    # The most slips that would still raise the score, or leave a fault without a name.
+    slips_worth_finding: int = 2
+
+    @classmethod
+    def of(
+        cls,
+        verdict: Verdict,
+        spec: AssignmentSpec,
+        seed: str,
+        expected: Records,
+        clues: Clues,
+        trusted: Collection[str],
+    ) -> "Quest":
+        exercise = spec.exercises[verdict.exercise]
+        is_named = any(match.is_exact for match in verdict.matches)
+        kept = round(verdict.score / exercise.points, 9) * is_named
+        worth = sum(kept < round(spec.slip_share**slips, 9) or not is_named for slips in (1, 2))
+        return cls(exercise.name, seed, expected, clues, exercise.banned, trusted, worth)
 
 
 def pack_clues(by_exercise: Mapping[str, Clues]) -> bytes:

@@ -20,6 +20,8 @@ from .trials import Trials, with_snippet
 
 MOST_ODDITIES = 12
 STEPS_FOR_ONE_SLIP = 20_000
+# Where the mistake has a name, and a repair would earn no more.
+STEPS_FOR_A_LINE = 6_000
 STEPS_FOR_A_SECOND = 8_000
 MOST_FIRST_SLIPS = 3
 
@@ -48,16 +50,18 @@ def locate(
         )
         if not search.failing:
             return found
-        changes = _repair(search)
+        changes = _repair(search, quest.slips_worth_finding)
     if not changes:
         return _with_a_guess(found, search)
     return _with_slips(found, search, changes, program)
 
 
-def _repair(search: Search) -> list[SmallChange]:
+def _repair(search: Search, slips_worth_finding: int) -> list[SmallChange]:
     """No pair is tried until the single changes have been, since a pair earns less."""
-    if change := search.find(STEPS_FOR_ONE_SLIP):
+    if change := search.find(STEPS_FOR_ONE_SLIP if slips_worth_finding else STEPS_FOR_A_LINE):
         return [change]
+    if slips_worth_finding < 2:
+        return []
     for first in (lead.change for lead in search.best_leads()[:MOST_FIRST_SLIPS]):
         further = search.after(first)
         if further.failing and (second := further.find(STEPS_FOR_A_SECOND)):
