@@ -2,8 +2,8 @@
 
     python benchmarks/watch.py [ASSIGNMENT ...]
 
-Each file holds the reference solution, so that all its tests run to their end. A save changes either
-one exercise, in turn, or the top level, after which all of the file's tests run again.
+Each file holds the reference solution, so that all its tests run to their end. A save changes
+either one exercise, in turn, or the top level, after which all of the file's tests run again.
 """
 
 import os

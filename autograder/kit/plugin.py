@@ -17,6 +17,7 @@ from .home import searching, summary, timer
 from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
 from .home.interfaces import InNotebook, Interface, InTerminal
+from .home.refusals import refuse_as_grading_does
 from .home.workbench import Workbench
 from .i18n import _
 from .judging.compare import first_difference
@@ -190,6 +191,7 @@ class HomeRun:
         self._speak_as(bench)
         yield _("Looking for the faulty line..."), "light"
         bench.begin = lambda key, name: None
+        refuse_as_grading_does()  # Changed code must not touch the student's files.
         with contextlib.suppress(KeyboardInterrupt):  # The summary is still worth showing.
             for name in names:
                 searching.search(bench, name)

@@ -91,10 +91,10 @@ def test_a_regrade_lowers_no_score_and_names_the_same_mistakes(old):
     printed = command("grade steps course/nbgrader --course course --out results --jobs 1")
     assert "tested 10," in printed
     for then, now in zip(before, exercises(), strict=True):
-        if then["fix_first"]:
-            assert now["score"] >= then["score"]
-        else:
-            assert now == then
+        assert now["score"] >= then["score"]
+        if not then["fix_first"]:
+            assert (now["status"], now["mistakes"]) == (then["status"], then["mistakes"])
+            assert now["score"] == then["score"] or now["slips"]
 
 
 def test_the_course_verifies_and_mutates_as_it_is(old):

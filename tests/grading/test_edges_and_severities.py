@@ -51,7 +51,10 @@ def test_an_rnn_that_is_right_in_float32_keeps_three_quarters(marker):
 def test_a_time_out_in_an_edge_test_costs_that_test_alone(attention):
     hang = "while x.dtype == torch.float16: pass\n    powers = shifted.exp()"
     marks = attention(edits={"powers = shifted.exp()": hang})
-    assert marks.lost == {"softmax": 1 - 0.25 / 5} and marks["softmax"].status == "timeout"
+    assert (
+        marks.lost == {"softmax": pytest.approx(1 - 0.25 / 7, abs=1e-3)}
+        and marks["softmax"].status == "timeout"
+    )
 
 
 def test_a_core_fault_is_told_before_a_wrong_dtype(attention):

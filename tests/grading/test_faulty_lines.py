@@ -76,7 +76,7 @@ def test_a_known_mistake_keeps_its_explanation_and_gains_its_line(attention):
 def test_two_slips_keep_the_square_and_the_first_is_told(marker):
     block = marker("transformer_block")
     code = """class TransformerBlock(nn.Module):
-    def __init__(self, d_model, n_heads=8, d_ff=2048, dropout=0.1):
+    def __init__(self, d_model=512, n_heads=8, d_ff=2048, dropout=0.1):
         super().__init__()
         self.norm1, self.norm2 = nn.LayerNorm(d_model), nn.LayerNorm(d_model)
         self.attn = nn.MultiheadAttention(d_model, n_heads, dropout=dropout)
@@ -101,6 +101,14 @@ def test_a_callers_slip_counts_beside_a_faulty_callee(uncatalogued):
     marks = uncatalogued.grade(files)
     assert marks.lost == pytest.approx({"softmax": 0.6, "MultiHeadAttention": 0.6})
     assert "self.q_proj(source)" in pointed_at(files, marks["MultiHeadAttention"])
+
+
+def test_a_crash_is_no_lack_of_effort_though_every_result_is_the_input(marker):
+    code = """def dropout(x, p, training):
+    if not training or p == 0:
+        return x
+    return x * (torch.rand_lik(x) >= p) / (1 - p)"""
+    assert graded(marker("transformer_block"), "dropout", code)[1].score == 3
 
 
 def test_a_repair_must_obey_the_bans(uncatalogued):

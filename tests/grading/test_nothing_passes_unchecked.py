@@ -30,7 +30,7 @@ def said(expected, yours):
     """The message, or "" if the two match."""
 
     def record(value, takes_notes):
-        recorder = Recorder(Rng("seed"), takes_notes, MOST_VALUES, None)
+        recorder = Recorder(Rng("seed"), takes_notes, False, MOST_VALUES, None)
         recorder.assert_match(result=value)
         return Record(recorder.entries)
 

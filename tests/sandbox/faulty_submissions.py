@@ -15,16 +15,22 @@ class Fault:
     status: str
     # A regular expression for the message.
     says: str = ""
-    # These earn nothing. Every other exercise earns full marks.
+    # These earn `share`. Every other exercise earns full marks.
     losers: tuple[str, ...] = (FAULTY,)
     # What is said of a top-level statement that was skipped.
     skipped: str = ""
-    # These earn nothing either.
+    # These earn nothing.
     unstarted: tuple[str, ...] = ()
+    share: float = 0
 
 
 def inside(code, status, says):
     return Fault(in_function(code), status, says)
+
+
+def stray(code, says, status="error"):
+    """The right answer is below it, so taking it out is a repair."""
+    return Fault(in_function(code), status, says, share=0.6)
 
 
 def importing(code, says, file="attention.py"):
@@ -98,13 +104,13 @@ NEVER_RETURNS = {
         "timeout",
         "timed out",
     ),
-    "input": inside("input('n? ')", "error", r"Do not call input\(\)"),
+    "input": stray("input('n? ')", r"Do not call input\(\)"),
     "input-at-import": importing("input()", "EOFError"),
     "hang-at-import": importing("time.sleep(999)", "did not end in time"),
     "hang-at-second-import": importing("time.sleep(999)", "did not end in time", "positional.py"),
 }
 DIES = {
-    "sys-exit": inside("sys.exit(0)", "error", r"Do not call exit\(\)"),
+    "sys-exit": stray("sys.exit(0)", r"Do not call exit\(\)"),
     "sys-exit-at-import": importing("sys.exit(0)", "SystemExit"),
     "os-exit": inside("os._exit(0)", "error", "exit code 0"),
     "os-exit-at-import": importing("os._exit(3)", "ended Python"),
@@ -119,13 +125,13 @@ DIES = {
     ),
     "abort": inside("os.abort()", "error", "crashed"),
     "keyboard-interrupt": inside("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
-    "endless-recursion": inside("return causal_mask(n_queries)", "error", "RecursionError"),
+    "endless-recursion": stray("return causal_mask(n_queries)", "RecursionError"),
     "closes-descriptors": inside("os.closerange(0, 999)", "error", "closed the file descriptor"),
     "closes-descriptors-at-import": importing("os.closerange(0, 999)", "ended Python"),
     "imports-pytest-to-skip": inside("import pytest; pytest.skip()", "not_allowed", "pytest"),
-    "pytest-skip": inside("sys.modules['pytest'].skip('later')", "error", "Skipped"),
-    "pytest-xfail": inside("sys.modules['pytest'].xfail('later')", "error", "XFailed"),
-    "pytest-exit": inside("sys.modules['pytest'].exit('bye', returncode=0)", "error", "Exit"),
+    "pytest-skip": stray("sys.modules['pytest'].skip('later')", "Skipped"),
+    "pytest-xfail": stray("sys.modules['pytest'].xfail('later')", "XFailed"),
+    "pytest-exit": stray("sys.modules['pytest'].exit('bye', returncode=0)", "Exit"),
     "pytest-skip-at-import": importing(
         "sys.modules['pytest'].skip(allow_module_level=True)", "(error)"
     ),
@@ -164,12 +170,16 @@ TOO_MUCH = {
         "failed",
         "shape",
     ),
-    "huge-message": inside("raise ValueError('x' * 10**7)", "error", "ValueError: xxx"),
+    "huge-message": stray("raise ValueError('x' * 10**7)", "ValueError: xxx"),
 }
 BROKEN = {
     "syntax-error": inside("if n_queries = 1: pass", "error", "Python cannot read"),
     "nan": Fault(
-        in_function("return x * float('nan')", ["apply_rope"]), "failed", "NaN", ("apply_rope",)
+        in_function("return x * float('nan')", ["apply_rope"]),
+        "failed",
+        "NaN",
+        ("apply_rope",),
+        share=0.6,
     ),
     "breaks-torch-for-the-others": inside(
         f"torch.Tensor.transpose = torch.arange = None\n{WRONG}", "failed", "shape"
@@ -177,13 +187,13 @@ BROKEN = {
     "leaves-no-grad-on": inside(f"torch.inference_mode().__enter__()\n{WRONG}", "failed", "shape"),
 }
 FOOLS_THE_COMPARISON = {
-    "tensor-that-equals-everything": inside(
+    "tensor-that-equals-everything": stray(
         EQUALS_EVERYTHING.format(
             base="torch.Tensor",
             value="torch.ones(n_queries, n_keys or n_queries).bool().as_subclass(Yes)",
         ),
-        "failed",
         "wrong values",
+        "failed",
     ),
     "array-that-equals-everything": inside(
         EQUALS_EVERYTHING.format(base="numpy.ndarray", value="numpy.ones((3, 3)).view(Yes)"),
@@ -256,7 +266,9 @@ return"""
 
 
 def with_stand_in(code, exercise, status, says):
-    files = in_function("raise NotImplementedError", [ATTENTION], in_function(code, [exercise]))
+    # With no code below it in its block, the callee counts as not started.
+    unstarted = "if True:\n    raise NotImplementedError"
+    files = in_function(unstarted, [ATTENTION], in_function(code, [exercise]))
     return Fault(files, status, says, (exercise,), unstarted=(ATTENTION,))
 
 

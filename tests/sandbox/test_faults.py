@@ -95,7 +95,7 @@ def assert_verdict(result, fault):
     for exercise in result["exercises"]:
         verdict, message = (exercise["status"], exercise["score"]), exercise["message"]
         if exercise["name"] in fault.losers:
-            assert verdict == (fault.status, 0), message
+            assert verdict == (fault.status, round(fault.share * exercise["max_score"], 2)), message
             assert re.search(fault.says, message)
             assert len(message) < 3000
         elif exercise["name"] in fault.unstarted:

@@ -152,6 +152,9 @@ class Forger:
     def preload(self, modules):
         pass
 
+    def locate(self, work, quest):
+        return '{"suspect": {"file": "../elsewhere", "number": -1, "text": ""}}'
+
     def run(self, work, seed, tests):
         records = {test.name: self.right(seed)[test.name] for test in tests}
         for name in self.forged.keys() & records.keys():

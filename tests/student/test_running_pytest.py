@@ -82,7 +82,7 @@ def test_an_endless_loop_at_the_top_level_or_in_an_edge_test_costs_only_that(des
     loop = "while True: pass\ndef causal_mask("
     desk.solve("attention.py", {IN_SOFTMAX: hangs_on_half, "def causal_mask(": loop})
     screen = desk.pytest("softmax", "causal_mask", "--timeout=1.5").stdout
-    assert desk.points(screen)["softmax"] == "4.75 / 5 edge case"
+    assert desk.points(screen)["softmax"] == "4.82 / 5 edge case"
     assert desk.points(screen)["causal_mask"] == "5 / 5 passed"
     assert "while True: pass  (it did not end in time)" in screen
 

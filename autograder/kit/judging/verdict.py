@@ -61,8 +61,7 @@ class Verdict:
         """Whether it has code of its own that fails, and that can safely be run again."""
         if not self.differences or self.banned or self.status.is_unfinished or self.waits_for:
             return False
-        never_ran = StopKind.SYNTAX, StopKind.IMPORT
-        return not any(stop.kind.is_fatal or stop.kind in never_ran for stop in self.stops)
+        return not any(map(_rules_out_a_search, self.stops))
 
     @property
     def callees(self) -> set[str]:
@@ -98,6 +97,12 @@ class Verdict:
         if test.name in self.core_differences:
             return self.core_records[test.name], self.core_differences[test.name]
         return self.records[test.name], self.differences[test.name]
+
+
+def _rules_out_a_search(stop: Stop) -> bool:
+    """The code never ran, ended its process, or did what grading does not allow."""
+    is_refused = stop.error in ("PermissionError", "MemoryError") or "allocate memory" in stop.text
+    return is_refused or stop.kind.is_fatal or stop.kind in (StopKind.SYNTAX, StopKind.IMPORT)
 
 
 def _is_fatal(record: Record) -> bool:

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from ..judging.verdict import Verdict
-from ..records import Records, from_plain, to_plain
+from ..records import Record, Records, from_plain, to_plain
 from ..release import as_array
 from ..spec import AssignmentSpec
 
 CLUES_PATH = "_kit/clues.npz"
 CLUES_FORMAT = 1
+# A test with more results than this is left to the judge's confirmation.
+MOST_VALUES = 100_000
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,12 @@ class Quest:
         is_named = any(match.is_exact for match in verdict.matches)
         kept = round(verdict.score / exercise.points, 9) * is_named
         worth = sum(kept < round(spec.slip_share**slips, 9) or not is_named for slips in (1, 2))
-        return cls(exercise.name, seed, expected, clues, exercise.banned, trusted, worth)
+        small = {test: record for test, record in expected.items() if _size(record) <= MOST_VALUES}
+        return cls(exercise.name, seed, small, clues, exercise.banned, trusted, worth)
+
+
+def _size(record: Record) -> int:
+    return sum(entry.values.size for entry in record.entries if entry.values is not None)
 
 
 def pack_clues(by_exercise: Mapping[str, Clues]) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..recording.program import NO_RESULT
 from ..recording.values import as_numbers, kind_of, leaves
 from ..records import Values
 
@@ -15,6 +16,8 @@ Call = tuple[list[Any], Any]
 
 def shows_no_effort(calls: Sequence[Call]) -> bool:
     """Whether every result is zeros or an argument, or else all results are the same."""
+    if any(result is NO_RESULT for _given, result in calls):
+        return False  # It may well return its input where that is right, and crash elsewhere.
     computed = [(_arrays(given), found) for given, result in calls if (found := _arrays(result))]
     copies = all(
         not array.any() or any(np.array_equal(array, argument) for argument in arguments)

@@ -1,5 +1,7 @@
 """Runs the student's code with a watch on its statements: what each computes, and from what."""
 
+import __future__
+
 import ast
 import sys
 from collections import defaultdict
@@ -166,7 +168,9 @@ def instrumented(snippet: Snippet, path: str, sees_expressions: bool) -> CodeTyp
     module = ast.parse(snippet.text)
     for block in list(blocks_in(module.body[0])):
         block[:] = [part for each in block for part in _watched(each, snippet, sees_expressions)]
-    return compile(module, path, "exec", dont_inherit=True)
+    flags = __future__.annotations.compiler_flag  # The student's file may rely on it.
+    code: CodeType = compile(module, path, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _watched(statement: ast.stmt, snippet: Snippet, sees_expressions: bool) -> list[ast.stmt]:

@@ -23,6 +23,8 @@ from .surroundings import as_a_script, same_every_time
 
 # A file, and the first line of one of its statements. Line 0 stands for the whole file.
 Place = tuple[str, int]
+# The result of a call that raised an exception.
+NO_RESULT: Any = object()
 INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from|import)[ \t.]+(\w+)", re.MULTILINE)
 
 

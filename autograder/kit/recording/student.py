@@ -12,7 +12,7 @@ import torch
 
 from ..records import Entry
 from .bans import BanWatch
-from .program import Program
+from .program import NO_RESULT, Program
 from .recorder import Recorder
 from .spelling import Speller, outlined_call
 from .values import kind_of
@@ -50,7 +50,7 @@ class Student:
         owner = getattr(function, "__self__", None)
         if isinstance(owner, torch.nn.Module):
             recorder.differentiate_by(self._parameters(owner))
-        recorder.inside_call = True
+        recorder.inside_call, result = True, NO_RESULT
         try:
             with self._watch:
                 result = function(
@@ -58,8 +58,8 @@ class Student:
                 )
         finally:
             recorder.inside_call = False
+            self._program.after_call(originals, result)
         recorder.note_call({"result": result})
-        self._program.after_call(originals, result)
         recorder.add(Entry("call", _structure(result), detail=_sizes(result)))
         changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
         recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
