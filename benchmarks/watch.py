@@ -1,75 +1,91 @@
-"""How long after a save `python check.py watch` shows its result, for every file of the course.
+"""How long after a save `python check.py watch` shows its result.
 
-    python benchmarks/watch.py [ASSIGNMENT ...]
+    python -m benchmarks.watch [ASSIGNMENT ...]
 
-Each file holds the reference solution, so that all its tests run to their end. A save changes
-either one exercise, in turn, or the top level, after which all of the file's tests run again.
+First with the reference, so that all tests run to their end: a save changes one exercise, or else
+the top level, after which all of the file's tests run again. Then with a sample of wrong answers.
 """
 
 import os
 import platform
 import random
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-
-import psutil
+from statistics import median
 
 from autograder.course.model import BUNDLED, Assignment, load_course
 from autograder.releases.contents import build_release
 from autograder.releases.folder import write_folder
+from benchmarks.answers import right_answer, wrong_answers
 
 SAVES = 10
-MARKER = b"### BEGIN SOLUTION"
+BATCH, EVERY = "fourth", 5
+MARKER = "### BEGIN SOLUTION"
 LAST_LINE = re.compile(r"\d\d:\d\d:\d\d ")
+SEARCHING = "Looking for the faulty line"
 
 
-def measure(assignment: Assignment, folder: Path) -> Iterator[str]:
-    solutions = {file: (assignment.solutions_dir / file).read_bytes() for file in assignment.files}
-    write_folder(build_release(assignment) | solutions, folder)
-    command = [sys.executable, "check.py", "watch"]
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as watch:
+class Watching:
+    def __init__(self, folder: Path, screen: Iterator[str]) -> None:
+        self._folder, self._screen = folder, screen
+        next(line for line in screen if LAST_LINE.match(line))
 
-        def wait_for_result() -> None:
-            next(line for line in watch.stdout if LAST_LINE.match(line))
+    def save(self, file: str, text: str) -> tuple[float, float]:
+        """The seconds until pass or fail is shown, and until the last word."""
+        time.sleep(random.uniform(0.1, 0.2))  # At varied moments between two polls.
+        (self._folder / "draft").write_text(text, encoding="utf-8")
+        start, times = time.perf_counter(), []
+        (self._folder / "draft").replace(self._folder / file)
+        for line in self._screen:
+            if line.startswith(SEARCHING) or LAST_LINE.match(line):
+                times.append(time.perf_counter() - start)
+            if LAST_LINE.match(line):
+                break
+        return times[0], times[-1]
 
-        try:
-            wait_for_result()
-            for file in assignment.student_files:
-                head, *bodies = solutions[file].split(MARKER)
 
-                def seconds(text: bytes, file: str = file) -> float:
-                    time.sleep(random.uniform(0.1, 0.2))  # At varied moments between two polls.
-                    start = time.perf_counter()
-                    (folder / file).write_bytes(text)
-                    wait_for_result()
-                    return time.perf_counter() - start
-
-                one = []
-                for number in range(SAVES):
-                    bodies[number % len(bodies)] = b"!" + bodies[number % len(bodies)]
-                    one.append(seconds(MARKER.join([head, *bodies])))
-                whole = [seconds(solutions[file] + b"EDIT = %d\n" % n) for n in range(SAVES)]
-                medians = "".join(f"{statistics.median(times):14.2f}" for times in (one, whole))
-                yield f"{file:24}{medians}{max(one + whole):8.2f}"
-        finally:
-            watch.kill()
+def measure(assignment: Assignment, watching: Watching) -> Iterator[tuple[str, float]]:
+    for file in assignment.student_files:
+        solution = (assignment.solutions_dir / file).read_text(encoding="utf-8")
+        head, *bodies = solution.split(MARKER)
+        for number in range(SAVES):
+            bodies[number % len(bodies)] = "!" + bodies[number % len(bodies)]
+            yield "right, one exercise", watching.save(file, MARKER.join([head, *bodies]))[0]
+        for number in range(SAVES):
+            yield "right, the top level", watching.save(file, f"{solution}EDIT = {number}\n")[0]
+    right = right_answer(BATCH, assignment.name)
+    for file, text in right.items():
+        watching.save(file, text)
+    ordinary = [each for each in wrong_answers(BATCH, assignment.name) if each.kind != "subtle"]
+    for answer in ordinary[::EVERY]:
+        first, last = watching.save(answer.file, answer.files[answer.file])
+        yield from [("wrong, pass or fail", first), ("wrong, the line", last)]
+        watching.save(answer.file, right[answer.file])
 
 
 def main() -> None:
-    course = load_course(BUNDLED, "en")
-    chosen = [course.assignment(name) for name in sys.argv[1:]] or course.one_or_all(None)
-    print(f"{platform.platform()}, {os.cpu_count()} cores; median seconds, over {SAVES} saves")
-    print(f"{'file':24}{'one exercise':>14}{'top level':>14}{'worst':>8}")
-    for assignment in chosen:
+    course, times = load_course(BUNDLED, "en"), defaultdict(list)
+    for assignment in [*map(course.assignment, sys.argv[1:])] or course.one_or_all(None):
+        solutions = {f: (assignment.solutions_dir / f).read_bytes() for f in assignment.files}
         with tempfile.TemporaryDirectory() as folder:
-            for row in measure(assignment, Path(folder)):
-                print(row, flush=True)
+            write_folder(build_release(assignment) | solutions, Path(folder))
+            command = [sys.executable, "check.py", "watch"]
+            with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as watch:
+                try:
+                    for what, seconds in measure(assignment, Watching(Path(folder), watch.stdout)):
+                        times[what].append(seconds)
+                finally:
+                    watch.kill()
+    print(f"{platform.platform()}, {os.cpu_count()} cores")
+    print(f"{'seconds':24}{'saves':>8}{'median':>8}{'worst':>8}")
+    for what, each in times.items():
+        print(f"{what:24}{len(each):8}{median(each):8.2f}{max(each):8.2f}")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def _landmarks(
         snippets = tuple(snippets_of(exercise, program.sources, bundle.spec.homes, ()))
         trials = Trials(program, snippets, seed)
         for case in traced:
-            found[case.spec.name].update(_codes(trials.trace(snippets, case)[0]))
+            found[case.spec.name].update(_codes(trials.trace(snippets, case)))
     return {test: frozenset(codes) for test, codes in found.items()}
 
 

@@ -2,10 +2,12 @@
 
 import ast
 import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+
+import torch
 
 from .changes import SmallChange, changes_of
 from .context import Context, Surroundings
@@ -16,7 +18,7 @@ from .tracing import Tracer
 from .trials import Trials, Version
 
 # Added to the cost of a change whose preview shows no promise, and again if it shows no difference.
-NO_PROMISE = 1.0
+NO_PROMISE = 0.5
 NO_DIFFERENCE = 1.5
 
 
@@ -41,6 +43,7 @@ class Candidates:
         self, trials: Trials, version: Version, trace: Tracer, suspicion: Suspicion, fault: Fault
     ) -> None:
         self._trials, self._suspicion, self._fault = trials, suspicion, fault
+        self._runs = Counter(execution.statement for execution in suspicion.executions)
         surroundings = Surroundings(version, trace.samples)
         found = (each for snippet in version for each in self._of(snippet, surroundings))
         self._all = sorted(found, key=lambda candidate: candidate.cost)
@@ -65,9 +68,13 @@ class Candidates:
                 yield change, preview
             elif preview:
                 cost += NO_PROMISE + NO_DIFFERENCE * (
-                    self._fault == Fault.VALUES and preview == original
+                    preview == original and self.shows_all(change)
                 )
                 heapq.heappush(others, (cost, number, change, preview))
+
+    def shows_all(self, change: SmallChange) -> bool:
+        """Whether two changes of this statement with equal previews give the same result."""
+        return self._fault == Fault.VALUES and self._runs[change.position] == 1
 
     def _is_promising(self, preview: Preview, original: Preview | None) -> bool:
         if self._fault == Fault.NOT_IN_VALUES:
@@ -92,13 +99,15 @@ class Candidates:
                 continue  # It never ran.
             is_control = not suspect or hasattr(statement, "body")
             cost = suspect.cost if suspect else DOUBTFUL
-            if is_control or self._fault == Fault.NOT_IN_VALUES:  # Values do not clear these.
+            # Right values clear neither a condition, nor a layer, whose options may not show yet.
+            is_layer = suspect and isinstance(suspect.execution.value, torch.nn.Module)
+            if is_control or is_layer or self._fault == Fault.NOT_IN_VALUES:
                 cost = min(cost, DOUBTFUL)
             path = self._suspicion.path_from(suspect.execution) if suspect else []
             at = Context(snippet, path[0].variables if path else {}, module, surroundings)
             previewer = Previewer(path[:1] if is_control else path, statements, snippet, module)
             for change in changes_of(statement, block, parent, at):
-                yield RankedChange(change, cost + change.cost, previewer)
+                yield RankedChange(change, cost * (not change.is_evident) + change.cost, previewer)
 
 
 def _statements(snippet: Snippet) -> Iterator[tuple[ast.stmt, Sequence[ast.stmt], ast.AST]]:

@@ -76,7 +76,11 @@ def _constant(value: Any, at: Context) -> Options:
         near |= {value / 10: 2.2, value / 2: 2.2} if abs(value) > 4 or value % 1 else {}
         # A large number in the place of a size would fill the memory.
         stated = [n for n in at.surroundings.numbers if n < 10 or value % 1 or abs(value) > 99]
-        costs = dict.fromkeys(stated, 1.8) | dict.fromkeys(NUMBERS, 1.3) | near
+        is_unstated = value not in (*stated, *NUMBERS)
+        costs = (
+            near | dict.fromkeys(stated, 1 if is_unstated else 1.8) | dict.fromkeys(NUMBERS, 1.3)
+        )
+        costs |= {number: min(cost, costs[number]) for number, cost in near.items()}
         yield from ((cost, repr(number)) for number, cost in costs.items() if number != value)
         yield (
             1.8,
@@ -224,10 +228,10 @@ def _with(node: ast.expr, part: ast.expr, template: str, at: Context) -> str:
 
 
 def _missing_keywords(node: ast.Call, at: Context) -> Options:
-    name = getattr(node.func, "attr", "")
+    title = getattr(node.func, "attr", "")
     tensors = [atom for atom, value in at.atoms.items() if isinstance(value, torch.Tensor)]
     for functions, keywords in KEYWORDS.items():
-        for keyword in keywords if name in functions.split() else ():
+        for keyword in keywords if title in functions.split() else ():
             fillings = tensors[:3] if "{" in keyword else [""]
             yield from ((1, keyword.format(tensor)) for tensor in fillings)
     function = at.value(node.func)
@@ -237,7 +241,7 @@ def _missing_keywords(node: ast.Call, at: Context) -> Options:
             if isinstance(parameter.default, bool):
                 yield 1.3, f"{name}={not parameter.default}"
             for atom, value in at.atoms.items():
-                is_namesake = atom.rpartition(".")[2] == name
+                is_namesake = atom.rpartition(".")[2] in (name, title.lower() * (not node.args))
                 is_like = parameter.default is None and kind_of(value) == "tensor"
                 is_like |= isinstance(value, float) and isinstance(parameter.default, float)
                 if is_namesake or is_like or at.discount(atom):

@@ -19,7 +19,7 @@ from .snippets import files_with, snippets_of
 from .trials import Trials, with_snippet
 
 MOST_ODDITIES = 12
-STEPS_FOR_ONE_SLIP = 20_000
+STEPS_FOR_ONE_SLIP = 28_000
 # Where the mistake has a name, and a repair would earn no more.
 STEPS_FOR_A_LINE = 6_000
 STEPS_FOR_A_SECOND = 8_000

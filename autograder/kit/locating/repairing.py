@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..recording.cases import Case
-from ..statuses import StopKind
 from .candidates import Candidates, Fault
 from .changes import SmallChange
 from .clues import Quest
@@ -31,18 +30,14 @@ class Lead:
     @property
     def is_convincing(self) -> bool:
         """Whether its line is worth pointing at, though no repair was found."""
-        is_natural = self.change.cost <= COMMON_SLIP and self.landmarks_reached > 0
-        return self.tests_mended > 0 or self.change.is_evident or is_natural
+        return self.tests_mended > 0 or self.change.is_evident
 
     @property
     def merit(self) -> tuple[float, ...]:
-        return (
-            self.tests_mended,
-            self.is_convincing,
-            self.landmarks_reached,
-            self.gets_further,
-            -self.change.cost,
-        )
+        """A rare change can reach a landmark by chance, so a common one that does comes first."""
+        reached, cost = self.landmarks_reached, self.change.cost
+        is_likely = self.change.is_evident or reached > 0 and cost <= COMMON_SLIP
+        return self.tests_mended, is_likely, reached, self.gets_further, -cost
 
 
 class Search:
@@ -57,14 +52,9 @@ class Search:
         self._tried: set[SmallChange] = set()
         if self.failing:
             self.test = min(self.failing, key=self._inaptness)
-            self._trace, record = trials.trace(
-                version, self.test, quest.expected[self.test.spec.name]
-            )
-            landmarks = quest.clues.landmarks.get(self.test.spec.name, frozenset())
-            crashed = bool(
-                record.stop and record.stop.kind == StopKind.ERROR and not record.forgiven
-            )
-            self.suspicion = Suspicion(self._trace, landmarks, crashed)
+            name = self.test.spec.name
+            self._trace = trials.trace(version, self.test, quest.expected[name])
+            self.suspicion = Suspicion(self._trace, quest.clues.landmarks.get(name, frozenset()))
 
     def find(self, steps: int) -> SmallChange | None:
         """A change with which every test passes.
@@ -113,21 +103,13 @@ class Search:
             mended = self._tests_mended(version) if outcome.passes else 0
             if mended == len(self.failing):
                 return change
-            if (
-                preview
-                and self.fault == Fault.VALUES
-                and not outcome.passes
-                and self._runs_once(change)
-            ):
+            if preview and not outcome.passes and self._candidates.shows_all(change):
                 fruitless.add((change.statement, preview))
             news = sum(self.suspicion.is_news(s) for s in set(outcome.probes) if not s.is_whole)
             lead = Lead(change, mended, news, outcome.progress > before.progress)
-            if outcome.progress >= before.progress and (any(lead.merit[:-1]) or change.is_evident):
+            if outcome.progress >= before.progress and any(lead.merit[:-1]):
                 self._leads.append(lead)
         return None
-
-    def _runs_once(self, change: SmallChange) -> bool:
-        return sum(e.statement == change.position for e in self.suspicion.executions) == 1
 
     def _tests_mended(self, version: Version) -> int:
         """How many failing tests it makes pass. None count if it breaks another, or a ban."""

@@ -1,6 +1,7 @@
 """The small changes of a statement as a whole: each is a cost and the text to put in its place."""
 
 import ast
+import builtins
 import itertools
 import re
 from collections.abc import Sequence
@@ -30,6 +31,14 @@ def rewritings_of(
             for sign in "+*-|":
                 yield 1.4, f"{name} = {name} {sign} {at.operand(value)}"
             yield 2, f"{name} += {at.operand(value)}"
+            if isinstance(value, ast.BinOp) and at.text(value.left) == name:
+                yield 1.5, f"{name} {OPERATORS[type(value.op)]}= {at.operand(value.right)}"
+            if isinstance(value, ast.Name):
+                yield 1.2, f"{value.id} = {name}"
+            if isinstance(at.value(value), tuple):  # A pair was not unpacked.
+                unset = at.surroundings.read - at.surroundings.assigned - {*at.atoms, *at.module}
+                for other in sorted(unset - {"self", *dir(builtins)}):
+                    yield 0.5, f"{name}, {other} = {at.text(value)}"
             if isinstance(target, ast.Name) and kind_of(at.value(value)) == "module":
                 yield 1, f"self.{name} = {text}"
         case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):

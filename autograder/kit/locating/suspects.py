@@ -28,10 +28,10 @@ class Suspect:
 class Suspicion:
     """An execution is cleared if a value that a right answer computes follows from it."""
 
-    def __init__(self, trace: Tracer, landmarks: Collection[int], crashed: bool) -> None:
+    def __init__(self, trace: Tracer, landmarks: Collection[int]) -> None:
         self._landmarks = landmarks
-        self.executions = [*trace.executions, *(trace.running[::-1] if crashed else ())]
-        self.crash = trace.running[-1] if crashed and trace.running else None
+        self.executions = [*trace.executions, *trace.running[::-1]]
+        self.crash = trace.running[-1] if trace.running else None
         self._seen = {code for each in trace.history.values() for s in each for code in s[:2]}
         # A loop computes piece by piece what another answer computes at once.
         in_pieces = {
@@ -69,7 +69,8 @@ class Suspicion:
         was_right_once = any(each.statement == first.statement for each in earlier)
         doubts = any(map(_telling, ancestry(first.sources) - self.cleared))
         has_room_for_a_fault = not first.sources or first.operations >= MANY_OPERATIONS
-        return has_room_for_a_fault and not was_right_once and not doubts
+        is_whole = all(summary.is_whole for summary in first.results)
+        return has_room_for_a_fault and not (was_right_once or doubts or is_whole)
 
     def is_right_before(self, statement: Position) -> bool:
         """Whether values are computed before this statement, and all are known to be right."""

@@ -42,7 +42,7 @@ class Execution:
     operations: int = 0
 
 
-class Counter:
+class StepCounter:
     """Counts the statements that run, and sums up the first values of a few lines."""
 
     def __init__(self, most_steps: int, probed: Collection[tuple[int, int]] = ()) -> None:
@@ -68,7 +68,7 @@ class Counter:
         self.end(statement, value)
 
 
-class Tracer(Counter):
+class Tracer(StepCounter):
     """Keeps each execution, and the latest value of each expression."""
 
     def __init__(self, most_steps: int, snippets: Collection[Snippet]) -> None:
@@ -96,6 +96,9 @@ class Tracer(Counter):
         ):
             return None
         frame, sources = sys._getframe(1), []
+        frames = [execution.frame for execution in self.running]
+        if frame in frames:  # The code has caught an exception, and goes on.
+            del self.running[frames.index(frame) :]
         for name in self._flows[statement].reads:
             if setter := self._setters.get(_variable(frame, name)):
                 sources.append(setter)

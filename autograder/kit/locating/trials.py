@@ -13,7 +13,7 @@ from ..recording.program import Program
 from ..records import Entry, Record
 from .snippets import Snippet
 from .summaries import Summary
-from .tracing import TRACER, Counter, Tracer, instrumented
+from .tracing import TRACER, StepCounter, Tracer, instrumented
 
 # An exercise's snippets, some of them changed.
 Version = tuple[Snippet, ...]
@@ -24,6 +24,10 @@ STEPS_OF_AN_ENTRY = 2
 # A changed version may run this many statements, or this many times as many as the original.
 LEAST_ALLOWED, TIMES_AS_MANY = 20_000, 10
 ORIGINAL_ALLOWED = 2_000_000
+
+
+class _Ended(BaseException):
+    """Leaves a test that has failed, without the cost of a record."""
 
 
 class _Wrong(BaseException):
@@ -67,19 +71,18 @@ class Trials:
     def variables_of(self, snippet: Snippet) -> dict[str, Any]:
         return vars(self._program.load(snippet.file))
 
-    def trace(
-        self, version: Version, case: Case, expected: Record | None = None
-    ) -> tuple[Tracer, Record]:
+    def trace(self, version: Version, case: Case, expected: Record | None = None) -> Tracer:
         """With `expected`, a family is traced no further than its first wrong result."""
         tracer = Tracer(self._allowed(version, case), version)
         check = _Check(expected) if expected and case.spec.is_ranged else None
-        with self._installed(version, tracer):
-            return tracer, run_case(case, self._program, self._seed, after_check=check)
+        with self._installed(version, tracer), suppress(_Ended):
+            run_case(case, self._program, self._seed, after_check=check, on_error=_end)
+        return tracer
 
     def record(self, case: Case, banned: tuple[str, ...] = ()) -> Record:
         self._check_in()
         with self._installed(
-            self.original, Counter(LEAST_ALLOWED if case.is_rung else ORIGINAL_ALLOWED)
+            self.original, StepCounter(LEAST_ALLOWED if case.is_rung else ORIGINAL_ALLOWED)
         ):
             return run_case(case, self._program, self._seed, banned)
 
@@ -91,20 +94,17 @@ class Trials:
         banned: tuple[str, ...] = (),
         probed: Collection[tuple[int, int]] = (),
     ) -> TrialResult:
-        counter, check = Counter(self._allowed(version, case), probed), _Check(expected)
+        counter, check = StepCounter(self._allowed(version, case), probed), _Check(expected)
         self._check_in()
         try:
             with self._installed(version, counter):
                 record = run_case(
-                    case, self._program, self._seed, banned, after_check=check, on_error=_raise
+                    case, self._program, self._seed, banned, after_check=check, on_error=_end
                 )
-            passes, ending = (
-                not record.banned and not first_difference(record, expected),
-                (True, True),
-            )
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
+            passes = not record.banned and not first_difference(record, expected)
+            ending = True, True
+        except (_Ended, Exception, Unavailable) as ended:  # Or the version cannot be defined.
+            error = ended.__cause__
             has_form = isinstance(error, _Wrong) and bool(error.args[0])
             passes, ending = False, (isinstance(error, (_Wrong, AssertionError)), has_form)
         self.steps += (
@@ -122,7 +122,7 @@ class Trials:
         return max(LEAST_ALLOWED, TIMES_AS_MANY * abs(known))
 
     @contextmanager
-    def _installed(self, version: Version, counter: Counter) -> Iterator[None]:
+    def _installed(self, version: Version, counter: StepCounter) -> Iterator[None]:
         modules = {snippet.file: self.variables_of(snippet) for snippet in version}
         saved = {file: dict(names) for file, names in modules.items()}
         try:
@@ -148,8 +148,8 @@ class Trials:
                 names.update(saved[file])
 
 
-def _raise(error: BaseException) -> NoReturn:
-    raise error
+def _end(error: BaseException) -> NoReturn:
+    raise error if isinstance(error, KeyboardInterrupt) else _Ended from error
 
 
 def with_snippet(version: Version, changed: Snippet) -> Version:
