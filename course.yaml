@@ -51,6 +51,25 @@ bans:
   library_loss: ["*cross_entropy*", "nll_loss*"]
 
 assignments:
+  tensors:
+    folder: 00_tensors
+    files:
+      tensors.py:
+        exercises:
+          count_steps: {points: 2}
+          at_step: {points: 3}
+          scale_rows: {points: 4}
+          offset_table: {points: 4}
+          project: {points: 3}
+          center_rows: {points: 4}
+          stack_powers: {points: 4}
+          swap_halves: {points: 4}
+          update_rows: {points: 5}
+          flatten_by_feature: {points: 4}
+          prepend_zeros: {points: 4}
+          slope_at: {points: 4}
+          TwoLayers: {points: 5}
+
   rnn:
     folder: 01_rnn
     files:

@@ -22,7 +22,7 @@ from statistics import median
 from autograder.course.model import BUNDLED, Assignment, load_course
 from autograder.releases.contents import build_release
 from autograder.releases.folder import write_folder
-from benchmarks.answers import right_answer, wrong_answers
+from benchmarks.answers import answered, right_answer, wrong_answers
 
 SAVES = 10
 BATCH, EVERY = "fourth", 5
@@ -71,7 +71,7 @@ def measure(assignment: Assignment, watching: Watching) -> Iterator[tuple[str, f
 
 def main() -> None:
     course, times = load_course(BUNDLED, "en"), defaultdict(list)
-    for assignment in [*map(course.assignment, sys.argv[1:])] or course.one_or_all(None):
+    for assignment in map(course.assignment, sys.argv[1:] or answered(BATCH)):
         solutions = {f: (assignment.solutions_dir / f).read_bytes() for f in assignment.files}
         with tempfile.TemporaryDirectory() as folder:
             write_folder(build_release(assignment) | solutions, Path(folder))

@@ -1,7 +1,7 @@
 """Grades wrong answers with the catalogue of mistakes emptied, and counts what is said of them.
 
     python -m benchmarks.wrong_answers variants [ASSIGNMENT]    # those of every known mistake
-    python -m benchmarks.wrong_answers third [ASSIGNMENT]       # a batch in benchmarks/answers/
+    python -m benchmarks.wrong_answers fourth [ASSIGNMENT]      # a batch in benchmarks/answers/
 
 It fails if an exercise without a fault loses a point or is shown a line.
 """
@@ -16,7 +16,7 @@ from autograder.course.model import load_course
 from autograder.errors import GraderFault
 from autograder.grading.pool import grade_all
 from autograder.grading.results import ExerciseResult
-from benchmarks.answers import WrongAnswer, with_bugs, wrong_answers
+from benchmarks.answers import WrongAnswer, answered, with_bugs, wrong_answers
 
 
 def variant(bundle: Bundle, key: str) -> WrongAnswer:
@@ -63,7 +63,9 @@ def findings(answer: WrongAnswer, results: list[ExerciseResult]) -> Iterator[str
 
 def main(source: str, name: str | None = None) -> int:
     counts, failures = {"ordinary": Counter(), "subtle": Counter()}, 0
-    for assignment in load_course().one_or_all(name):
+    course = load_course()
+    names = [name] if name else course.assignments if source == "variants" else answered(source)
+    for assignment in map(course.assignment, names):
         bundle = build_bundle(assignment)
         if source == "variants":
             answers = (variant(bundle, key) for key in bundle.mistakes)

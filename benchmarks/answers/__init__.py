@@ -21,6 +21,11 @@ class WrongAnswer:
     bugs: list[set[int]]
 
 
+def answered(batch: str) -> list[str]:
+    """The assignments that a batch has answers for."""
+    return sorted(path.stem for path in (FOLDER / batch).glob("*.yaml"))
+
+
 def right_answer(batch: str, assignment: str) -> dict[str, str]:
     return _read(batch, assignment)["right"]
 

@@ -138,4 +138,5 @@ def test_pytest_runs_on_the_exercises_of_a_checkout(desk, course):
     points = desk.points(screen)
     assert list(points) == names
     assert all(row.startswith("0 /") and row.endswith("not started") for row in points.values())
-    assert "pytest exercises/01_rnn --exercise scalar_rnn" in screen and "check.py" not in screen
+    assert "pytest exercises/00_tensors --exercise count_steps" in screen
+    assert "check.py" not in screen
