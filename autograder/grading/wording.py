@@ -45,10 +45,8 @@ def plain_result(spec: AssignmentSpec, verdict: Verdict, public: Verdict | None)
     elif verdict.status != Status.PASSED:
         stop = _without_student_text(verdict.banned or verdict.records[verdict.lead.name].stop)
         lines = _secret_finding(spec, verdict, stop)
-    if stop and stop.caller and stop.inside != verdict.exercise and not verdict.fix_first:
-        stop = stop.caller  # It surfaced in an exercise that is right.
-    if stop and stop.line and stop.file in spec.files:
-        result.line, result.line_file = stop.line, stop.file
+    if place := stop and _place_of(stop, spec, verdict):
+        result.line, result.line_file = place.line, place.file
     _point(result, verdict.location or Location(), verdict.search_was_cut_short)
     result.message = messages.joined(lines + messages.conclusion(verdict))
     return result
@@ -92,6 +90,15 @@ def skipped_statements(
             ]
         )
     return described
+
+
+def _place_of(stop: Stop, spec: AssignmentSpec, verdict: Verdict) -> Stop | None:
+    """Where the student's code stopped: not in a given file, nor in an exercise that is right."""
+    own_files = spec.homes.values()
+    in_a_right_exercise = stop.inside != verdict.exercise and not verdict.fix_first
+    if stop.caller and (in_a_right_exercise or stop.file not in own_files):
+        stop = stop.caller
+    return stop if stop.line and stop.file in own_files else None
 
 
 def _point(result: ExerciseResult, location: Location, was_cut_short: bool) -> None:

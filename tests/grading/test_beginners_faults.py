@@ -83,6 +83,15 @@ def test_a_crash_inside_a_right_helper_points_at_the_exercise_under_test(attenti
     assert "merge_heads({" in files["attention.py"].split("\n")[result.line - 1]
 
 
+def test_a_crash_inside_a_given_file_points_at_the_students_own_line(marker):
+    architectures = marker("architectures")
+    edits = {"padding[:, None, None, :]  # (B, 1, 1, T)": "{1: padding}"}
+    files = architectures.files(edits=edits)
+    result = architectures.grade(files)["Bert"]
+    assert "parts.py" in result.message and result.line_file == "encoders.py"
+    assert "block(x, mask)" in files["encoders.py"].split("\n")[result.line - 1]
+
+
 @pytest.mark.parametrize(
     "code, said",
     [

@@ -1,6 +1,7 @@
 """What is at hand where a statement runs: its variables, and the values of its expressions."""
 
 import ast
+import builtins
 import dataclasses
 import functools
 import numbers
@@ -43,6 +44,8 @@ class Surroundings:
         nodes = [node for snippet in snippets for node in ast.walk(snippet.node)]
         self.read = {name for snippet in snippets for name in names_in(snippet.node)}
         self.assigned = {name for each in snippets for name in names_in(each.node, ast.Store)}
+        parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        self.never_set = self.read - self.assigned - parameters - set(dir(builtins))
         constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
         texts = [value for value in constants if isinstance(value, str)]
         # Docstrings state the numbers and the keys that an answer needs.

@@ -1,7 +1,6 @@
 """The small changes of a statement as a whole: each is a cost and the text to put in its place."""
 
 import ast
-import builtins
 import itertools
 import re
 from collections.abc import Sequence
@@ -36,8 +35,7 @@ def rewritings_of(
             if isinstance(value, ast.Name):
                 yield 1.2, f"{value.id} = {name}"
             if isinstance(at.value(value), tuple):  # A pair was not unpacked.
-                unset = at.surroundings.read - at.surroundings.assigned - {*at.atoms, *at.module}
-                for other in sorted(unset - {"self", *dir(builtins)}):
+                for other in sorted(at.surroundings.never_set - {*at.atoms, *at.module}):
                     yield 0.5, f"{name}, {other} = {at.text(value)}"
             if isinstance(target, ast.Name) and kind_of(at.value(value)) == "module":
                 yield 1, f"self.{name} = {text}"
