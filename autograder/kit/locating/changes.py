@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import itertools
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from .context import Context, kind_of
 from .expressions import options_for
 from .snippets import Position, Snippet, blocks_in, main_field, names_in
 from .statements import rewritings_of
-from .tracing import targets_of
+from .tracing import changed_in_place, targets_of
 from .vocabulary import EVIDENT_SLIP
 
 LOOPS = (ast.For, ast.While)
@@ -87,6 +88,22 @@ def changes_of(
     statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context
 ) -> Iterator[SmallChange]:
     """`block` is the list of statements that holds it, and `parent` holds that."""
+    lists = [name for name in changed_in_place(statement) if isinstance(at.atoms.get(name), list)]
+    for change in _every_change(statement, block, parent, at):
+        if not any(_puts_into_itself(change, name) for name in lists):
+            yield change
+
+
+def _puts_into_itself(change: SmallChange, name: str) -> bool:
+    """NumPy fills all memory in one call if it is given a list that holds itself."""
+    whole_list = re.compile(rf"\b{re.escape(name)}\b(?![.\[])")
+    before = change.snippet.text[change.start : change.end]
+    return len(whole_list.findall(change.text)) > len(whole_list.findall(before))
+
+
+def _every_change(
+    statement: ast.stmt, block: Sequence[ast.stmt], parent: ast.AST, at: Context
+) -> Iterator[SmallChange]:
     snippet = at.snippet
     field = main_field(statement)
     for root in [getattr(statement, field), *targets_of(statement)] if field else []:

@@ -39,7 +39,17 @@ def is_among(code: int, landmarks: Collection[int]) -> bool:
 
 
 def is_large(value: Any) -> bool:
-    return isinstance(value, (torch.Tensor, np.ndarray)) and math.prod(value.shape) > MOST_VALUES
+    return isinstance(value, (torch.Tensor, np.ndarray)) and size_of(value) > MOST_VALUES
+
+
+def size_of(value: Any) -> int:
+    """The entries of an array or a sequence, or the bits of an integer."""
+    if isinstance(value, (torch.Tensor, np.ndarray)):
+        with torch._C.DisableTorchFunction():
+            return math.prod(value.shape)
+    if isinstance(value, (list, tuple, str)):
+        return len(value)
+    return value.bit_length() if isinstance(value, int) else 0
 
 
 def pooled(pieces: Sequence[Summary]) -> int | None:

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .snippets import Position, Snippet, blocks_in, main_field, names_in
-from .summaries import Summary, summaries_of
+from .summaries import Summary, size_of, summaries_of
 
 # The name of the tracer in the student's module.
 TRACER = "__tracer__"
@@ -22,8 +22,14 @@ OPERATIONS = (ast.Call, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.Sub
 WATCHED = (*OPERATIONS, ast.Name, ast.Attribute, ast.IfExp, ast.ListComp, ast.List)
 
 
-class OutOfSteps(BaseException):
-    """The code has run far longer than it should. `except Exception` must not hide it."""
+class Runaway(BaseException):
+    """The code has taken far more effort than it should. `except Exception` must not hide it."""
+
+
+class Effort(NamedTuple):
+    statements: int
+    # The entries of the largest value. One that doubles in a loop would soon fill the memory.
+    largest: int
 
 
 @dataclass(eq=False)
@@ -45,19 +51,25 @@ class Execution:
 class StepCounter:
     """Counts the statements that run, and sums up the first values of a few lines."""
 
-    def __init__(self, most_steps: int, probed: Collection[tuple[int, int]] = ()) -> None:
-        self.steps = 0
+    def __init__(self, allowed: Effort, probed: Collection[tuple[int, int]] = ()) -> None:
+        self.steps = self.largest = 0
         self.probes: list[Summary] = []
-        self._most_steps = most_steps
+        self._allowed = allowed
         self._probes_left = dict.fromkeys(probed, MOST_PROBES_OF_A_LINE)
 
     def begin(self, statement: Position) -> Any:
         self.steps += 1
-        if self.steps > self._most_steps:
-            raise OutOfSteps
+        if self.steps > self._allowed.statements:
+            raise Runaway
         return statement
 
+    def measure(self, value: Any) -> None:
+        self.largest = max(self.largest, size_of(value))
+        if self.largest > self._allowed.largest:
+            raise Runaway
+
     def end(self, begun: Any, value: Any) -> Any:
+        self.measure(value)
         if self._probes_left.get(line := begun[:2]):
             self._probes_left[line] -= 1
             self.probes += summaries_of(value)
@@ -71,8 +83,8 @@ class StepCounter:
 class Tracer(StepCounter):
     """Keeps each execution, and the latest value of each expression."""
 
-    def __init__(self, most_steps: int, snippets: Collection[Snippet]) -> None:
-        super().__init__(most_steps)
+    def __init__(self, allowed: Effort, snippets: Collection[Snippet]) -> None:
+        super().__init__(allowed)
         # In the order of their ending. Those that an exception cut short are in `running`.
         self.executions: list[Execution] = []
         self.running: list[Execution] = []
@@ -110,6 +122,7 @@ class Tracer(StepCounter):
         return self.running[-1]
 
     def end(self, begun: Execution | None, value: Any) -> Any:
+        self.measure(value)
         if begun in self.running:
             del self.running[self.running.index(begun) :]
             flow = self._flows[begun.statement]
@@ -123,6 +136,7 @@ class Tracer(StepCounter):
         return value
 
     def stored(self, statement: Position, value: Any) -> None:
+        self.measure(value)
         if self.steps <= MOST_EXECUTIONS and self.executions[-1].statement == statement:
             self.executions[-1].results = summaries_of(value)
             self.history[statement] += self.executions[-1].results
@@ -146,15 +160,20 @@ def _flow(statement: ast.stmt) -> _Flow:
     expression, targets = getattr(statement, main_field(statement)), targets_of(statement)
     reads = [name for part in (expression, *targets) for name in names_in(part)]
     writes = [name for target in targets for name in names_in(target, ast.Store)]
-    # `x[i] = ...`, `x += ...` and `x.append(...)` both read and set x.
-    changed = [target.value for target in targets if isinstance(target, ast.Subscript)]
-    if isinstance(statement, ast.Expr) and isinstance(expression, ast.Call):
-        changed += [expression.func.value] if isinstance(expression.func, ast.Attribute) else []
-    writes += [name for part in changed for name in [*names_in(part)][:1]]
+    writes += changed_in_place(statement)
     reads += writes if isinstance(statement, ast.AugAssign) else []
     operations = sum(isinstance(node, OPERATIONS) for node in ast.walk(expression))
     operations += isinstance(statement, ast.AugAssign)
     return _Flow([*dict.fromkeys(reads)], writes, isinstance(statement, ast.Return), operations)
+
+
+def changed_in_place(statement: ast.stmt) -> list[str]:
+    """The x of `x[i] = ...` or of `x.append(...)`."""
+    changed = [each.value for each in targets_of(statement) if isinstance(each, ast.Subscript)]
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(owner))):
+            changed.append(owner)
+    return [name for part in changed for name in [*names_in(part)][:1]]
 
 
 def targets_of(statement: ast.stmt) -> list[ast.expr]:

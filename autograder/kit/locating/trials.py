@@ -13,7 +13,7 @@ from ..recording.program import Program
 from ..records import Entry, Record
 from .snippets import Snippet
 from .summaries import Summary
-from .tracing import TRACER, StepCounter, Tracer, instrumented
+from .tracing import TRACER, Effort, StepCounter, Tracer, instrumented
 
 # An exercise's snippets, some of them changed.
 Version = tuple[Snippet, ...]
@@ -21,9 +21,9 @@ Version = tuple[Snippet, ...]
 # A step is about the time of two statements.
 STEPS_OF_A_TEST = 10
 STEPS_OF_AN_ENTRY = 2
-# A changed version may run this many statements, or this many times as many as the original.
-LEAST_ALLOWED, TIMES_AS_MANY = 20_000, 10
-ORIGINAL_ALLOWED = 2_000_000
+# A changed version may take this effort, or this many times as much as the original.
+LEAST_ALLOWED, TIMES_AS_MUCH = Effort(statements=20_000, largest=200_000), 10
+ORIGINAL_ALLOWED = Effort(statements=2_000_000, largest=50_000_000)
 
 
 class _Ended(BaseException):
@@ -66,7 +66,8 @@ class Trials:
         self.original, self.steps = original, 0
         self._program, self._seed, self._check_in = program, seed, check_in
         self._compile = functools.lru_cache(maxsize=64)(instrumented)
-        self._statements_run: dict[str, int] = {}
+        # By test: what a changed version may take.
+        self._allowances: dict[str, Effort] = {}
 
     def variables_of(self, snippet: Snippet) -> dict[str, Any]:
         return vars(self._program.load(snippet.file))
@@ -110,16 +111,19 @@ class Trials:
         self.steps += (
             STEPS_OF_A_TEST + counter.steps // 2 + STEPS_OF_AN_ENTRY * len(expected.entries)
         )
-        if version == self.original:
-            self._statements_run[case.spec.name] = counter.steps if passes else -counter.steps
+        # An edge test that failed may have ended before its large input.
+        if version == self.original and (passes or not case.spec.edge):
+            self._allowances[case.spec.name] = Effort(
+                max(LEAST_ALLOWED.statements, TIMES_AS_MUCH * counter.steps),
+                max(LEAST_ALLOWED.largest, TIMES_AS_MUCH * counter.largest),
+            )
         return TrialResult(passes, (check.right, *ending), counter.probes)
 
-    def _allowed(self, version: Version, case: Case) -> int:
-        """A test that failed may have ended early, and an edge test may be large."""
-        known = self._statements_run.get(case.spec.name, 0)
-        if version == self.original or case.spec.edge and known <= 0:
+    def _allowed(self, version: Version, case: Case) -> Effort:
+        if version == self.original:
             return ORIGINAL_ALLOWED
-        return max(LEAST_ALLOWED, TIMES_AS_MANY * abs(known))
+        unknown = ORIGINAL_ALLOWED if case.spec.edge else LEAST_ALLOWED
+        return self._allowances.get(case.spec.name, unknown)
 
     @contextmanager
     def _installed(self, version: Version, counter: StepCounter) -> Iterator[None]:
