@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 WRONG_SIGN = {"powers / powers.sum": "powers - powers.sum"}
 
 
@@ -35,3 +37,30 @@ def test_the_repair_is_the_last_hint_only_where_the_course_allows_it(desk):
     path.write_text(json.dumps(description))
     assert "powers / powers" not in desk.check("hint", "softmax", "2").stdout
     assert "try this:\n    return powers / powers.sum" in desk.check("hint", "softmax", "9").stdout
+
+
+MEASURED_PYTEST = """
+import resource, psutil, pytest, torch
+before = psutil.Process().memory_info()
+resource.setrlimit(resource.RLIMIT_DATA, (before.data + 2**30,) * 2)  # In case it does run away.
+pytest.main(["sinusoidal_encoding"])
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**10 - before.rss // 2**20)
+"""
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        pytest.param("for _ in range(3): rows.append(row)", id="a list in itself"),
+        pytest.param("for _ in range(40): rows = rows + [row]", id="a list that doubles"),
+    ],
+)
+def test_no_change_that_is_tried_fills_the_memory(desk, loop):
+    (desk.folder / "positional.py").write_text(
+        "import numpy as np, torch\n"
+        "def sinusoidal_encoding(n_positions, d_model, device=None):\n"
+        f"    rows, row = [], np.ones(d_model)\n    {loop}\n"
+        "    return torch.tensor(np.stack(rows))\n"
+    )
+    *screen, megabytes = desk.python("-c", MEASURED_PYTEST).stdout.splitlines()
+    assert "Looking for the faulty line..." in screen and int(megabytes) < 300

@@ -2,8 +2,8 @@
 
 import ast
 import functools
-import re
 import itertools
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
