@@ -5,6 +5,7 @@ import pytest
 import torch
 from torch import nn
 
+from autograder.course.bundle import HANDOUT, read_text
 from autograder.course.model import BUNDLED, load_course
 
 FILES = [(a.name, file) for a in load_course(BUNDLED).assignments.values() for file in a.files]
@@ -18,9 +19,11 @@ def test_every_docstring_has_a_true_example(course, solution, assignment, file):
     assert {e.name for e in course.assignment(assignment).exercises if e.file == file} <= shown
 
 
-@pytest.mark.parametrize("name", load_course(BUNDLED).assignments)
-def test_every_example_in_a_handout_is_true_by_itself(course, name):
-    handout = (course.assignment(name).exercises_dir / "README.md").read_text(encoding="utf-8")
-    for block in re.findall(r"^```pycon\n(.*?)^```", handout, re.M | re.S):
-        test = doctest.DocTestParser().get_doctest(block, {"torch": torch, "nn": nn}, name, "", 0)
+def test_every_example_in_a_handout_is_true_by_itself(course):
+    handouts = (assignment.exercises_dir / HANDOUT for assignment in course.one_or_all(None))
+    text = "\n".join(map(read_text, handouts))
+    blocks = re.findall(r"^```pycon\n(.*?)^```", text, re.M | re.S)
+    assert blocks
+    for block in blocks:
+        test = doctest.DocTestParser().get_doctest(block, {"torch": torch, "nn": nn}, "", "", 0)
         assert doctest.DocTestRunner().run(test).failed == 0

@@ -23,10 +23,10 @@ WATCHED = (*OPERATIONS, ast.Name, ast.Attribute, ast.IfExp, ast.ListComp, ast.Li
 
 
 class Runaway(BaseException):
-    """The code has taken far more effort than it should. `except Exception` must not hide it."""
+    """The code has gone beyond its limits. `except Exception` must not hide it."""
 
 
-class Effort(NamedTuple):
+class TrialLimits(NamedTuple):
     statements: int
     # The entries of the largest value. One that doubles in a loop would soon fill the memory.
     largest: int
@@ -51,7 +51,7 @@ class Execution:
 class StepCounter:
     """Counts the statements that run, and sums up the first values of a few lines."""
 
-    def __init__(self, allowed: Effort, probed: Collection[tuple[int, int]] = ()) -> None:
+    def __init__(self, allowed: TrialLimits, probed: Collection[tuple[int, int]] = ()) -> None:
         self.steps = self.largest = 0
         self.probes: list[Summary] = []
         self._allowed = allowed
@@ -83,7 +83,7 @@ class StepCounter:
 class Tracer(StepCounter):
     """Keeps each execution, and the latest value of each expression."""
 
-    def __init__(self, allowed: Effort, snippets: Collection[Snippet]) -> None:
+    def __init__(self, allowed: TrialLimits, snippets: Collection[Snippet]) -> None:
         super().__init__(allowed)
         # In the order of their ending. Those that an exception cut short are in `running`.
         self.executions: list[Execution] = []

@@ -13,17 +13,17 @@ from ..recording.program import Program
 from ..records import Entry, Record
 from .snippets import Snippet
 from .summaries import Summary
-from .tracing import TRACER, Effort, StepCounter, Tracer, instrumented
+from .tracing import TRACER, StepCounter, Tracer, TrialLimits, instrumented
 
 # An exercise's snippets, some of them changed.
 Version = tuple[Snippet, ...]
-# Effort is counted in steps and not in seconds, so that every machine finds the same repair.
+# TrialLimits is counted in steps and not in seconds, so that every machine finds the same repair.
 # A step is about the time of two statements.
 STEPS_OF_A_TEST = 10
 STEPS_OF_AN_ENTRY = 2
-# A changed version may take this effort, or this many times as much as the original.
-LEAST_ALLOWED, TIMES_AS_MUCH = Effort(statements=20_000, largest=200_000), 10
-ORIGINAL_ALLOWED = Effort(statements=2_000_000, largest=50_000_000)
+# A changed version may take this much, or this many times as much as the original.
+LEAST_ALLOWED, TIMES_AS_MUCH = TrialLimits(statements=20_000, largest=200_000), 10
+ORIGINAL_ALLOWED = TrialLimits(statements=2_000_000, largest=50_000_000)
 
 
 class _Ended(BaseException):
@@ -67,7 +67,7 @@ class Trials:
         self._program, self._seed, self._check_in = program, seed, check_in
         self._compile = functools.lru_cache(maxsize=64)(instrumented)
         # By test: what a changed version may take.
-        self._allowances: dict[str, Effort] = {}
+        self._allowances: dict[str, TrialLimits] = {}
 
     def variables_of(self, snippet: Snippet) -> dict[str, Any]:
         return vars(self._program.load(snippet.file))
@@ -113,13 +113,13 @@ class Trials:
         )
         # An edge test that failed may have ended before its large input.
         if version == self.original and (passes or not case.spec.edge):
-            self._allowances[case.spec.name] = Effort(
+            self._allowances[case.spec.name] = TrialLimits(
                 max(LEAST_ALLOWED.statements, TIMES_AS_MUCH * counter.steps),
                 max(LEAST_ALLOWED.largest, TIMES_AS_MUCH * counter.largest),
             )
         return TrialResult(passes, (check.right, *ending), counter.probes)
 
-    def _allowed(self, version: Version, case: Case) -> Effort:
+    def _allowed(self, version: Version, case: Case) -> TrialLimits:
         if version == self.original:
             return ORIGINAL_ALLOWED
         unknown = ORIGINAL_ALLOWED if case.spec.edge else LEAST_ALLOWED
