@@ -41,6 +41,14 @@ def test_the_textbook_fill_fails_only_edges(attention):
     assert marks[ATTENTION].fails_only_edges and "This is an edge case" in marks[ATTENTION].message
 
 
+def test_the_textbook_fill_passes_the_core_tests_on_every_seed(attention):
+    bench = Bench(attention.bundle)
+    files = attention.files(TEXTBOOK_ATTENTION)
+    for seed in map(str, range(12)):
+        verdicts = {verdict.exercise: verdict for verdict in bench.verdicts(files, seed)}
+        assert verdicts[ATTENTION].fails_only_edges, seed
+
+
 def test_an_rnn_that_is_right_in_float32_keeps_three_quarters(marker):
     right = marker("rnn")(RNN_IN_LOOPS)["batched_rnn"]
     assert 5.25 <= right.score < 7 and "dtype=x.dtype" in right.message

@@ -20,7 +20,12 @@ def draw_qkv(rng, *leading, T, S, d, d_v, **options):
 
 def draw_mask(rng, axes, **sizes):
     """A random mask whose shape is given in letters, such as "B1TS". None gives None."""
-    return axes and rng.mask(*(1 if axis == "1" else sizes[axis] for axis in axes))
+    if axes is None:
+        return None
+    *rows, S = (1 if axis == "1" else sizes[axis] for axis in axes)
+    mask = rng.mask(*rows, S)
+    # A query with every key blocked is an edge case, so a core test must not draw one by chance.
+    return mask.scatter(-1, rng.integers(0, S - 1, *rows, 1), False) if "S" in axes else mask
 
 
 @pytest.mark.exercise("softmax")
