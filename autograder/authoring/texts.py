@@ -2,11 +2,18 @@
 
 import ast
 import io
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from babel.messages.extract import extract
 
-from autograder.authoring.prose import docstring_text, translate_docstring, translate_markdown
+from autograder.authoring.prose import (
+    Translate,
+    docstring_text,
+    translate_docstring,
+    translate_file,
+)
 from autograder.course.bundle import Bundle, files_under
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
 from autograder.course.stubs import stub_of
@@ -16,41 +23,84 @@ from autograder.kit.spec import TestSpec
 
 # Each English text, with the exercise or the file that it belongs to.
 Texts = dict[str, str]
+Owned = Iterator[tuple[str, str]]
 # Functions that take a text for students, and which argument it is.
 KEYWORDS = {"_": 0, "marked": 0, "assert_true": 1}
+COMPARISONS = ("assert_match", "assert_form")
+OPTIONS = ("tolerance", "relative", "gradients", "wrt", "axes", "padded")
 
 
 def package_texts() -> Texts:
     files = {p: d for p, d in files_under(PACKAGE).items() if not p.startswith("bundled/")}
-    return dict(_marked_texts(files | files_under(BUNDLED / "exercises" / "shared")))
+    shared = files_under(BUNDLED / "exercises" / "shared")
+    return _first_owners(_marked_texts(files | shared), _written_texts(shared))
 
 
 def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpec]) -> Texts:
-    texts: Texts = {}
-
-    def note(owner: str, text: str) -> str:
-        return texts.setdefault(text, owner) if text else ""
-
     files = files_under(assignment.exercises_dir) | bundle.tests
-    for path in (path for path in files if path.endswith(".md")):
-        markdown = files[path].decode("utf-8-sig").replace("\r\n", "\n")
-        translate_markdown(markdown, lambda text, path=path: note(path, text))  # type: ignore[misc]
-    for file, solution in bundle.solutions.items():
-        tree = ast.parse(stub_of(solution, file))
-        for node in docstrings(tree):
-            top = next(t for t in tree.body if (t.end_lineno or 0) >= node.lineno)
-            owner = getattr(top, "name", file)
-            translate_docstring(docstring_text(node), lambda text, o=owner: note(o, text))  # type: ignore[misc]
+    stubs = {file: stub_of(solution, file) for file, solution in bundle.solutions.items()}
+    files |= {file: stub.encode() for file, stub in stubs.items()}
+    return _first_owners(
+        _written_texts({path: data for path, data in files.items() if path.endswith(".md")}),
+        *(_docstring_texts(stub, file) for file, stub in stubs.items()),
+        spoken_texts(files, bundle, tests),
+        _written_texts({p: data for p, data in files.items() if not p.startswith("hidden/")}),
+    )
+
+
+def spoken_texts(files: Mapping[str, bytes], bundle: Bundle, tests: list[TestSpec]) -> Owned:
+    """The assignment's texts that are translated as the tests or the labs run."""
     for exercise in bundle.spec.exercises.values():
         purposes = [test.purpose for test in tests if test.exercise == exercise.name]
         for text in [*exercise.hints, *purposes, *(m.explanation for m in exercise.mistakes)]:
-            note(exercise.name, text)
-    for text, path in _marked_texts(files):
-        note(path, text)
+            yield text, exercise.name
+    yield from _marked_texts(files)
+    for path, data in bundle.tests.items():
+        if path.endswith(".py"):
+            yield from ((name, path) for name in _result_names(data))
+
+
+def _first_owners(*listings: Owned) -> Texts:
+    texts: Texts = {}
+    for text, owner in itertools.chain(*listings):
+        if text:
+            texts.setdefault(text, owner)
     return texts
 
 
-def _marked_texts(files: dict[str, bytes]) -> Iterator[tuple[str, str]]:
+def _written_texts(files: Mapping[str, bytes]) -> Owned:
+    for path, data in files.items():
+        yield from ((text, path) for text in _asked_for(partial(translate_file, path, data)))
+
+
+def _docstring_texts(stub: str, file: str) -> Owned:
+    tree = ast.parse(stub)
+    for node in docstrings(tree):
+        top = next(top for top in tree.body if (top.end_lineno or 0) >= node.lineno)
+        paragraphs = _asked_for(partial(translate_docstring, docstring_text(node)))
+        yield from ((text, getattr(top, "name", file)) for text in paragraphs)
+
+
+def _asked_for(rewrite: Callable[[Translate], object]) -> list[str]:
+    """The texts that `rewrite` wants translated."""
+    texts = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    rewrite(note)
+    return texts
+
+
+def _result_names(test_file: bytes) -> Iterator[str]:
+    """What the tests call the results that they check, as in `assert_match(square_mask=...)`."""
+    for node in ast.walk(ast.parse(test_file)):
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in COMPARISONS:
+            yield from (each.arg for each in node.keywords if each.arg and each.arg not in OPTIONS)
+
+
+def _marked_texts(files: Mapping[str, bytes]) -> Owned:
     for path, data in files.items():
         if path.endswith(".py"):
             yield from ((text, path) for text in _python_texts(data, path))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations  # It also tells a student that their Python is too old.
 
+import re
 from collections.abc import Mapping
 
 _catalogue: dict[str, str] = {}
@@ -14,6 +15,11 @@ def use(catalogue: Mapping[str, str]) -> None:
 
 def _(english: str) -> str:
     return _catalogue.get(english, english)
+
+
+def result_label(name: str) -> str:
+    """What a test calls a result, translated. An index or a key after it stays as it is."""
+    return re.sub(r"^\w+", lambda word: _(word[0]), name)
 
 
 def marked(english: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .i18n import result_label
 from .statuses import StopKind
 
 Values = NDArray[np.float64]
@@ -35,6 +36,10 @@ class Notes:
     unchecked: str = ""
     # Whether the values are sums that stand for a large array.
     is_folded: bool = False
+
+    @property
+    def label(self) -> str:
+        return result_label(self.name)
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.authoring.bench import Bench
 from autograder.authoring.generated import recorded_outputs
 from autograder.authoring.leaks import find_leaks
-from autograder.authoring.prose import translate_markdown, translate_source
+from autograder.authoring.prose import translate_file
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment
 from autograder.errors import UserError
@@ -50,12 +50,10 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     folders = {path.partition("/")[0] for path in files}
     shared = files_under(assignment.exercises_dir.parent / "shared")
     files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
-    for path in [path for path in files if path.endswith(".md")]:
-        text = files[path].decode("utf-8-sig").replace("\r\n", "\n")
-        files[path] = translate_markdown(text, i18n._).encode()
+    files |= {file: stub.encode() for file, stub in bench.stubs.items()}
+    files = {path: translate_file(path, data, i18n._) for path, data in files.items()}
     appendix = guide(bundle.spec, has_labs=LABS_GUIDE in files)
     files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
-    files |= {file: translate_source(stub, i18n._).encode() for file, stub in bench.stubs.items()}
     files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
     clues = {name: clues_for(bundle, name, bench.cases, seeds[0]) for name in bundle.spec.exercises}
     files[CLUES_PATH] = pack_clues(clues)

@@ -1,13 +1,16 @@
 import doctest
-import re
+import math
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
 
-from autograder.course.bundle import HANDOUT, read_text
+from autograder.course.handouts import EXAMPLE, handout_of
 from autograder.course.model import BUNDLED, load_course
 
+# What a handout tells its reader to import.
+KNOWN = {"math": math, "np": np, "torch": torch, "nn": nn, "F": nn.functional}
 FILES = [(a.name, file) for a in load_course(BUNDLED).assignments.values() for file in a.files]
 
 
@@ -19,11 +22,10 @@ def test_every_docstring_has_a_true_example(course, solution, assignment, file):
     assert {e.name for e in course.assignment(assignment).exercises if e.file == file} <= shown
 
 
-def test_every_example_in_a_handout_is_true_by_itself(course):
-    handouts = (assignment.exercises_dir / HANDOUT for assignment in course.one_or_all(None))
-    text = "\n".join(map(read_text, handouts))
-    blocks = re.findall(r"^```pycon\n(.*?)^```", text, re.M | re.S)
+@pytest.mark.parametrize("name", load_course(BUNDLED).assignments)
+def test_every_example_in_a_handout_is_true_by_itself(course, name):
+    blocks = EXAMPLE.findall(handout_of(course.assignment(name)))
     assert blocks
     for block in blocks:
-        test = doctest.DocTestParser().get_doctest(block, {"torch": torch, "nn": nn}, "", "", 0)
+        test = doctest.DocTestParser().get_doctest(block, dict(KNOWN), "", "", 0)
         assert doctest.DocTestRunner().run(test).failed == 0

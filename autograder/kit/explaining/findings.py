@@ -50,7 +50,7 @@ def _describe(difference: Difference, record: Record, expected: Record, exercise
         return lines
     if not same_form(yours, target) or yours.values is None or target.values is None:
         return [_form(yours, target, notes)]
-    lines = [_("{call} gives wrong values in {name}.").format(call=notes.call, name=notes.name)]
+    lines = [_("{call} gives wrong values in {name}.").format(call=notes.call, name=notes.label)]
     if right := _right_siblings(record, expected, notes):
         lines.append(_("These results of the same call are right: {names}.").format(names=right))
     if notes.is_folded:
@@ -63,7 +63,7 @@ def _describe(difference: Difference, record: Record, expected: Record, exercise
 
 def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
     right = dict.fromkeys(
-        target.notes.name
+        target.notes.label
         for yours, target in zip(record.entries, expected.entries, strict=False)
         if target.kind == "value" and target.notes and target.notes.call == notes.call
         if target.notes.name != notes.name and same_entry(yours, target, target.notes)
@@ -75,8 +75,9 @@ def _first_wrong(yours: Entry, target: Entry, notes: Notes) -> str:
     assert yours.values is not None and target.values is not None
     place = tuple(int(i) for i in np.argwhere(wrong_places(yours.values, target.values, notes))[0])
     digits = 6 if notes.tolerance and not notes.integers else 15
+    name = notes.name if target.kind == "gradient" else notes.label
     return _("{place} is {yours}; expected {expected}.").format(
-        place=notes.name + (str(list(place)) if place else ""),
+        place=name + (str(list(place)) if place else ""),
         yours=f"{yours.values[place]:.{digits}g}",
         expected=f"{target.values[place]:.{digits}g}",
     )
@@ -114,7 +115,7 @@ def _gradient(difference: Difference, record: Record, expected: Record, notes: N
 
 
 def _form(yours: Entry, target: Entry, notes: Notes) -> str:
-    fields = {"call": notes.call, "name": notes.name}
+    fields = {"call": notes.call, "name": notes.label}
     if target.kind == "property":
         return _(notes.name)
     if target.kind == "arguments":
@@ -134,7 +135,7 @@ def _form(yours: Entry, target: Entry, notes: Notes) -> str:
         return text.format(**fields, yours=_kind(yours.text), expected=_kind(target.text))
     # A complex number is recorded as two, so there a wrong dtype would read as a wrong shape.
     if yours.shape != target.shape and ("complex" in yours.dtype) == ("complex" in target.dtype):
-        return _wrong_shape(notes.call, notes.name, str(yours.shape), str(target.shape))
+        return _wrong_shape(notes.call, notes.label, str(yours.shape), str(target.shape))
     if yours.dtype != target.dtype:
         text = _("{call} gives {name} the dtype {yours}; expected {expected}.")
         advice = (

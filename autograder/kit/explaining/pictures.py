@@ -54,7 +54,7 @@ def picture_of(difference: Difference) -> MatrixPair | None:
     places = np.argwhere(wrong_places(yours.values, expected.values, notes))
     if notes.is_folded or not len(places):
         return None
-    a, b, name = yours.values, expected.values, notes.name
+    a, b, name = yours.values, expected.values, notes.label
     if a.ndim > 2 and sum(size > 1 for size in a.shape) <= 2 and a.shape[-2] == 1:
         a, b = (each.reshape(-1, each.shape[-1]) for each in (a, b))
     elif a.ndim > 2:

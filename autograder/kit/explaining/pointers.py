@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..i18n import _
+from ..i18n import _, result_label
 from ..location import Example, Location, Oddity, OddityKind, SourceLine
 
 MOST_NOTICED_LINES = 4
@@ -57,7 +57,7 @@ def smallest_input(example: Example | None) -> list[str]:
     return [
         _("Smallest input that shows it:"),
         *(f"    {line}" for line in (*imports, example.call)),
-        _("There, {name} should be:").format(name=example.name),
+        _("There, {name} should be:").format(name=result_label(example.name)),
         f"    {example.expected}",
     ]
 

@@ -18,7 +18,7 @@ def describe_texts(yours: Entry, target: Entry, notes: Notes) -> list[str]:
     (kind, ours), (expected_kind, theirs) = _text_of(yours), _text_of(target)
     if kind != expected_kind or not kind or LETTERS not in (yours.dtype, target.dtype):
         return []
-    fields = {"call": notes.call, "name": notes.name}
+    fields = {"call": notes.call, "name": notes.label}
     if kind in ("dict", "set"):
         have, want = (set(text.splitlines()) for text in (ours, theirs))
         text = (
