@@ -1,4 +1,4 @@
-"""The parts from the earlier assignments, ready made. Read this file; do not hand it in.
+"""The parts from the earlier assignments, ready made. Read this file; do not change it.
 
 Masks are boolean, and True means blocked. Nothing here has dropout.
 """
