@@ -3,7 +3,14 @@ BIN := .venv/bin
 # A file's tests stay on one core, since they share their fixtures.
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=loadscope --no-loadscope-reorder
 
-.PHONY: demo test test-all lint verify check benchmark other-torches
+.PHONY: learn demo test test-all lint verify check benchmark other-torches
+
+# LANGUAGE and DIR count only on the command line, since a desktop may set the first.
+given = $(if $(filter command line,$(origin $(1))),$($(1)))
+
+learn:
+	@$(PYTHON) learn.py $(if $(call given,DIR),"$(DIR)") $(addprefix --language=,$(call given,LANGUAGE)) \
+		$(if $(call given,GPU),--gpu)
 
 demo: .venv/installed
 	$(BIN)/autograder demo

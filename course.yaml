@@ -53,6 +53,7 @@ bans:
 assignments:
   tensors:
     folder: 00_tensors
+    needed_from: batched_rnn   # A learner starts with rnn, and comes here when torch is needed.
     files:
       tensors.py:
         exercises:

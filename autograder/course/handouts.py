@@ -35,7 +35,7 @@ def split_at_headings(markdown: str) -> list[str]:
     """The opening, and then each part that starts with `## `."""
     parts = [""]
     for part in re.split(r"(?m)^(?=## )", markdown):
-        if len(parts) > 1 and parts[-1].count("```") % 2:  # A comment in a code block.
+        if parts[-1].count("```") % 2:  # A comment in a code block.
             parts[-1] += part
         else:
             parts.append(part)

@@ -64,6 +64,7 @@ class AssignmentEntry(Strict):
     attempt: AttemptRule | None = None
     limits: Limits | None = None
     gpu_points: bool = False
+    needed_from: Name | None = None
     files: dict[FileName, FileEntry]
 
     @model_validator(mode="after")
@@ -123,6 +124,8 @@ class Assignment:
     due: datetime | None
     late: LatePolicy
     attempt: str
+    # The exercise of another assignment that a learner does this one just before.
+    needed_from: str | None = None
 
     @property
     def student_files(self) -> tuple[str, ...]:
@@ -148,6 +151,15 @@ class Course:
 
     def one_or_all(self, name: str | None) -> list[Assignment]:
         return [self.assignment(name)] if name else list(self.assignments.values())
+
+    def in_learning_order(self) -> list[tuple[Assignment, Exercise]]:
+        """As listed, but that an assignment with `needed_from` moves to just before that."""
+        order = [(a, exercise) for a in self.assignments.values() for exercise in a.exercises]
+        for moved in (each for each in self.assignments.values() if each.needed_from):
+            order = [step for step in order if step[0] is not moved]
+            at = [exercise.name for _, exercise in order].index(str(moved.needed_from))
+            order[at:at] = [(moved, exercise) for exercise in moved.exercises]
+        return order
 
 
 def nearest_course() -> Path | None:
@@ -181,6 +193,13 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
     except ValueError as error:
         raise UserError(f"{path}: assignments.{name}.due: {error}") from None
 
+    others = (other for other in course.assignments.values() if other is not entry)
+    theirs = [each for other in others for file in other.files.values() for each in file.exercises]
+    if entry.needed_from and entry.needed_from not in theirs:
+        raise UserError(
+            f"{path}: assignments.{name}: needed_from names '{entry.needed_from}', which is no "
+            f"exercise of another assignment. {suggest(entry.needed_from, theirs)}"
+        )
     own_limits = entry.limits.model_dump(exclude_unset=True) if entry.limits else {}
     return Assignment(
         name=name,
@@ -205,4 +224,5 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         due=due,
         late=late_policy_over(course.late, entry.late),
         attempt=entry.attempt or course.attempt,
+        needed_from=entry.needed_from,
     )

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from .home.cells import AnswerCells
-from .home.hints import hints, no_such_exercise
+from .home.hints import hints, lesson_named
 from .home.interfaces import InNotebook
+from .home.protocol import Unable
 from .i18n import _, use
+from .plan import Plan
 from .spec import AssignmentSpec
 from .startup import read_description
 
@@ -26,13 +28,14 @@ def use_cells(shell: Any) -> None:
 
 def hint(exercise: str, number: int = 1) -> None:
     """Show an exercise's hints, up to this one."""
-    spec = _spec()
-    if exercise in spec.exercises:
-        print(
-            "\n".join(text for text, _style in hints(FOLDER, spec, exercise, number, InNotebook()))
-        )
-    else:
-        print(no_such_exercise(exercise, list(spec.exercises)), file=sys.stderr)
+    _spec()
+    plan = Plan(FOLDER)
+    try:
+        lesson = lesson_named(plan, exercise)
+        lines = hints(plan, lesson, number, InNotebook().hint(exercise, number + 1))
+        print("\n".join(text for text, _style in lines))
+    except Unable as problem:
+        print(problem, file=sys.stderr)
 
 
 def check(*exercises: str) -> float | None:

@@ -18,9 +18,10 @@ from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
 from .home.interfaces import InNotebook, Interface, InTerminal
 from .home.refusals import refuse_as_grading_does
-from .home.workbench import Workbench
+from .home.workbench import Workbench, can_wait
 from .i18n import _
 from .judging.compare import first_difference
+from .plan import plan_around
 from .recording import collection
 from .recording.cases import Case, case_of, run_case
 from .records import Entry, Record
@@ -64,11 +65,14 @@ class HomeRun:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
-            if (path.parent / RECORDS_PATH).is_file():
-                homes = self._bench(path.parent).spec.homes
+            plan = plan_around(path.parent)
+            lessons = plan.lessons if plan and plan.top == path.parent else []
+            named = (each.folder for each in lessons if path.name in (each.name, each.file))
+            if ((folder := path.parent / next(named, "")) / RECORDS_PATH).is_file():
+                homes = self._bench(folder).spec.homes
                 if exercises := [name for name in homes if path.name in (name, homes[name])]:
                     self._wanted += exercises
-                    self._config.args[index] = str(path.parent / "tests")
+                    self._config.args[index] = str(folder / "tests")
 
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
@@ -122,7 +126,15 @@ class HomeRun:
             items[:] = [item for item in items if exercise(item) in wanted]
         # In the handout's order, so that `-x` stops at the first exercise to do; core tests first.
         items.sort(key=lambda item: item.get_closest_marker("edge") is not None)
-        items.sort(key=lambda i: names.index(exercise(i)) if exercise(i) in names else len(names))
+        order = self._order()
+        items.sort(key=lambda item: order.get(exercise(item), len(order)))
+
+    def _order(self) -> dict[str, int]:
+        """Each exercise's place on the student's path."""
+        plans = filter(None, map(plan_around, self.benches))
+        names = [lesson.name for plan in plans for lesson in plan.lessons]
+        names += [name for bench in self.benches.values() for name in bench.spec.exercises]
+        return {name: place for place, name in enumerate(dict.fromkeys(names))}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
@@ -209,34 +221,38 @@ class HomeRun:
             yield text.format(count=self._gpu_skips), "light"
         for bench in benches:
             yield from self._search(bench)
-        for bench in benches:
+        order = self._order()
+        faults = [(bench, verdict) for bench in benches for verdict in bench.faults()]
+        first = min(faults, key=lambda f: (can_wait(f[1]), order[f[1].exercise]), default=None)
+        # In a workspace, most assignments are still ahead.
+        ahead = [b for b in benches if first and b is not first[0] and _is_ahead(b)]
+        for bench in (bench for bench in benches if bench not in ahead):
             self._speak_as(bench)
-            title = bench.spec.title
             yield RULE
-            yield title if startup.showable(title) == title else bench.spec.name, "bold"
+            yield startup.legible_title(bench.spec.title, bench.spec.name), "bold"
             yield BLANK
             asked = self._wanted if self._config.getoption("notebook") else ()
             yield from summary.points(bench, dict.fromkeys(asked))
             yield from summary.when_all_pass(bench, self._interface(bench))
+        if ahead:
+            names = ", ".join(bench.folder.name for bench in ahead)
+            yield from [BLANK, (_("Not started: {folders}").format(folders=names), "yellow")]
         # Last, where a short terminal still shows it.
-        for bench in benches:
-            if first := bench.first_to_fix():
-                self._speak_as(bench)
-                yield RULE
-                yield from summary.first_thing_to_fix(first, self._printed, self._interface(bench))
-                break
+        if first:
+            bench, verdict = first
+            self._speak_as(bench)
+            yield RULE
+            yield from summary.first_thing_to_fix(verdict, self._printed, self._interface(bench))
 
     def _interface(self, bench: Workbench) -> Interface:
         if self._config.getoption("notebook"):
             return InNotebook()
-        return InTerminal(_from_here(bench.folder), (bench.folder / "check.py").exists())
+        return InTerminal.of(plan_around(bench.folder), bench.folder)
 
 
-def _from_here(folder: Path) -> Path:
-    try:
-        return Path(os.path.relpath(folder))
-    except ValueError:  # On another drive.
-        return folder
+def _is_ahead(bench: Workbench) -> bool:
+    statuses = {bench.verdict(name).status for name in bench.spec.exercises}
+    return statuses == {Status.NOT_STARTED} and not bench.program.skipped
 
 
 def _collect_the_rest(bench: Workbench, session: pytest.Session) -> None:

@@ -8,8 +8,11 @@ from __future__ import annotations
 import gc
 import importlib
 import json
+import os
 import platform
 import re
+import signal
+import subprocess
 import sys
 import sysconfig
 import zipfile
@@ -21,6 +24,8 @@ from .i18n import _, use
 # The words are kept apart from the values, which are large and seldom change.
 RECORDS_PATH, RECORDS_FORMAT = "tests/expected.npz", 2
 SPEC_PATH, SPEC_FORMAT = "tests/expected.spec.json", 1
+# Only a workspace has this file: the whole course in one folder, for someone with no instructor.
+WORKSPACE_PATH, WORKSPACE_FORMAT = "_kit/workspace.json", 1
 OLDEST_PYTHON = (3, 10)
 # The one source of a release's requirements.txt.
 OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-timeout": "2.3"}
@@ -30,6 +35,7 @@ OLDEST_TORCH_ON_WINDOWS = "2.4.1"
 
 def start(folder: Path) -> dict[str, Any]:
     """Switch to the release's language and return its AssignmentSpec as plain data, or exit."""
+    folder = folder / read_workspace(folder).get("first_folder", "")
     try:
         spec: dict[str, Any] = read_description(folder)["spec"]
     except Exception:  # A damaged zip raises errors of half a dozen kinds.
@@ -39,6 +45,28 @@ def start(folder: Path) -> dict[str, Any]:
         text = _("This is Python {found}. Install Python {oldest} or newer from python.org.")
         sys.exit(text.format(found=sys.version.split()[0], oldest="{}.{}".format(*OLDEST_PYTHON)))
     return spec
+
+
+def read_workspace(top: Path) -> dict[str, str]:
+    """A workspace's settings. A release has none."""
+    try:
+        return dict(json.loads((top / WORKSPACE_PATH).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def hand_over(top: Path) -> None:
+    """Runs this script again in the workspace's environment, so that nobody has to activate it."""
+    settings = read_workspace(top)
+    python, prefix = (top / settings.get(key, "") for key in ("python", "prefix"))
+    is_there = Path(sys.prefix).resolve() == prefix.resolve() or Path(sys.executable) == python
+    if is_there or not python.is_file():
+        return
+    command = [str(python), *sys.argv]
+    if sys.platform != "win32":
+        os.execv(python, command)
+    signal.signal(signal.SIGINT, lambda number, frame: None)  # Ctrl-C is for the second process.
+    sys.exit(subprocess.call(command))
 
 
 def read_description(folder: Path) -> dict[str, Any]:
@@ -60,7 +88,13 @@ def damaged(folder: Path) -> str:
         records_are_whole = zipfile.ZipFile(folder / RECORDS_PATH).testzip() is None
     except Exception:
         records_are_whole = False
-    path = folder / (SPEC_PATH if records_are_whole else RECORDS_PATH)
+    return missing_or_damaged(folder / (SPEC_PATH if records_are_whole else RECORDS_PATH))
+
+
+def missing_or_damaged(path: Path) -> str:
+    if any(map(read_workspace, path.parents)):
+        text = _("{path} is missing or damaged. Run the command that made the workspace again.")
+        return text.format(path=path)
     text = _("{path} is missing or damaged. Copy it from a new download of the assignment.")
     return text.format(path=path)
 
@@ -70,6 +104,10 @@ def speak(catalogue: dict[str, str]) -> None:
     letters = "".join(filter(str.isalpha, set("".join(catalogue.values()))))
     is_legible = showable(letters).count("?") <= len(letters) / 2
     use(catalogue if is_legible else {})
+
+
+def legible_title(title: str, otherwise: str) -> str:
+    return title if showable(title) == title else otherwise
 
 
 def showable(text: str) -> str:

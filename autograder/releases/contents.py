@@ -1,6 +1,6 @@
 """Builds the files that students get in any format, unless the release would be unsound."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,17 +8,21 @@ from autograder.authoring.bench import Bench
 from autograder.authoring.generated import recorded_outputs
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_file
+from autograder.authoring.texts import spoken_texts
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
-from autograder.course.model import PACKAGE, Assignment
+from autograder.course.model import PACKAGE, Assignment, load_course
 from autograder.errors import UserError
 from autograder.grading.clues import clues_for
 from autograder.kit import i18n
 from autograder.kit.home.folder import GIVEN_FILES
 from autograder.kit.locating.clues import CLUES_PATH, pack_clues
+from autograder.kit.plan import PLAN_PATH, pack_plan
 from autograder.kit.release import pack_spec
-from autograder.kit.spec import PUBLIC_SEEDS
+from autograder.kit.spec import PUBLIC_SEEDS, AssignmentSpec
 from autograder.kit.startup import OLDEST_PACKAGES, OLDEST_TORCH_ON_WINDOWS, RECORDS_PATH, SPEC_PATH
-from autograder.releases.guide import LABS_GUIDE, guide
+from autograder.releases.guide import guided
+from autograder.releases.handout_pages import with_pages
+from autograder.releases.lessons import lessons_of
 
 # What each format takes as it is.
 FILES = Path(__file__).with_name("files")
@@ -26,22 +30,64 @@ FILES = Path(__file__).with_name("files")
 
 def build_release(assignment: Assignment) -> dict[str, bytes]:
     """The files of a release, by path. It switches messages to the assignment's language."""
-    bench = Bench(build_bundle(assignment, seed=PUBLIC_SEEDS[0]))
-    faults = bench.basic_faults(PUBLIC_SEEDS[0])
-    files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS)
-    if faults := faults or find_leaks(bench.bundle, files):
-        raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
-    return files
+    kit = _class_kit()
+    return _for_a_class(assignment, kit, *assignment_files(assignment, kit))
 
 
 def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
     """A release for staff, with the secret seed, and the hidden tests in hidden/."""
-    bench = Bench(build_bundle(assignment))
+    bench, kit = Bench(build_bundle(assignment)), _class_kit()
     bench.public_tests += [test for test in bench.tests if test.hidden]
-    return _assemble(assignment, bench, [bench.bundle.seed]) | bench.bundle.tests
+    files = _assemble(assignment, bench, [bench.bundle.seed], kit)
+    return _for_a_class(assignment, kit, files, bench.spec) | bench.bundle.tests
 
 
-def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dict[str, bytes]:
+def assignment_files(
+    assignment: Assignment, kit: Mapping[str, bytes]
+) -> tuple[dict[str, bytes], AssignmentSpec]:
+    """The handout, stubs, tests and labs. `kit` is the one that they will run with."""
+    bench = Bench(build_bundle(assignment, seed=PUBLIC_SEEDS[0]))
+    faults = bench.basic_faults(PUBLIC_SEEDS[0])
+    files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS, kit)
+    lessons = lessons_of(load_course(assignment.course_path), assignment)
+    if faults := faults or find_leaks(
+        bench.bundle, {**files, **kit, PLAN_PATH: pack_plan(lessons)}
+    ):
+        raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
+    return files, bench.spec
+
+
+def kit_files() -> dict[str, bytes]:
+    return {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
+
+
+def requirements() -> bytes:
+    needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
+    on_windows = f'torch>={OLDEST_TORCH_ON_WINDOWS}; sys_platform == "win32"\n'
+    return "".join([*needs, on_windows]).encode()
+
+
+def _class_kit() -> dict[str, bytes]:
+    return {path: data for path, data in kit_files().items() if not path.startswith("_kit/alone/")}
+
+
+def _for_a_class(
+    assignment: Assignment, kit: dict[str, bytes], files: dict[str, bytes], spec: AssignmentSpec
+) -> dict[str, bytes]:
+    course = load_course(assignment.course_path, assignment.language)
+    given = [file for file in assignment.files if file not in assignment.student_files]
+    added = {
+        HANDOUT: guided(course, assignment, spec, files).encode(),
+        PLAN_PATH: pack_plan(lessons_of(course, assignment)),
+        "requirements.txt": requirements(),
+        **{f"{GIVEN_FILES}/{file}": files[file] for file in given},
+    }
+    return with_pages(files | added, assignment.language) | files_under(FILES / "folder") | kit
+
+
+def _assemble(
+    assignment: Assignment, bench: Bench, seeds: Sequence[str], kit: Mapping[str, bytes]
+) -> dict[str, bytes]:
     bundle = bench.bundle
     i18n.use(bundle.spec.catalogue)
     files = files_under(assignment.exercises_dir)
@@ -52,17 +98,14 @@ def _assemble(assignment: Assignment, bench: Bench, seeds: Sequence[str]) -> dic
     files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
     files |= {file: stub.encode() for file, stub in bench.stubs.items()}
     files = {path: translate_file(path, data, i18n._) for path, data in files.items()}
-    appendix = guide(bundle.spec, has_labs=LABS_GUIDE in files)
-    files[HANDOUT] = (files.get(HANDOUT, b"").rstrip() + b"\n\n" + appendix.encode()).lstrip()
     files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
     clues = {name: clues_for(bundle, name, bench.cases, seeds[0]) for name in bundle.spec.exercises}
     files[CLUES_PATH] = pack_clues(clues)
-    limits = bundle.limits
-    spec = replace(bundle.spec, memory_mb=limits.memory_mb, output_mb=limits.output_mb)
-    files[SPEC_PATH] = pack_spec(spec, bench.public_tests)
-    files |= {f"{GIVEN_FILES}/{file}": files[file] for file in bundle.given_files}
-    files |= files_under(FILES / "folder")
-    needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
-    on_windows = f'torch>={OLDEST_TORCH_ON_WINDOWS}; sys_platform == "win32"\n'
-    files["requirements.txt"] = "".join([*needs, on_windows]).encode()
-    return files | {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
+    # The translations of what is not shipped stay behind with it.
+    texts = (
+        spoken_texts({**files, **kit}, bundle, bench.public_tests) if bundle.spec.catalogue else ()
+    )
+    catalogue = {text: i18n._(text) for text, _owner in texts if text in bundle.spec.catalogue}
+    memory, output = bundle.limits.memory_mb, bundle.limits.output_mb
+    spec = replace(bundle.spec, catalogue=catalogue, memory_mb=memory, output_mb=output)
+    return files | {SPEC_PATH: pack_spec(spec, bench.public_tests)}

@@ -10,9 +10,17 @@ from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.jupyter import is_untouched
 from autograder.kit.home.folder import CONTENTS, digest, list_contents, released_digests
+from autograder.kit.home.progress import PROGRESS_PATH
 from autograder.releases.contents import build_release
 
-CACHES = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store", ".virtual_documents"}
+CACHES = {
+    "__pycache__",
+    ".pytest_cache",
+    ".ipynb_checkpoints",
+    ".DS_Store",
+    ".virtual_documents",
+    PROGRESS_PATH,
+}
 
 
 def release(assignment: Assignment, out: Path, zipped: bool = False) -> str:

@@ -1,30 +1,80 @@
-"""The part of a handout that is the same for every assignment: points, running, handing in."""
+"""The parts of a handout that the program writes: how to start, points, handing in, what next."""
 
+import itertools
+from collections.abc import Mapping, Sequence
+
+from autograder.course.bundle import HANDOUT
+from autograder.course.handouts import split_at_headings
+from autograder.course.model import Assignment, Course
 from autograder.kit.commands import usage
+from autograder.kit.home.asking import Usage
 from autograder.kit.i18n import _
 from autograder.kit.spec import AssignmentSpec
 from autograder.kit.startup import OLDEST_PYTHON, use_the_notebook
 from autograder.kit.text import due_text
 
 LABS_GUIDE = "labs/README.md"
+CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
 
 
-def guide(spec: AssignmentSpec, has_labs: bool = False) -> str:
-    sections = [points(spec), _setting_up(), _working(spec), _handing_in(spec)]
-    if has_labs:
-        sections.append(_labs())
-    return "\n\n".join(sections) + "\n"
+def guided(
+    course: Course, assignment: Assignment, spec: AssignmentSpec, files: Mapping[str, bytes]
+) -> str:
+    """An assignment's handout, as a class gets it."""
+    start = section(_("How to start"), _setting_up(), _working(assignment))
+    ending = [points(spec), _handing_in(spec), what_comes_next(course, assignment, files)]
+    return around(files, [start], ending)
+
+
+def around(files: Mapping[str, bytes], start: Sequence[str], ending: Sequence[str]) -> str:
+    """The handout, with `start` right after its opening."""
+    parts = split_at_headings(files.get(HANDOUT, b"").decode(errors="replace"))
+    return "\n\n".join(filter(None, [*parts[:1], *start, *parts[1:], *ending])) + "\n"
+
+
+def first_steps(assignment: Assignment) -> str:
+    first = assignment.exercises[0]
+    return _(
+        "Read one section below, and then the docstring of its exercise. Start with `{exercise}` "
+        "in `{file}`: replace `raise NotImplementedError` with your code, and save. Keep the names "
+        "of the files, functions and arguments; you may add helper functions."
+    ).format(file=first.file, exercise=first.name)
+
+
+def command_table(commands: Usage) -> str:
+    rows = [f"| `{command}` | {purpose} |" for command, purpose in commands]
+    return "\n".join([f"| {_('Command')} | {_('What it does')} |", "|---|---|", *rows])
+
+
+def what_comes_next(
+    course: Course, assignment: Assignment, files: Mapping[str, bytes], is_linked: bool = False
+) -> str:
+    """Names the labs and the next assignment. In a workspace, that one's handout can be linked."""
+    paragraphs = []
+    if LABS_GUIDE in files:
+        scripts = (p for p, data in files.items() if p.startswith("labs/") and b"__main__" in data)
+        text = _("When your tests pass, see your code at work in [the labs]({link}): {labs}.")
+        labs = ", ".join(f"`{path}`" for path in scripts if path.endswith(".py"))
+        paragraphs.append(text.format(link=LABS_GUIDE, labs=labs or "`labs/`"))
+    steps = itertools.pairwise(course.in_learning_order())
+    last = (assignment.name, assignment.exercises[-1].name)
+    for following, exercise in (then for now, then in steps if (now[0].name, now[1].name) == last):
+        name = f"`{following.name}`"
+        link = f"[{name}](../{following.exercises_dir.name}/{HANDOUT})" if is_linked else name
+        text = _("The course goes on in the assignment {assignment}, with `{exercise}`.")
+        paragraphs.append(text.format(assignment=link, exercise=exercise.name))
+    return section(_("What comes next"), *paragraphs) if paragraphs else ""
 
 
 def points(spec: AssignmentSpec) -> str:
     rows = [f"| `{e.file}` | `{e.name}` | {e.points:g} |" for e in spec.exercises.values()]
     rows.append(f"| {_('Total')} | | {sum(e.points for e in spec.exercises.values()):g} |")
     heading = f"| {_('File')} | {_('Exercise')} | {_('Points')} |"
-    return _section(_("Points"), "\n".join([heading, "|---|---|---:|", *rows]))
+    return section(_("Points"), "\n".join([heading, "|---|---|---:|", *rows]))
 
 
 def _setting_up() -> str:
-    return _section(
+    return "#" + section(
         _("Setting up"),
         _(
             "You need Python {oldest} or newer, and no GPU. Unpack the whole download, open a "
@@ -33,7 +83,12 @@ def _setting_up() -> str:
         "    python -m venv .venv\n"
         "    source .venv/bin/activate\n"
         "    python -m pip install -r requirements.txt\n"
-        "    pytest",
+        "    python check.py watch",
+        _(
+            "One environment serves every assignment, so activate the same one next time. On "
+            "Linux with no NVIDIA GPU, run this before the third line, to save gigabytes:"
+        ),
+        f"    python -m pip install torch --index-url {CPU_BUILDS}",
         _(
             "On Windows, type these two lines in PowerShell in place of the second. The first "
             "lets this one window run scripts. In the Command Prompt, leave it out."
@@ -48,18 +103,11 @@ def _setting_up() -> str:
     )
 
 
-def _working(spec: AssignmentSpec) -> str:
-    first = next(iter(spec.exercises.values()))
-    rows = [f"| `{command}` | {purpose} |" for command, purpose in usage()]
-    return _section(
+def _working(assignment: Assignment) -> str:
+    return "#" + section(
         _("How to work"),
-        _(
-            "Open `{file}` and read the docstring of `{exercise}`. Replace "
-            "`raise NotImplementedError` with your code, save, and run `pytest`. It shows your "
-            "points and explains the first thing to fix. Keep the names of the files, functions "
-            "and arguments; you may add helper functions."
-        ).format(file=first.file, exercise=first.name),
-        "\n".join([f"| {_('Command')} | {_('What it does')} |", "|---|---|", *rows]),
+        first_steps(assignment),
+        command_table(usage()),
         _(
             "The tests are in `tests/`, for you to read. What your code prints is shown with the "
             "failure. `pytest -v` explains every failure, and `pytest -x --pdb` opens the debugger "
@@ -70,7 +118,7 @@ def _working(spec: AssignmentSpec) -> str:
 
 def _handing_in(spec: AssignmentSpec) -> str:
     files = ", ".join(f"`{file}`" for file in dict.fromkeys(spec.homes.values()))
-    return _section(
+    return section(
         _("Handing in"),
         *([_("Due: **{due}**").format(due=due_text(spec.due))] if spec.due else []),
         _(
@@ -85,10 +133,5 @@ def _handing_in(spec: AssignmentSpec) -> str:
     )
 
 
-def _labs() -> str:
-    text = _("When your tests pass, see your code at work in the ungraded labs: {link}")
-    return _section(_("Labs"), text.format(link=f"[{LABS_GUIDE}]({LABS_GUIDE})"))
-
-
-def _section(title: str, *paragraphs: str) -> str:
+def section(title: str, *paragraphs: str) -> str:
     return "\n\n".join([f"## {title}", *paragraphs])

@@ -26,6 +26,7 @@ from autograder.kit.i18n import _
 from autograder.releases import notebook_texts as texts
 from autograder.releases.contents import build_release
 from autograder.releases.folder import foreign_file, write_folder
+from autograder.releases.handout_pages import with_pages
 
 CONFIG = "nbgrader_config.py"
 NEW_CONFIG = """\
@@ -57,6 +58,7 @@ def release(assignment: Assignment, out: Path) -> str:
         files = build_release(assignment)
         files[f"{name}.ipynb"] = _driver_notebook(assignment, files).encode()
         files[HANDOUT] = "\n\n".join(texts.handout_sections(assignment)).encode() + b"\n"
+        files = with_pages(files, assignment.language)
 
         config = b""
         if not (folder / CONFIG).exists():
@@ -85,17 +87,20 @@ def release(assignment: Assignment, out: Path) -> str:
 
 def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> str:
     files = ", ".join(f"`{file}`" for file in assignment.student_files)
+    sections = list(map(text_cell, texts.handout_sections(assignment)))
     content = [
-        *map(text_cell, texts.handout_sections(assignment)),
+        *sections[:1],
         text_cell(
             f"## {_('How to work in this notebook')}",
             _(
-                "Write your code in {files}, beside this notebook, and save. Then run the next "
-                "cell once, and an exercise's cell to test it. Code in this notebook is not graded."
+                "Write your code in {files}, beside this notebook, and save. Below the handout, "
+                "run the first code cell once, and an exercise's cell to test it. Code in this "
+                "notebook is not graded."
             ).format(files=files),
             texts.how_to_get_a_hint(assignment),
             texts.where_the_labs_are(released, "."),
         ),
+        *sections[1:],
         code_cell(texts.IMPORT_CHECK, **locked("set-up")),
         *map(grade_cell, assignment.exercises),
         code_cell(f"{check_call()}  # {_('Total')}"),

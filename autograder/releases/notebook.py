@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from autograder.course.bundle import HANDOUT, files_under
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.jupyter import (
@@ -54,8 +55,11 @@ def release(assignment: Assignment, out: Path) -> str:
 
 def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[NotebookNode]:
     folder = f"{assignment.name}_files"
-    for section in texts.handout_sections(assignment):
-        yield text_cell(with_figures(section, files))
+    # The figures are drawn here, with fonts that have Latin letters only.
+    figures = files_under(assignment.exercises_dir)
+    sections = (with_figures(each, figures) for each in texts.handout_sections(assignment))
+    opening, *lessons = map(text_cell, sections)
+    yield opening
     yield text_cell(
         f"## {_('How to work in this notebook')}",
         _(
@@ -70,11 +74,14 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
         texts.how_to_get_a_hint(assignment),
         texts.where_the_labs_are(files, folder),
     )
+    yield from lessons
+    shown = (HANDOUT, *assignment.student_files)
+    needed = {p: d for p, d in files.items() if p not in shown and not p.endswith(".html")}
     set_up = SET_UP.format(
         title=_("Set-up: unpacks the tests. There is nothing to edit here."),
         packages=json.dumps(list(OLDEST_PACKAGES)),
         folder=folder,
-        archive=packed({p: d for p, d in files.items() if p not in assignment.student_files}),
+        archive=packed(needed),
         import_check=texts.IMPORT_CHECK,
         ready=_("Ready. Now run each cell that starts with %%writefile."),
     )

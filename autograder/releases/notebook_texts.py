@@ -1,11 +1,10 @@
 """The texts that the single notebook and nbgrader's driver notebook share."""
 
-import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from autograder.authoring.prose import translate_markdown
-from autograder.course.bundle import HANDOUT, read_text
+from autograder.course.handouts import handout_of, split_at_headings
 from autograder.course.model import Assignment
 from autograder.kit.home.interfaces import InNotebook
 from autograder.kit.i18n import _
@@ -16,16 +15,8 @@ IMPORT_CHECK = "from _kit.notebook import check, hint"
 
 
 def handout_sections(assignment: Assignment) -> list[str]:
-    """The handout, split at its headings. A folder's closing guide to the terminal is left out."""
-    path = assignment.exercises_dir / HANDOUT
-    text = translate_markdown(read_text(path), _) if path.exists() else f"# {assignment.name}"
-    sections = [""]
-    for part in re.split(r"(?m)^(?=## )", text):
-        if sections[-1].count("```") % 2:  # A comment in a code block is no heading.
-            sections[-1] += part
-        else:
-            sections.append(part)
-    return [section.strip() for section in sections if section.strip()]
+    """The handout, split at its headings. A folder's guide to the terminal is left out."""
+    return split_at_headings(translate_markdown(handout_of(assignment), _))
 
 
 def due_sentence(assignment: Assignment) -> str:

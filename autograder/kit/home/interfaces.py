@@ -1,31 +1,48 @@
 """What a student types to give a command: in a terminal, or in a notebook's cell."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..i18n import _
+from ..plan import Plan
 from ..text import printable
 
 
 @dataclass(frozen=True)
 class InTerminal:
-    # Leads to the assignment from where the student stands.
+    # These lead from where the student stands to the assignment, and to check.py if there is one.
     folder: Path = Path()
-    has_hints: bool = True
+    top: Path | None = Path()
+    is_handed_in: bool = True
+
+    @classmethod
+    def of(cls, plan: Plan | None, folder: Path = Path()) -> "InTerminal":
+        top = from_here(plan.top) if plan else None
+        return cls(from_here(folder), top, not (plan and plan.is_workspace))
+
+    @property
+    def has_hints(self) -> bool:
+        return self.top is not None
+
+    def check(self, arguments: str = "") -> str:
+        return f"python {_quoted((self.top or Path()) / 'check.py')} {arguments}".rstrip()
 
     def test(self, exercise: str) -> str:
         place = "" if self.folder == Path() else _quoted(self.folder) + " "
         return f"pytest {place}--exercise {exercise}"
 
     def hint(self, exercise: str, number: int = 1) -> str:
-        command = f"python {_quoted(self.folder / 'check.py')} hint {exercise}"
+        command = self.check(f"hint {exercise}")
         return command if number == 1 else f"{command} {number}"
 
     def above_output(self) -> str:
         return _("Your code printed (pytest -s shows all of it):")
 
     def all_done(self, is_last_seed: bool) -> str:
+        if not self.is_handed_in:
+            return _("All done. To see what comes next: {command}").format(command=self.check())
         if is_last_seed:
             return _("All done, on fresh inputs too. Hand it in with `python check.py submit`.")
         return _(
@@ -51,6 +68,13 @@ class InNotebook:
 
 
 Interface = InTerminal | InNotebook
+
+
+def from_here(folder: Path) -> Path:
+    try:
+        return Path(os.path.relpath(folder))
+    except ValueError:  # On another drive.
+        return folder
 
 
 def _quoted(path: Path) -> str:

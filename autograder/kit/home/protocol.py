@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..statuses import StopKind
+from ..statuses import Status, StopKind
 from .console import Line
 
 # What is lost when a step hangs or crashes: a statement's place, an edge test, an exercise, or
@@ -33,8 +33,19 @@ class StepBegun:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """How one exercise stands."""
+
+    status: Status
+    # The exercises that it calls and that do not pass.
+    fix_first: list[str] = field(default_factory=list)
+    fault: str = ""
+
+
+@dataclass(frozen=True)
 class RunReport:
     request: int
+    standings: Mapping[str, Standing]
     score: float
     # Whether grading may give more, to an exercise that waits for another.
     may_be_more: bool

@@ -9,7 +9,8 @@ from ..judging.verdict import Verdict
 from ..statuses import Status
 from ..text import printable, table
 from .console import BLANK, Line
-from .interfaces import Interface
+from .interfaces import Interface, InTerminal
+from .protocol import Standing
 from .workbench import Workbench
 
 MOST_PRINTED_LINES = 20
@@ -37,18 +38,26 @@ def first_thing_to_fix(
     )
     yield heading.format(exercise=verdict.exercise), "bold"
     yield BLANK
-    yield explain(verdict), ""
-    test = verdict.lead if verdict.differences else verdict.tests[0]
-    if output := printed.get(test.name, "").splitlines():
-        yield BLANK
-        yield interface.above_output(), ""
-        for line in output[-MOST_PRINTED_LINES:]:
-            yield "    " + printable(line.expandtabs()[:200]), ""
-    yield BLANK
+    yield from [(_fault(verdict, printed, interface), ""), BLANK]
     commands = [[_("Only this exercise:"), interface.test(verdict.exercise)]]
     if interface.has_hints:
         commands.append([_("A hint:"), interface.hint(verdict.exercise)])
     yield from ((line, "") for line in table(commands, gap=2))
+
+
+def standing(verdict: Verdict, printed: Mapping[str, str]) -> Standing:
+    fault = "" if verdict.status == Status.PASSED else _fault(verdict, printed, InTerminal())
+    return Standing(verdict.status, list(verdict.fix_first), fault)
+
+
+def _fault(verdict: Verdict, printed: Mapping[str, str], interface: Interface) -> str:
+    """The explanation, and what the code printed in that test."""
+    test = verdict.lead if verdict.differences else verdict.tests[0]
+    output = printed.get(test.name, "").splitlines()[-MOST_PRINTED_LINES:]
+    quoted = ["    " + printable(line.expandtabs()[:200]) for line in output]
+    return "\n".join(
+        [explain(verdict), *(["", interface.above_output()] if output else []), *quoted]
+    )
 
 
 def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:

@@ -124,12 +124,14 @@ class Workbench:
         judge = Judge(self.spec, tests, self.oracle, alone, names_mistakes=False)
         return judge.verdict(case.spec.exercise)
 
+    def faults(self) -> list[Verdict]:
+        verdicts = map(self.verdict, self.spec.exercises)
+        return [verdict for verdict in verdicts if verdict.status != Status.PASSED]
+
     def first_to_fix(self) -> Verdict | None:
-        """The fault to explain: a callee before its caller, then started work, then core faults."""
-        verdicts = [self.verdict(name) for name in self.spec.exercises]
-        faulty = [verdict for verdict in verdicts if verdict.status != Status.PASSED]
-        return min(
-            faulty,
-            key=lambda v: (bool(v.fix_first), v.status == Status.NOT_STARTED, v.fails_only_edges),
-            default=None,
-        )
+        return min(self.faults(), key=can_wait, default=None)
+
+
+def can_wait(verdict: Verdict) -> tuple[bool, ...]:
+    """Orders faults: a callee before its caller, then started work, then core faults."""
+    return bool(verdict.fix_first), verdict.status == Status.NOT_STARTED, verdict.fails_only_edges

@@ -161,6 +161,7 @@ def _report(
     located = bench.located.items() if bench.spec.reveals_repairs else ()
     return RunReport(
         request=request.number,
+        standings={name: summary.standing(bench.verdict(name), printed) for name in wanted},
         score=summary.total(bench, wanted),
         may_be_more=summary.may_be_more(bench, wanted),
         first_to_fix=[*summary.first_thing_to_fix(first, printed, InTerminal())] if first else [],

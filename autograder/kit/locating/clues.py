@@ -14,7 +14,7 @@ from ..records import Record, Records, from_plain, to_plain
 from ..release import as_array
 from ..spec import AssignmentSpec
 
-CLUES_PATH = "_kit/clues.npz"
+CLUES_PATH = "tests/clues.npz"
 CLUES_FORMAT = 1
 # A test with more results than this is left to the judge's confirmation.
 MOST_VALUES = 100_000

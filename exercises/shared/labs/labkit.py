@@ -3,6 +3,7 @@
 import importlib
 import io
 import re
+import shutil
 import sys
 import traceback
 import warnings
@@ -13,14 +14,15 @@ from typing import Any
 
 LABS = Path(__file__).resolve().parent
 RELEASE = LABS.parent
-if not (RELEASE / "_kit").is_dir():
+if not any((RELEASE / name).exists() for name in ("_kit", "_kit.py")):
     sys.exit("Labs run from a release. Make one with: autograder release ASSIGNMENT --out DIR")
 sys.path.insert(0, str(RELEASE))
 
 from _kit.i18n import _  # noqa: E402
-from _kit.release import open_release  # noqa: E402
+from _kit.startup import hand_over, start  # noqa: E402
 
-open_release(RELEASE)
+hand_over(RELEASE.parent)
+start(RELEASE)
 # The terminal's encoding may lack some of the letters that a lab prints. IDLE and notebooks put
 # their own object in place of the stream, and take any letter.
 if isinstance(sys.stdout, io.TextIOWrapper):
@@ -38,8 +40,9 @@ def require(module: str, package: str | None = None) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        message = _("This lab needs {package}. Install it with: python -m pip install {package}")
-        sys.exit(message.format(package=package or module.partition(".")[0]))
+        message = _("This lab needs {package}. Install it with: {python} -m pip install {package}")
+        python = "python" if shutil.which("python") == sys.executable else sys.executable
+        sys.exit(message.format(package=package or module.partition(".")[0], python=python))
 
 
 def load(file: str, *exercises: str) -> ModuleType:
@@ -69,7 +72,7 @@ def run(main: Callable[[], object]) -> None:
         if not _exercises_used:
             raise
         traceback.print_exc()
-        message = _("This lab runs your {exercises}. Run pytest, and fix what it reports first.")
+        message = _("This lab runs your {exercises}. Make their tests pass first.")
         sys.exit(message.format(exercises=", ".join(dict.fromkeys(_exercises_used))))
 
 

@@ -1,0 +1,1 @@
+"""What only a workspace has. A release for a class leaves this folder out."""

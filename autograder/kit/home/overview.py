@@ -1,0 +1,96 @@
+"""Bare `check.py`: progress over all the exercises, and the one to do next."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from ..i18n import _
+from ..plan import Lesson
+from ..spec import PUBLIC_SEEDS
+from ..startup import legible_title
+from ..statuses import Status
+from ..text import table
+from .console import BLANK, RULE, Line, show
+from .definitions import Definitions
+from .interfaces import InTerminal, from_here
+from .progress import Progress
+from .runner import Runner
+
+BAR_WIDTH = 20
+
+
+def overview(progress: Progress) -> list[Line]:
+    mended = catch_up(progress)
+    return [*_bars(progress), *praise(progress, mended), RULE, *next_step(progress)]
+
+
+def catch_up(progress: Progress) -> list[Lesson]:
+    """Tests the files that have changed. Returns the exercises that pass only now."""
+    mended = []
+    for folder in progress.plan.folders:
+        sources = progress.sources(folder)
+        if files := sorted(progress.untested(folder, sources)):
+            show([(_("Testing {files}...").format(files=", ".join(files)), "light")])
+            with contextlib.closing(Runner(progress.plan.top / folder)) as runner:
+                report = runner.last_report(sources, files, PUBLIC_SEEDS[0])
+            mended += progress.note(folder, sources, report)
+    return mended
+
+
+def _bars(progress: Progress) -> list[Line]:
+    """A row for each assignment, and their total if there are several."""
+    plan, rows, styles = progress.plan, [], []
+    for folder in plan.folders:
+        spec, lessons = plan.spec(folder), plan.lessons_in(folder)
+        title = legible_title(spec.title, spec.name)
+        rows.append([folder or spec.name, *bar(progress, lessons), title])
+        styles.append("green" if any(progress.status(e) == Status.PASSED for e in lessons) else "")
+    if len(rows) > 1:
+        rows.append([_("Total"), *bar(progress, plan.lessons), ""])
+        styles.append("bold")
+    return list(zip(table(rows, gap=2, right=[2]), styles, strict=True))
+
+
+def bar(progress: Progress, lessons: Sequence[Lesson]) -> tuple[str, str]:
+    passed = sum(progress.status(lesson) == Status.PASSED for lesson in lessons)
+    filled = max(BAR_WIDTH * passed // len(lessons), passed > 0)
+    return f"[{'#' * filled:-<{BAR_WIDTH}}]", f"{passed}/{len(lessons)}"
+
+
+def praise(progress: Progress, mended: Sequence[Lesson]) -> Iterator[Line]:
+    if mended:
+        names = ", ".join(lesson.name for lesson in mended)
+        yield from [BLANK, (_("Passed: {exercises}").format(exercises=names), "green")]
+        if progress.plan.has_solutions:
+            command = InTerminal.of(progress.plan).check(f"solution {mended[-1].name}")
+            yield _("Compare with the reference: {command}").format(command=command), "light"
+
+
+def next_step(progress: Progress) -> Iterator[Line]:
+    """Where the current exercise is, and what is wrong with it if it is started."""
+    terminal = InTerminal.of(progress.plan)
+    if not (lesson := progress.current()):
+        text = _("Every exercise of the course passes. Well done!")
+        yield terminal.all_done(is_last_seed=False) if terminal.is_handed_in else text, "green"
+        return
+    is_started, fault = progress.is_started(lesson), progress.standing(lesson).fault
+    heading = _("Fix first: {exercise}") if is_started else _("Next: {exercise}")
+    yield heading.format(exercise=lesson.name), "bold"
+    yield BLANK
+    text = _(
+        "{exercise} is not started. In {file}, replace `raise NotImplementedError` with your code."
+    )
+    yield from [(fault or text.format(exercise=lesson.name, file=lesson.file), ""), BLANK]
+    yield from ((line, "") for line in table([*_places(progress, lesson, terminal)], gap=2))
+
+
+def _places(progress: Progress, lesson: Lesson, terminal: InTerminal) -> Iterator[list[str]]:
+    folder = from_here(progress.plan.top / lesson.folder)
+    line = Definitions(progress.sources(lesson.folder).get(lesson.file, b"")).line(lesson.name)
+    file, handout = (folder / lesson.file).as_posix(), (folder / "README.html").as_posix()
+    yield [_("File:"), _("{file}, line {line}").format(file=file, line=line) if line else file]
+    if lesson.section:
+        handout += f', "{legible_title(lesson.section, lesson.name)}"'
+    yield [_("Handout:"), handout]
+    if lesson.minutes and not progress.is_started(lesson):
+        yield [_("Time:"), _("about {minutes} minutes").format(minutes=lesson.minutes)]
+    yield [_("A hint:"), terminal.check("hint")]

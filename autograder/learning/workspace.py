@@ -1,0 +1,73 @@
+"""Builds the files of a workspace from the releases of its assignments."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.bundle import HANDOUT
+from autograder.course.model import BUNDLED, Course
+from autograder.kit.alone.resetting import STUBS
+from autograder.kit.plan import PLAN_PATH, pack_plan
+from autograder.kit.startup import WORKSPACE_FORMAT, WORKSPACE_PATH
+from autograder.learning.guide import front_page, guided
+from autograder.releases.contents import FILES, assignment_files, kit_files, requirements
+from autograder.releases.guide import CPU_BUILDS
+from autograder.releases.handout_pages import with_pages
+from autograder.releases.lessons import lessons_of
+
+HANDING_IN = ("_kit/commands.py", "_kit/notebook.py", "_kit/home/submit.py", "_kit/home/cells.py")
+SMALL_TORCH = f"""\
+# On Linux, PyPI's torch brings gigabytes for NVIDIA GPUs. Remove the next line if you have one.
+--extra-index-url {CPU_BUILDS}
+"""
+
+
+def build_workspace(
+    course: Course, top: Path, announce: Callable[[str], object] = lambda folder: None
+) -> dict[str, bytes]:
+    """By path. `announce` is told of each assignment's folder before it is built."""
+    kit = {path: data for path, data in kit_files().items() if path not in HANDING_IN}
+    files, lessons, titles = dict(kit), [], {}
+    for assignment in course.one_or_all(None):
+        announce(folder := assignment.exercises_dir.name)
+        own, spec = assignment_files(replace(assignment, due=None), kit)
+        own[HANDOUT] = guided(course, assignment, own).encode()
+        own["_kit.py"] = (FILES / "workspace/_kit.py").read_bytes()
+        files |= {f"{folder}/{path}": data for path, data in own.items()}
+        files |= {f"{STUBS}/{folder}/{file}": own[file] for file in assignment.student_files}
+        lessons += [replace(each, folder=folder) for each in lessons_of(course, assignment)]
+        titles[folder] = spec.title
+    order = [f"{a.exercises_dir.name}/{e.name}" for a, e in course.in_learning_order()]
+    lessons.sort(key=lambda lesson: order.index(lesson.key))
+    tests = " ".join(f"{folder}/tests" for folder in titles)
+    settings = _settings(course, top, lessons[0].folder)
+    files |= {
+        WORKSPACE_PATH: json.dumps(settings, indent=1).encode(),
+        PLAN_PATH: pack_plan(lessons),
+        HANDOUT: front_page(lessons, titles, settings).encode(),
+        "check.py": (FILES / "workspace/check.py").read_bytes(),
+        "conftest.py": (FILES / "folder/conftest.py").read_bytes(),
+        "pytest.ini": f"[pytest]\ntestpaths = {tests}\npythonpath = .\n".encode(),
+        "requirements.txt": SMALL_TORCH.encode() + requirements(),
+    }
+    return with_pages(files, str(settings["language"]))
+
+
+def _settings(course: Course, top: Path, first_folder: str) -> dict[str, str | int]:
+    def from_top(path: str) -> str:
+        """Relative if it is inside, so that the workspace can be moved."""
+        # An environment's python is a link, and must stay one.
+        whole = Path(os.path.realpath(Path(path).parent), Path(path).name)
+        return str(whole.relative_to(top) if whole.is_relative_to(top) else whole)
+
+    return {
+        "format": WORKSPACE_FORMAT,
+        "course": "" if course.path.parent == BUNDLED else str(course.path),
+        "language": course.one_or_all(None)[0].language,
+        "first_folder": first_folder,
+        "python": from_top(sys.executable),
+        "prefix": from_top(sys.prefix),
+    }
