@@ -69,7 +69,7 @@ def main() -> int:
 
 def _install(python: Path, for_gpu: bool, fetching: str) -> bool:
     # Compiling every module would take minutes, and most never run.
-    pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+    pip = [str(python), *"-m pip install --quiet --disable-pip-version-check --no-compile".split()]
     version = CONSTRAINTS.read_text(encoding="utf-8").split("torch==")[1].split()[0]
     installed = _torch_version(python)
     if for_gpu and installed.endswith("+cpu"):

@@ -7,6 +7,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from autograder.course.bundle import HANDOUT, read_solutions, read_text
 from autograder.course.model import Assignment
@@ -76,12 +77,13 @@ def reference_calls(assignment: Assignment) -> dict[str, set[str]]:
     return {exercise.name: found[exercise.name] for exercise in assignment.exercises}
 
 
-def calls_in_example(example: str) -> set[str]:
+@cache
+def calls_in_example(example: str) -> frozenset[str]:
     try:
         typed = doctest.DocTestParser().get_examples(example)
     except ValueError:
-        return set()
-    return {call for each in typed for call in _calls(each.source)}
+        return frozenset()
+    return frozenset(call for each in typed for call in _calls(each.source))
 
 
 def _calls(code: str) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
 
 from autograder.course.bundle import HANDOUT, read_text
 from autograder.course.model import Assignment, Course
@@ -13,7 +12,7 @@ from autograder.kit.plan import Lesson
 from autograder.releases.guide import around, command_table, first_steps, section, what_comes_next
 
 
-def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes]) -> str:
+def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes], python: str) -> str:
     """An assignment's handout, as a learner gets it."""
     start = section(
         _("How to start"),
@@ -26,12 +25,17 @@ def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes]) -
             "If you are stuck, run `python check.py hint` in a second terminal. "
             "[The front page]({link}) has the other commands."
         ).format(link=f"../{HANDOUT}"),
+        _(
+            "To try the examples below, start the course's own Python, which has NumPy and torch. "
+            "Type this in place of `python`:"
+        ),
+        f"    {_typed(python)}",
     )
     return around(files, [start], [what_comes_next(course, assignment, files, is_linked=True)])
 
 
 def front_page(
-    lessons: Sequence[Lesson], titles: Mapping[str, str], settings: Mapping[str, str | int]
+    lessons: Sequence[Lesson], titles: Mapping[str, str], settings: Mapping[str, str]
 ) -> str:
     commands = [row for row in usage() if not (settings["course"] and "solution" in row[0])]
     glossary = LOCALE / f"{settings['language']}.glossary.md"
@@ -60,7 +64,7 @@ def front_page(
                 "`check.py` and the labs find the course's Python environment by themselves. For "
                 "`pytest`, or to try the handouts' examples, start that environment's Python:"
             ),
-            "\n".join(f"    {_typed(settings)}{rest}" for rest in ("", " -m pytest")),
+            "\n".join(f"    {_typed(settings['python'])}{rest}" for rest in ("", " -m pytest")),
         ),
         section(
             _("Updating"),
@@ -84,6 +88,5 @@ def _path_table(lessons: Sequence[Lesson], titles: Mapping[str, str]) -> str:
     return "\n".join(rows)
 
 
-def _typed(settings: Mapping[str, str | int]) -> str:
-    python = str(PurePath(str(settings["python"])))
+def _typed(python: str) -> str:
     return f'"{python}"' if " " in python else python

@@ -30,22 +30,22 @@ def build_workspace(
 ) -> dict[str, bytes]:
     """By path. `announce` is told of each assignment's folder before it is built."""
     kit = {path: data for path, data in kit_files().items() if path not in HANDING_IN}
+    order = [f"{a.exercises_dir.name}/{e.name}" for a, e in course.in_learning_order()]
+    settings = _settings(course, top, first_folder=order[0].partition("/")[0])
     files, lessons, titles = dict(kit), [], {}
     for assignment in course.one_or_all(None):
         announce(folder := assignment.exercises_dir.name)
         own, spec = assignment_files(replace(assignment, due=None), kit)
-        own[HANDOUT] = guided(course, assignment, own).encode()
+        own[HANDOUT] = guided(course, assignment, own, settings["python"]).encode()
         own["_kit.py"] = (FILES / "workspace/_kit.py").read_bytes()
         files |= {f"{folder}/{path}": data for path, data in own.items()}
         files |= {f"{STUBS}/{folder}/{file}": own[file] for file in assignment.student_files}
         lessons += [replace(each, folder=folder) for each in lessons_of(course, assignment)]
         titles[folder] = spec.title
-    order = [f"{a.exercises_dir.name}/{e.name}" for a, e in course.in_learning_order()]
     lessons.sort(key=lambda lesson: order.index(lesson.key))
     tests = " ".join(f"{folder}/tests" for folder in titles)
-    settings = _settings(course, top, lessons[0].folder)
     files |= {
-        WORKSPACE_PATH: json.dumps(settings, indent=1).encode(),
+        WORKSPACE_PATH: json.dumps({"format": WORKSPACE_FORMAT, **settings}, indent=1).encode(),
         PLAN_PATH: pack_plan(lessons),
         HANDOUT: front_page(lessons, titles, settings).encode(),
         "check.py": (FILES / "workspace/check.py").read_bytes(),
@@ -53,10 +53,10 @@ def build_workspace(
         "pytest.ini": f"[pytest]\ntestpaths = {tests}\npythonpath = .\n".encode(),
         "requirements.txt": SMALL_TORCH.encode() + requirements(),
     }
-    return with_pages(files, str(settings["language"]))
+    return with_pages(files, settings["language"])
 
 
-def _settings(course: Course, top: Path, first_folder: str) -> dict[str, str | int]:
+def _settings(course: Course, top: Path, first_folder: str) -> dict[str, str]:
     def from_top(path: str) -> str:
         """Relative if it is inside, so that the workspace can be moved."""
         # An environment's python is a link, and must stay one.
@@ -64,7 +64,6 @@ def _settings(course: Course, top: Path, first_folder: str) -> dict[str, str | i
         return str(whole.relative_to(top) if whole.is_relative_to(top) else whole)
 
     return {
-        "format": WORKSPACE_FORMAT,
         "course": "" if course.path.parent == BUNDLED else str(course.path),
         "language": course.one_or_all(None)[0].language,
         "first_folder": first_folder,
