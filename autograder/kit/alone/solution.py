@@ -63,12 +63,26 @@ def _bare(code: str) -> list[str]:
     return [line for number, line in enumerate(code.split("\n"), 1) if number not in left_out]
 
 
+def _is_opening(pair: tuple[str, ...]) -> bool:
+    """Whether both lines are the same part of the first signature."""
+    return pair[0] == pair[1] and (not pair[0].startswith(" ") or ": " in pair[0])
+
+
 def _laid_out(columns: dict[str, list[str]]) -> Iterator[Line]:
     """Side by side where the terminal is wide enough, and else one above the other."""
-    pairs = itertools.zip_longest(*columns.values(), fillvalue="")
-    heading, *rows = table([[left, "|", right] for left, right in [tuple(columns), *pairs]], gap=2)
+    pairs = list(itertools.zip_longest(*columns.values(), fillvalue=""))
+    # The signature is the longest line, and is shown once.
+    same = [left for left, right in itertools.takewhile(_is_opening, pairs)]
+    heading, *rows = table(
+        [[left, "|", right] for left, right in [tuple(columns), *pairs[len(same) :]]], gap=2
+    )
     if max(map(width, rows)) <= shutil.get_terminal_size().columns:
-        yield from [(heading, "bold"), *((row, "") for row in rows)]
+        yield from [
+            *((line, "") for line in same),
+            BLANK,
+            (heading, "bold"),
+            *((row, "") for row in rows),
+        ]
         return
     for title, lines in columns.items():
         yield from [(title, "bold"), *((f"  {line}".rstrip(), "") for line in lines), BLANK]
