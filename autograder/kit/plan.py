@@ -42,10 +42,7 @@ def pack_plan(lessons: Sequence[Lesson]) -> bytes:
 class Plan:
     def __init__(self, top: Path) -> None:
         """`top` is the folder of check.py."""
-        self.top, settings = top, read_workspace(top)
-        self.is_workspace = bool(settings)
-        # Only the bundled course's are open to its learners.
-        self.has_solutions = settings.get("course") == ""
+        self.top, self.is_workspace = top, bool(read_workspace(top))
         self.lessons = [
             Lesson(**each) for each in json.loads((top / PLAN_PATH).read_bytes())["lessons"]
         ]

@@ -37,7 +37,6 @@ def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes], p
 def front_page(
     lessons: Sequence[Lesson], titles: Mapping[str, str], settings: Mapping[str, str]
 ) -> str:
-    commands = [row for row in usage() if not (settings["course"] and "solution" in row[0])]
     glossary = LOCALE / f"{settings['language']}.glossary.md"
     parts = [
         f"# {_('Your workspace')}",
@@ -59,7 +58,7 @@ def front_page(
         section(_("The path"), _path_table(lessons, titles)),
         section(
             _("Commands"),
-            command_table(commands),
+            command_table(usage(with_solutions=not settings["course"])),
             _(
                 "`check.py` and the labs find the course's Python environment by themselves. For "
                 "`pytest`, or to try the handouts' examples, start that environment's Python:"

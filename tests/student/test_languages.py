@@ -52,7 +52,7 @@ def test_only_the_prose_of_a_release_depends_on_its_language(release_files):
     assert english.keys() == korean.keys()
     differing = {path for path in english if english[path] != korean[path]}
     stubs = {path for path in differing if path.endswith(".py")}
-    assert stubs == {"attention.py", "positional.py"}
+    assert stubs > {"attention.py", "positional.py", "labs/order.py", "tests/test_attention.py"}
     assert all(code(english[path]) == code(korean[path]) for path in stubs)
     headings = re.findall("^#+ .*", korean["README.md"].decode(), re.MULTILINE)
     assert "## 제출하기" in headings and all(map(HANGUL.search, headings))
@@ -67,7 +67,7 @@ def test_korean_under_cp949_has_the_same_points_in_aligned_columns(new_desk):
     assert "예상 원인" in screen and "? 한글" in screen
     rows = [line for line in screen.splitlines() if " / " in line]
     assert "합계" in rows[-1] and len({width(row.partition("/")[0]) for row in rows}) == 1
-    assert "힌트 1/3" in desk.check("hint", "softmax", **options).stdout
+    assert "힌트 1/4" in desk.check("hint", "softmax", **options).stdout
 
 
 @pytest.mark.parametrize("command", [["-m", "pytest"], ["check.py", "submit"]], ids=" ".join)

@@ -80,18 +80,20 @@ def test_hints_come_one_at_a_time_without_any_package(desk):
     first, third = (
         desk.python("-S", "check.py", "hint", "softmax", *n).stdout for n in ([], ["9"])
     )
-    assert "Hint 1 of 3" in first and "Hint 2" not in first
+    assert "Hint 1 of 4" in first and "Hint 2" not in first
     assert "python check.py hint softmax 2" in first
-    assert "Hint 3 of 3" in third and "no more hints" in third
+    assert "Hint 4 of 4" in third and "keepdim=True" in third and "no more hints" in third
 
 
 @pytest.mark.parametrize(
     "arguments, status, said",
     [
-        ([], 0, "python check.py submit"),
+        ([], 0, "Next: softmax"),
+        (["help"], 0, "python check.py submit"),
         (["sumbit"], 2, "python check.py submit"),
         (["submit", "--help"], 0, "python check.py submit"),
-        (["hint"], 1, "softmax, causal_mask"),
+        (["hint"], 0, "Hints for softmax"),
+        (["solution", "softmax"], 2, "python check.py submit"),
         (["hint", "casual_mask"], 1, "Did you mean: causal_mask?"),
         (["hint", "softmax", "0"], 2, "hint NAME"),
         (["submit", "../s01"], 1, "A student id is one word"),

@@ -68,7 +68,8 @@ def test_each_save_is_tested_by_the_same_warm_process(desk, watching):
     draft.write_bytes(path.read_bytes().replace(b"return j < i", IN_MASK.encode()))
     os.utime(draft, ns=(path.stat().st_atime_ns, path.stat().st_mtime_ns))
     draft.replace(path)
-    assert "These all pass" in read_until(watching)
+    screen = read_until(watching)
+    assert "Passed: causal_mask" in screen and "Next: sinusoidal_encoding" in screen
 
     # An exercise that passed is tested again once what it calls has changed.
     desk.solve("attention.py", {"shifted.exp()": "shifted.exp() + 1"})

@@ -1,6 +1,7 @@
 """The command line of a workspace's check.py."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ..home.asking import Usage, run, shared_usage
@@ -8,16 +9,20 @@ from ..home.hints import lesson_named
 from ..home.progress import Progress
 from ..i18n import _
 from .resetting import reset
-from .solution import show_solution
+from .solution import has_solutions, invitation, show_solution
 
 
 def main(top: Path, arguments: Sequence[str]) -> int:
-    return run(top, arguments, usage(), _own_command)
+    return run(top, arguments, usage(has_solutions(top)), _own_command, partial(invitation, top))
 
 
-def usage() -> Usage:
+def usage(with_solutions: bool) -> Usage:
+    solution = [
+        "python check.py solution NAME",
+        _("Show the reference beside your code, explained"),
+    ]
     own = [
-        ["python check.py solution NAME", _("Show the reference beside your code, explained")],
+        *[solution] * with_solutions,
         ["python check.py reset NAME", _("Start an exercise or a file again, with a backup")],
     ]
     return sorted([*shared_usage(), *own], key=lambda row: row[0].startswith("pytest"))

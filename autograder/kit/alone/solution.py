@@ -6,14 +6,17 @@ import itertools
 import shutil
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from ..home.console import BLANK, RULE, Line, show
 from ..home.definitions import Definitions
+from ..home.interfaces import InTerminal, from_here
 from ..home.overview import catch_up
 from ..home.progress import Progress
 from ..home.protocol import Unable
 from ..i18n import _
 from ..plan import Lesson
+from ..startup import read_workspace
 from ..statuses import Status
 from ..text import printable, table, width
 
@@ -21,8 +24,19 @@ from ..text import printable, table, width
 YES = ("y", "yes", "ㅛ", "네", "예")
 
 
+def has_solutions(top: Path) -> bool:
+    """Only the bundled course's are open to its learners."""
+    return read_workspace(top).get("course") == ""
+
+
+def invitation(top: Path, lesson: Lesson) -> list[Line]:
+    command = InTerminal(top=from_here(top)).check(f"solution {lesson.name}")
+    text = _("Compare with the reference: {command}").format(command=command)
+    return [(text, "light")] if has_solutions(top) else []
+
+
 def show_solution(progress: Progress, lesson: Lesson) -> None:
-    if not progress.plan.has_solutions:
+    if not has_solutions(progress.plan.top):
         raise Unable(_("This course's solutions are not open."))
     try:
         answers = importlib.import_module("autograder.learning.answers")

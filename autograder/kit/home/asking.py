@@ -13,7 +13,7 @@ from ..text import table
 from .console import BLANK, Line, show
 from .hints import hints, lesson_named
 from .interfaces import InTerminal
-from .overview import catch_up, next_step, overview
+from .overview import Remark, catch_up, next_step, overview
 from .progress import Progress
 from .protocol import Unable
 from .watch import watch
@@ -39,11 +39,12 @@ def run(
     arguments: Sequence[str],
     usage: Usage,
     own_command: Callable[[Progress, Sequence[str]], bool],
+    after_a_pass: Remark = lambda lesson: [],
 ) -> int:
     """Returns the exit status. `own_command` runs any other command, and says if it knew it."""
     try:
         progress = Progress(_plan(top))
-        if _shared_command(progress, arguments) or own_command(progress, arguments):
+        if _shared_command(progress, arguments, after_a_pass) or own_command(progress, arguments):
             return 0
     except Unable as problem:
         show([(str(problem), "red")])
@@ -65,14 +66,14 @@ def _plan(top: Path) -> Plan:
     return plan
 
 
-def _shared_command(progress: Progress, arguments: Sequence[str]) -> bool:
+def _shared_command(progress: Progress, arguments: Sequence[str], after_a_pass: Remark) -> bool:
     plan, terminal = progress.plan, InTerminal.of(progress.plan)
     match arguments:
         case []:
             more = _("All the commands: {command}").format(command=terminal.check("help"))
-            show([*overview(progress), BLANK, (more, "light")])
+            show([*overview(progress, after_a_pass), BLANK, (more, "light")])
         case ["watch"]:
-            watch(progress)
+            watch(progress, after_a_pass)
         case ["hint"]:
             catch_up(progress)
             if lesson := progress.current():

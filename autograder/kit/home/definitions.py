@@ -15,7 +15,7 @@ class Definitions:
         # By name, the indices into `lines` of each statement that defines it.
         self.spans: dict[str, list[range]] = {}
         try:
-            starts = [*map(_start, statements_of(text)), len(self.lines)]
+            starts = [*map(_start, filter(_stands_alone, statements_of(text))), len(self.lines)]
         except (ValueError, RecursionError, MemoryError):
             return
         for start, end in zip(starts, starts[1:], strict=False):
@@ -31,6 +31,13 @@ class Definitions:
     def code(self, name: str) -> str:
         """The last definition of this name, which is the one that counts. Empty if it has none."""
         return "\n".join(self.lines[index] for index in self.spans.get(name, [range(0)])[-1])
+
+
+def _stands_alone(statement: ast.stmt | Unparsed) -> bool:
+    """A line that has lost its indentation, such as a `return`, belongs to what is above it."""
+    if isinstance(statement, Unparsed):
+        return bool(HEADER.search(statement.text))
+    return not isinstance(statement, ast.Return)
 
 
 def _start(statement: ast.stmt | Unparsed) -> int:

@@ -1,7 +1,7 @@
 """Bare `check.py`: progress over all the exercises, and the one to do next."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..i18n import _
 from ..plan import Lesson
@@ -16,11 +16,12 @@ from .progress import Progress
 from .runner import Runner
 
 BAR_WIDTH = 20
+Remark = Callable[[Lesson], Sequence[Line]]
 
 
-def overview(progress: Progress) -> list[Line]:
+def overview(progress: Progress, after_a_pass: Remark) -> list[Line]:
     mended = catch_up(progress)
-    return [*_bars(progress), *praise(progress, mended), RULE, *next_step(progress)]
+    return [*_bars(progress), *praise(mended, after_a_pass), RULE, *next_step(progress)]
 
 
 def catch_up(progress: Progress) -> list[Lesson]:
@@ -56,13 +57,11 @@ def bar(progress: Progress, lessons: Sequence[Lesson]) -> tuple[str, str]:
     return f"[{'#' * filled:-<{BAR_WIDTH}}]", f"{passed}/{len(lessons)}"
 
 
-def praise(progress: Progress, mended: Sequence[Lesson]) -> Iterator[Line]:
+def praise(mended: Sequence[Lesson], after_a_pass: Remark) -> Iterator[Line]:
     if mended:
         names = ", ".join(lesson.name for lesson in mended)
         yield from [BLANK, (_("Passed: {exercises}").format(exercises=names), "green")]
-        if progress.plan.has_solutions:
-            command = InTerminal.of(progress.plan).check(f"solution {mended[-1].name}")
-            yield _("Compare with the reference: {command}").format(command=command), "light"
+        yield from after_a_pass(mended[-1])
 
 
 def next_step(progress: Progress) -> Iterator[Line]:
@@ -93,4 +92,6 @@ def _places(progress: Progress, lesson: Lesson, terminal: InTerminal) -> Iterato
     yield [_("Handout:"), handout]
     if lesson.minutes and not progress.is_started(lesson):
         yield [_("Time:"), _("about {minutes} minutes").format(minutes=lesson.minutes)]
+    if progress.status(lesson) == Status.MISSING and progress.plan.is_workspace:
+        yield [_("Its stub:"), terminal.check(f"reset {lesson.name}")]
     yield [_("A hint:"), terminal.check("hint")]

@@ -8,7 +8,7 @@ from ..plan import Lesson
 from ..spec import PUBLIC_SEEDS
 from ..statuses import Status
 from .console import BLANK, RULE, Line, show
-from .overview import bar, next_step, praise
+from .overview import Remark, bar, next_step, praise
 from .progress import Progress
 from .protocol import RunReport, StepBegun
 from .runner import Runner
@@ -18,9 +18,9 @@ from .runner import Runner
 POLL_SECONDS = 0.04
 
 
-def watch(progress: Progress) -> None:
+def watch(progress: Progress, after_a_pass: Remark) -> None:
     show([(_("Loading torch. This takes a few seconds, once."), "light")])
-    watcher = _Watcher(progress)
+    watcher = _Watcher(progress, after_a_pass)
     try:
         while True:
             watcher.take_a_turn()
@@ -31,8 +31,8 @@ def watch(progress: Progress) -> None:
 class _Watcher:
     """Tests one assignment at a time. All that it holds is by the assignment's folder."""
 
-    def __init__(self, progress: Progress) -> None:
-        self._progress, self._plan = progress, progress.plan
+    def __init__(self, progress: Progress, after_a_pass: Remark) -> None:
+        self._progress, self._plan, self._after_a_pass = progress, progress.plan, after_a_pass
         self._sources = {folder: progress.sources(folder) for folder in self._plan.folders}
         self._runners: dict[str, Runner] = {}
         self._mended: list[Lesson] = []
@@ -106,7 +106,7 @@ class _Watcher:
         """The explanation comes last, where a short terminal still has it."""
         yield from report.points
         yield from ((text, "yellow") for text in report.warnings)
-        yield from praise(self._progress, self._mended)
+        yield from praise(self._mended, self._after_a_pass)
         if all(each.status == Status.PASSED for each in report.standings.values()):
             yield _("These all pass."), "green"
         yield RULE
