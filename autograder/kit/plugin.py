@@ -224,7 +224,6 @@ class HomeRun:
         order = self._order()
         faults = [(bench, verdict) for bench in benches for verdict in bench.faults()]
         first = min(faults, key=lambda f: (can_wait(f[1]), order[f[1].exercise]), default=None)
-        # In a workspace, most assignments are still ahead.
         ahead = [b for b in benches if first and b is not first[0] and _is_ahead(b)]
         for bench in (bench for bench in benches if bench not in ahead):
             self._speak_as(bench)
@@ -251,8 +250,10 @@ class HomeRun:
 
 
 def _is_ahead(bench: Workbench) -> bool:
+    """Whether it is an assignment of a workspace that the learner has not begun."""
     statuses = {bench.verdict(name).status for name in bench.spec.exercises}
-    return statuses == {Status.NOT_STARTED} and not bench.program.skipped
+    is_untouched = statuses == {Status.NOT_STARTED} and not bench.program.skipped
+    return is_untouched and bool(startup.read_workspace(bench.folder.parent))
 
 
 def _collect_the_rest(bench: Workbench, session: pytest.Session) -> None:

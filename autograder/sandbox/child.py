@@ -18,7 +18,7 @@ from autograder.kit.recording.program import Place, Program
 from autograder.kit.records import Entry, Record, encode
 from autograder.sandbox import frames
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Locate, Plan, RunTest
+from autograder.sandbox.steps import BEGINS, ImportFile, Locate, ChildPlan, RunTest
 
 # Exit codes for what cannot be sent as a record.
 CHANNEL_CLOSED = 86
@@ -49,7 +49,7 @@ def serve(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> No
 
 def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> None:
     frames.send(channel, 0, b"")
-    plan: Plan = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
+    plan: ChildPlan = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
     warnings.simplefilter("ignore")
     program = Program(plan.work.sources, setup.files, setup.homes, setup.attributes)
     program.skipped.update(plan.work.skipped)

@@ -45,7 +45,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ChildPlan:
     work: Work
     seed: str
     steps: list[Step]

@@ -21,7 +21,7 @@ from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Locate, Plan, RunTest, Step, Work
+from autograder.sandbox.steps import BEGINS, ImportFile, Locate, ChildPlan, RunTest, Step, Work
 
 MOST_THREADS = 64
 # An import may bring in parts of torch that are not loaded yet.
@@ -53,7 +53,7 @@ class Supervisor:
 
     def check(self) -> None:
         """Raises GraderFault unless a process can be started and confined."""
-        list(self._in_one_process(Plan(Work({}), "", []), (), set()))
+        list(self._in_one_process(ChildPlan(Work({}), "", []), (), set()))
 
     def make_room_for(self, expected: Iterable[Record]) -> None:
         """Lets children send results as large as the reference's, twice over."""
@@ -72,7 +72,9 @@ class Supervisor:
             steps = list(dict.fromkeys(step for test in pending for step in self._steps_of(test)))
             first = pending[0].exercise
             own = {s for test in pending if test.exercise == first for s in self._steps_of(test)}
-            plan = Plan(replace(work, skipped=run.fatal_statements), seed, steps, self._most_values)
+            plan = ChildPlan(
+                replace(work, skipped=run.fatal_statements), seed, steps, self._most_values
+            )
             for step, record in self._in_one_process(plan, set(steps) - own, retried):
                 if isinstance(step, ImportFile):
                     _note_import(run, step.file, record)
@@ -90,7 +92,7 @@ class Supervisor:
     def locate(self, work: Work, quest: Quest) -> str:
         """What a child says that its search has found. Nothing if it did not get to the end."""
         steps: list[Step] = [ImportFile(self._setup.homes[quest.exercise]), Locate(quest)]
-        records = dict(self._in_one_process(Plan(work, quest.seed, steps), (), set(steps)))
+        records = dict(self._in_one_process(ChildPlan(work, quest.seed, steps), (), set(steps)))
         return "".join(entry.text for entry in records.get(steps[-1], Record()).entries)
 
     def _seconds_for(self, step: Step) -> float:
@@ -102,7 +104,7 @@ class Supervisor:
         return [ImportFile(self._setup.homes[test.exercise]), RunTest(test.name, test.exercise)]
 
     def _in_one_process(
-        self, plan: Plan, shared: Container[Step], retried: set[Step]
+        self, plan: ChildPlan, shared: Container[Step], retried: set[Step]
     ) -> Iterator[tuple[Step, Record]]:
         """Each step's record, up to and including the first that ends the process.
 

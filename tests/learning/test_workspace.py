@@ -1,6 +1,5 @@
 """The whole course as a lone learner gets it, in Korean, made as if on Windows."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -134,9 +133,9 @@ def test_a_lab_runs_from_any_python(learner):
 def test_nothing_that_is_read_speaks_of_a_class(made):
     files = files_under(made)
     read = [data.decode() for path, data in files.items() if re.search(r"\.(md|html)$", path)]
-    for path in (path for path in files if path.endswith("spec.json")):
-        read += json.loads(files[path])["spec"]["catalogue"].values()
-    assert not re.findall("업로드|학번|비공개 테스트|제출|submit", "".join(read))
+    assert not re.findall("제출|채점|submit", "".join(read))
+    everything = b"".join(files.values()).decode(errors="replace")
+    assert not re.findall("(?i)업로드|학번|비공개 테스트|upload|student id|hidden test", everything)
     assert "_kit/home/submit.py" not in files
 
 

@@ -12,7 +12,7 @@ from autograder.kit.release import Release, pack_spec
 from autograder.kit.startup import SPEC_PATH
 from autograder.releases.contents import build_release
 from autograder.releases.folder import write_folder
-from autograder.releases.guide import guide
+from autograder.releases.guide import guided
 from tests.warm import cold
 
 DUE = "2020-03-05T23:59:00+09:00"
@@ -64,7 +64,7 @@ def test_numbers_fitted_to_the_first_seed_are_found_out(desk):
     assert "Your code does worse on fresh inputs" in screen and "Score to expect: 0." in screen
 
 
-def test_endless_loops_a_changed_test_and_a_past_due_date_are_all_reported(desk):
+def test_endless_loops_a_changed_test_and_a_past_due_date_are_all_reported(desk, course):
     spec = change_spec(desk, seconds=1, due=DUE)
     desk.solve("attention.py", {IN_MASK: f"while True: T += 1\n    {IN_MASK}"})
     desk.solve("positional.py", {"import torch\n": "import torch, time\ntime.sleep(3600)\n"})
@@ -77,7 +77,9 @@ def test_endless_loops_a_changed_test_and_a_past_due_date_are_all_reported(desk)
     assert "time.sleep(3600)  (it did not end in time)" in screen
     assert "tests/test_attention.py was changed" in screen
     assert "It was due 2020-03-05 23:59 UTC+09:00" in screen
-    assert "Due: **2020-03-05 23:59 UTC+09:00**" in guide(spec)
+    assert "Due: **2020-03-05 23:59 UTC+09:00**" in guided(
+        course, course.assignment("attention"), spec, {}
+    )
 
 
 def test_what_grading_would_refuse_is_refused_or_warned_of(desk):

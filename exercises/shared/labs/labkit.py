@@ -40,9 +40,10 @@ def require(module: str, package: str | None = None) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        message = _("This lab needs {package}. Install it with: {python} -m pip install {package}")
-        python = "python" if shutil.which("python") == sys.executable else sys.executable
-        sys.exit(message.format(package=package or module.partition(".")[0], python=python))
+        message = _("This lab needs {package}. Install it with: python -m pip install {package}")
+        if shutil.which("python") != sys.executable:
+            message = message.replace("python -m", "{python} -m")
+        sys.exit(message.format(package=package or module.partition(".")[0], python=sys.executable))
 
 
 def load(file: str, *exercises: str) -> ModuleType:
@@ -72,7 +73,7 @@ def run(main: Callable[[], object]) -> None:
         if not _exercises_used:
             raise
         traceback.print_exc()
-        message = _("This lab runs your {exercises}. Make their tests pass first.")
+        message = _("This lab runs your {exercises}. Run pytest, and fix what it reports first.")
         sys.exit(message.format(exercises=", ".join(dict.fromkeys(_exercises_used))))
 
 
