@@ -18,7 +18,7 @@ from autograder.kit.recording.program import Place, Program
 from autograder.kit.records import Entry, Record, encode
 from autograder.sandbox import frames
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Locate, ChildPlan, RunTest
+from autograder.sandbox.steps import BEGINS, ChildPlan, ImportFile, Locate, RunTest
 
 # Exit codes for what cannot be sent as a record.
 CHANNEL_CLOSED = 86

@@ -21,7 +21,7 @@ from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.setup import Setup
-from autograder.sandbox.steps import BEGINS, ImportFile, Locate, ChildPlan, RunTest, Step, Work
+from autograder.sandbox.steps import BEGINS, ChildPlan, ImportFile, Locate, RunTest, Step, Work
 
 MOST_THREADS = 64
 # An import may bring in parts of torch that are not loaded yet.
