@@ -17,7 +17,7 @@ CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
 TEXTS = {
     "old": {
         "en": "This Python is too old. Install Python 3.11 or newer from python.org.",
-        "ko": "Python 버전이 너무 낮습니다. python.org에서 Python 3.11 이상을 설치하세요.",
+        "ko": "파이썬 버전이 너무 낮습니다. python.org에서 파이썬 3.11 이상을 설치하세요.",
     },
     "taken": {
         "en": "That folder holds other files. Name a new one.",

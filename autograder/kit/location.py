@@ -32,6 +32,8 @@ class OddityKind(TextEnum):
     UNUSED_ARGUMENT = "unused_argument"
     DEFINED_TWICE = "defined_twice"
     NO_EFFECT = "no_effect"
+    NOT_CALLED = "not_called"
+    NOT_INDENTED = "not_indented"
     ARROW = "arrow"
     LOCAL_LAYER = "local_layer"
 

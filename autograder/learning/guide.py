@@ -12,7 +12,7 @@ from autograder.kit.plan import Lesson
 from autograder.releases.guide import around, command_table, first_steps, section, what_comes_next
 
 
-def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes], python: str) -> str:
+def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes]) -> str:
     """An assignment's handout, as a learner gets it."""
     start = section(
         _("How to start"),
@@ -25,11 +25,6 @@ def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes], p
             "If you are stuck, run `python check.py hint` in a second terminal. "
             "[The front page]({link}) has the other commands."
         ).format(link=f"../{HANDOUT}"),
-        _(
-            "To try the examples below, start the course's own Python, which has NumPy and torch. "
-            "Type this in place of `python`:"
-        ),
-        f"    {_typed(python)}",
     )
     return around(files, [start], [what_comes_next(course, assignment, files, is_linked=True)])
 
@@ -61,9 +56,9 @@ def front_page(
             command_table(usage(with_solutions=not settings["course"])),
             _(
                 "`check.py` and the labs find the course's Python environment by themselves. For "
-                "`pytest`, or to try the handouts' examples, start that environment's Python:"
+                "`pytest`, name that environment's Python:"
             ),
-            "\n".join(f"    {_typed(settings['python'])}{rest}" for rest in ("", " -m pytest")),
+            f"    {_typed(settings['python'])} -m pytest",
         ),
         section(
             _("Updating"),

@@ -36,7 +36,7 @@ def build_workspace(
     for assignment in course.one_or_all(None):
         announce(folder := assignment.exercises_dir.name)
         own, spec = assignment_files(replace(assignment, due=None), kit)
-        own[HANDOUT] = guided(course, assignment, own, settings["python"]).encode()
+        own[HANDOUT] = guided(course, assignment, own).encode()
         own["_kit.py"] = (FILES / "workspace/_kit.py").read_bytes()
         files |= {f"{folder}/{path}": data for path, data in own.items()}
         files |= {f"{STUBS}/{folder}/{file}": own[file] for file in assignment.student_files}

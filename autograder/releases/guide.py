@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from autograder.course.bundle import HANDOUT
-from autograder.course.handouts import split_at_headings
+from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
 from autograder.course.model import Assignment, Course
 from autograder.kit.commands import usage
 from autograder.kit.home.asking import Usage
@@ -34,11 +34,13 @@ def around(files: Mapping[str, bytes], start: Sequence[str], ending: Sequence[st
 
 def first_steps(assignment: Assignment) -> str:
     first = assignment.exercises[0]
-    return _(
+    examples = _("To type the examples that start with `>>>`, run `python check.py try`.")
+    steps = _(
         "Read one section below, and then the docstring of its exercise. Start with `{exercise}` "
         "in `{file}`: replace `raise NotImplementedError` with your code, and save. Keep the names "
         "of the files, functions and arguments; you may add helper functions."
     ).format(file=first.file, exercise=first.name)
+    return f"{steps}\n\n{examples}" if EXAMPLE.search(handout_of(assignment)) else steps
 
 
 def command_table(commands: Usage) -> str:

@@ -98,6 +98,7 @@ def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> s
                 "notebook is not graded."
             ).format(files=files),
             texts.how_to_get_a_hint(assignment),
+            texts.how_to_try_examples(assignment),
             texts.where_the_labs_are(released, "."),
         ),
         *sections[1:],

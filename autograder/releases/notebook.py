@@ -72,6 +72,7 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
             "Runtime > Change runtime type."
         ),
         texts.how_to_get_a_hint(assignment),
+        texts.how_to_try_examples(assignment),
         texts.where_the_labs_are(files, folder),
     )
     yield from lessons

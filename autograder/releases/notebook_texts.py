@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from autograder.authoring.prose import translate_markdown
-from autograder.course.handouts import handout_of, split_at_headings
+from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
 from autograder.course.model import Assignment
 from autograder.kit.home.interfaces import InNotebook
+from autograder.kit.home.trying import IMPORTS
 from autograder.kit.i18n import _
 from autograder.kit.text import due_text
 from autograder.releases.guide import LABS_GUIDE
@@ -17,6 +18,11 @@ IMPORT_CHECK = "from _kit.notebook import check, hint"
 def handout_sections(assignment: Assignment) -> list[str]:
     """The handout, split at its headings. A folder's guide to the terminal is left out."""
     return split_at_headings(translate_markdown(handout_of(assignment), _))
+
+
+def how_to_try_examples(assignment: Assignment) -> str:
+    text = _("To try the examples that start with `>>>`, first run these lines in a cell:")
+    return "\n    ".join([f"{text}\n", *IMPORTS]) if EXAMPLE.search(handout_of(assignment)) else ""
 
 
 def due_sentence(assignment: Assignment) -> str:

@@ -22,9 +22,13 @@ CATALOGUES["messages"] = LOCALE / "ko.po"
 GLOSSARY = re.findall(
     r"(?m)^\| ([a-z ]+) \| (.+?) \| ?(.*?) ?\|$", (LOCALE / "ko.glossary.md").read_text("utf-8")
 )
-OTHER_WORDS = ["차단", *(word for *_, others in GLOSSARY if others for word in others.split(", "))]
-# A sentence that ends in the plain style, or in 해요체 and is no request.
-OTHER_TONE = r"(?<!니)다\.(?:\s|$)|[^세]요\.(?:\s|$)|십시오"
+OTHER_WORDS = [
+    "차단",
+    "Python",
+    *(word for *_, others in GLOSSARY if others for word in others.split(", ")),
+]
+# A statement that is not in 합니다체, a request that does not end in 세요, or a question in 니까.
+OTHER_TONE = r"(?<!니)다\.(?:\s|$)|[^세]요\.(?:\s|$)|십시오|니까\?"
 
 
 def found_in_catalogue(name, pattern):

@@ -10,6 +10,15 @@ RNN = "def scalar_rnn(xs, w_x, w_h, h0=0.0):\n    h, result = {}, []\n    for x 
 STEP = "        h = math.tanh(x * w_x + h * w_h)\n"
 
 CRASHES = [
+    ({"shifted.exp()": "2.718 ^ shifted"}, "A power is written with **", "2.718 ^"),
+    ({"shifted.exp()": "exp(shifted)"}, "exp belongs to a module", "exp(shifted)"),
+    ({"shifted.exp()": "shifted.exp()[:B]"}, "No line has set B", "[:B]"),
+    ({"shifted.exp()": "shifted.exp() if true else 0"}, "with a capital letter", "true"),
+    ({"shifted.exp()": "x.shape()"}, ".shape is a value", "x.shape()"),
+    ({"shifted.exp()": "torch.cat(x, x, dim=0)"}, "in one list", "torch.cat(x, x"),
+    ({"shifted.exp()": "(shifted.exp()"}, "has no partner", "(shifted"),
+    ({"powers = shifted": "  powers = shifted"}, "indentation is off", "powers ="),
+    ({"powers = shifted": "if x is None\n    powers = shifted"}, "ends in a colon", "if x"),
     (
         {"self.k_proj(source)": "k_proj(source)"},
         "k_proj is stored on the object",
@@ -101,6 +110,8 @@ def test_a_crash_inside_a_given_file_points_at_the_students_own_line(marker):
         ),
         (f"{SOFTMAX}    e /= {SUM}\n    return e", f"   e /= {SUM}\nEverything that you compute"),
         (f"{SOFTMAX}    e <- e / {SUM}\n    return e", "It reads <- as a comparison"),
+        (f"{SOFTMAX}return e / {SUM}", "outside every function. Indent it"),
+        (f"{SOFTMAX}    e.sum\n    return e", "call it with ()"),
         (f"{SOFTMAX}    e / {SUM}\n    return e", "This has no effect"),
         (f"{SOFTMAX}    return e / {SUM}\ndef softmax(x, dim=-1): return x * dim", "defined twice"),
         (

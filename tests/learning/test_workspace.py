@@ -122,6 +122,13 @@ def test_a_solution_needs_a_pass_or_a_yes(learner):
     assert "y/N" not in screen and "\x1b" not in screen
 
 
+def test_the_prompt_has_torch_and_the_learners_files(learner):
+    write(learner, "01_rnn/rnn_cell.py", *FIRST_FOUR)
+    typed = "from rnn_cell import memory_left\ntorch.tensor(memory_left(2, 5))\nexit()\n"
+    run = learner.check("try", typed=typed)
+    assert run.returncode == 0 and "tensor(32)" in run.stdout
+
+
 def test_a_lab_runs_from_any_python(learner):
     learner.solve("01_rnn/rnn_cell.py")
     bare_python = f"{sys.base_prefix}/bin/python3"

@@ -66,7 +66,7 @@ def test_an_old_python_is_refused_in_the_releases_language(new_desk):
     as_old = (
         "import sys, runpy; sys.version_info = (3, 9); runpy.run_path('check.py', {}, '__main__')"
     )
-    assert "Python 3.10 이상을 설치하세요" in only_line(new_desk("ko").python("-S", "-c", as_old))
+    assert "파이썬 3.10 이상을 설치하세요" in only_line(new_desk("ko").python("-S", "-c", as_old))
 
 
 @pytest.mark.parametrize("file", ["expected.npz", "expected.spec.json"])

@@ -7,7 +7,7 @@ from ..records import Stop
 
 DTYPE_ADVICE = marked(
     "A new tensor is float32 unless it is told its dtype. Take it from the input, as in "
-    "torch.zeros(..., dtype=x.dtype)."
+    "torch.zeros(..., dtype=x.dtype), or convert the result at the end with .to(x.dtype)."
 )
 # The first pattern that fits is told. Each is looked for in the error, then the line, then the
 # variables on it, one to a row, as in "mask: None". It may name the culprit as `name`.
@@ -47,7 +47,53 @@ KINDS = [
         r"^KeyError",
         marked("The dict has no such key. Check its spelling, and whether it may be left out."),
     ),
+    # Syntax.
+    (
+        r"^(?:Indentation|Tab)Error|outside (?:function|loop)|not properly in loop",
+        marked(
+            "The indentation is off. The lines of a block start in the same column, four spaces "
+            "further in than the `def`, `for` or `if` above them."
+        ),
+    ),
+    (
+        r"^SyntaxError: expected ':'",
+        marked("A line that starts with `def`, `for`, `if` or `else` ends in a colon."),
+    ),
+    (
+        r"^SyntaxError: .*(?:never closed|unmatched|does not match opening|unterminated)",
+        marked("A bracket or a quotation mark has no partner."),
+    ),
+    (
+        r"^SyntaxError: invalid (?:non-printable )?character",
+        marked("The line holds a character that is not code. Type it again, and do not paste it."),
+    ),
+    (
+        r"^SyntaxError",
+        marked("Look for a missing comma, operator or bracket, here or on the line above."),
+    ),
+    (
+        r"^TypeError: .* for \^|(?:bitwise_xor|__r?xor__).*\n.*\^",
+        marked("In Python ^ is no power. A power is written with **."),
+    ),
     # Names.
+    (
+        r"^NameError: name '(?P<name>tanh|exp|log|sqrt|sin|cos|pi|inf|zeros|stack|sigmoid)'",
+        marked(
+            "{name} belongs to a module, whose name goes in front: `math.` for one number, `np.` "
+            "for an array, `torch.` for a tensor."
+        ),
+    ),
+    (
+        r"^NameError: name '(?:true|false|none|null)'",
+        marked("Python writes True, False and None with a capital letter."),
+    ),
+    (
+        r"^NameError: name '(?P<name>[A-EG-Z])'",
+        marked(
+            "No line has set {name}. A letter in a docstring's shapes is no variable: read that "
+            "size from an argument's `.shape`."
+        ),
+    ),
     (
         r"^(?:Name|UnboundLocal)Error: [^']*'(?P<name>\w+)'(?s:.*)\nself\.(?P=name): ",
         marked("{name} is stored on the object, so it needs `self.` in front."),
@@ -59,7 +105,8 @@ KINDS = [
     (
         r"^NameError: name '(?P<name>\w+)'",
         marked(
-            "Nothing is called {name} here. Check its spelling, and that an earlier line sets it."
+            "Nothing is called {name} here. Check its spelling, and that an earlier line sets it. "
+            "A function of another file is not known in this one."
         ),
     ),
     (
@@ -153,6 +200,14 @@ KINDS = [
         marked("A method or a function is used without being called. Are the brackets () missing?"),
     ),
     (
+        r"object is not callable\n.*(?P<name>\.(?:shape|dtype|device|T|grad|ndim))\(",
+        marked("{name} is a value, and not a function. Write it without round brackets."),
+    ),
+    (
+        r"^TypeError: (?P<name>cat|stack)\(\)",
+        marked("{name} takes its tensors in one list, as in torch.{name}([a, b], dim=0)."),
+    ),
+    (
         r"object is not callable",
         marked(
             "Round brackets call a function, and this is not one. To index, use square brackets."
@@ -162,7 +217,8 @@ KINDS = [
         r"Boolean value of Tensor|truth value of an array",
         marked(
             "`if`, `and`, `or` and `not` need one True or False. Test an optional argument with "
-            "`is not None`, and combine masks with &, | and ~."
+            "`is not None`, combine masks with &, | and ~, and choose entry by entry with "
+            "torch.where."
         ),
     ),
     (
@@ -220,6 +276,10 @@ KINDS = [
     (
         r"must match except in dimension|equal size|same number of dimensions|must match exactly",
         marked("Tensors that are joined must agree on every other axis."),
+    ),
+    (
+        r"(?:must match the size|broadcast).*\n[^@\n]*[^*\n]\* *W[^@\n]*$",
+        marked("* multiplies entry by entry, and these shapes do not fit. A matrix product is @."),
     ),
     (
         r"must match the (?:existing )?size|broadcast",

@@ -70,11 +70,17 @@ def remarks(oddities: Sequence[Oddity]) -> Iterator[str]:
             yield from (_quoted(each.line) for each in alike[:MOST_NOTICED_LINES])
 
 
+def not_indented() -> str:
+    return _("This line is outside every function. Indent it, and the rest of your answer:")
+
+
 def _remark(kind: OddityKind) -> str:
     return {
         OddityKind.UNUSED_ARGUMENT: _("Your code never uses {names}, which it is given."),
         OddityKind.DEFINED_TWICE: _("{names} is defined twice, and only this last one counts:"),
         OddityKind.NO_EFFECT: _("This has no effect, because its result is not stored anywhere:"),
+        OddityKind.NOT_CALLED: _("This has no effect. If it is a method, call it with ():"),
+        OddityKind.NOT_INDENTED: not_indented(),
         OddityKind.ARROW: _("Python assigns with =. It reads <- as a comparison, with no effect:"),
         OddityKind.LOCAL_LAYER: _(
             "A local variable is lost when __init__ ends. Store {names} on self:"

@@ -7,6 +7,7 @@ from ..records import Stop
 from ..statuses import StopKind
 from ..text import printable, table
 from .crashes import crash_advice
+from .pointers import not_indented
 
 MOST_SKIPPED_SHOWN = 8
 
@@ -45,6 +46,15 @@ def _with_variables(stop: Stop) -> list[str]:
 
 def describe_skipped(stops: Sequence[Stop]) -> list[str]:
     """Tells of top-level statements that were skipped."""
+    if strays := [stop for stop in stops if "outside function" in stop.text]:
+        return [
+            printable(line)
+            for line in (
+                not_indented(),
+                *map(_place, strays[:MOST_SKIPPED_SHOWN]),
+                *describe_skipped([s for s in stops if s not in strays]),
+            )
+        ]
     if not stops:
         return []
     heading = _(

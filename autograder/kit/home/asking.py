@@ -16,6 +16,7 @@ from .interfaces import InTerminal
 from .overview import Remark, catch_up, next_step, overview
 from .progress import Progress
 from .protocol import Unable
+from .trying import try_things
 from .watch import watch
 
 # Rows of a command and what it does.
@@ -28,6 +29,7 @@ def shared_usage() -> Usage:
         ["python check.py watch", _("Test each file when you save it")],
         ["python check.py hint", _("Show the next hint for the exercise that you are at")],
         ["python check.py hint NAME [2]", _("Show a hint; add 2 or 3 for more")],
+        ["python check.py try", _("Open Python with NumPy and torch, to try things out")],
         ["pytest", _("Test everything, and explain one fault")],
         ["pytest --exercise NAME", _("Test one exercise")],
         ["pytest --seed 2", _("Test on a second set of inputs")],
@@ -74,6 +76,8 @@ def _shared_command(progress: Progress, arguments: Sequence[str], after_a_pass: 
             show([*overview(progress, after_a_pass), BLANK, (more, "light")])
         case ["watch"]:
             watch(progress, after_a_pass)
+        case ["try"]:
+            try_things(progress)
         case ["hint"]:
             catch_up(progress)
             if lesson := progress.current():

@@ -94,7 +94,13 @@ def _with_slips(
 
 def _with_a_guess(found: Location, search: Search) -> Location:
     """A wrong line is worse than none, so weak evidence gives only a place to start from."""
-    kinds = OddityKind.ARROW, OddityKind.NO_EFFECT, OddityKind.LOCAL_LAYER
+    kinds = (
+        OddityKind.ARROW,
+        OddityKind.NO_EFFECT,
+        OddityKind.NOT_CALLED,
+        OddityKind.NOT_INDENTED,
+        OddityKind.LOCAL_LAYER,
+    )
     lines = [oddity.line for oddity in found.oddities if oddity.kind in kinds]
     lines += [lead.change.line for lead in search.best_leads() if lead.is_convincing]
     if lines:

@@ -1,10 +1,12 @@
 """Notices what is suspect in the source of a failing exercise, without running it."""
 
 import ast
+import itertools
 from collections.abc import Iterator, Sequence
 
-from ..location import Oddity, OddityKind
+from ..location import Oddity, OddityKind, SourceLine
 from ..recording.compiling import FUNCTIONS
+from ..recording.statements import source_text, statements_of
 from .snippets import DEFINITIONS, Snippet, blocks_in, names_in, top_level
 
 # Methods that return a new value and leave their owner as it is.
@@ -13,6 +15,9 @@ PURE_METHODS = """masked_fill view reshape transpose permute unsqueeze squeeze c
 
 
 def oddities_in(snippet: Snippet, source: bytes) -> Iterator[Oddity]:
+    if stray := _stray_return(snippet, source):
+        yield Oddity(OddityKind.NOT_INDENTED, stray)
+        return  # Whatever else seems odd follows from it.
     if (
         sum(name == snippet.name and isinstance(n, DEFINITIONS) for name, n in top_level(source))
         > 1
@@ -27,6 +32,19 @@ def oddities_in(snippet: Snippet, source: bytes) -> Iterator[Oddity]:
                 yield Oddity(kind, snippet.source_line(line), name)
 
 
+def _stray_return(snippet: Snippet, source: bytes) -> SourceLine | None:
+    """A `return` after this definition and before the next, which has lost its indentation."""
+    text = source_text(source)
+    statements = (node for node in statements_of(text) if isinstance(node, ast.stmt))
+    later = (node for node in statements if node.lineno >= snippet.first_line + len(snippet.lines))
+    for statement in itertools.takewhile(lambda node: not isinstance(node, DEFINITIONS), later):
+        if isinstance(statement, ast.Return) and isinstance(snippet.node, DEFINITIONS):
+            return SourceLine(
+                snippet.file, statement.lineno, text.split("\n")[statement.lineno - 1]
+            )
+    return None
+
+
 def _in_block(block: Sequence[ast.stmt]) -> Iterator[tuple[OddityKind, ast.stmt, str]]:
     defined = set()
     for statement in block:
@@ -37,6 +55,8 @@ def _in_block(block: Sequence[ast.stmt]) -> Iterator[tuple[OddityKind, ast.stmt,
                 defined.add(name)
             case ast.Expr(ast.Compare(_, [ast.Lt()], [right])) if ast.unparse(right)[0] == "-":
                 yield OddityKind.ARROW, statement, ""
+            case ast.Expr(ast.Attribute()):
+                yield OddityKind.NOT_CALLED, statement, ""
             case ast.Expr(value) if _has_no_effect(value):
                 yield OddityKind.NO_EFFECT, statement, ""
 
@@ -44,7 +64,7 @@ def _in_block(block: Sequence[ast.stmt]) -> Iterator[tuple[OddityKind, ast.stmt,
 def _has_no_effect(value: ast.expr) -> bool:
     if isinstance(value, ast.Call):
         return getattr(value.func, "attr", "") in PURE_METHODS and _may_be_a_tensor(value)
-    return isinstance(value, (ast.Name, ast.Attribute, ast.BinOp, ast.Compare, ast.Subscript))
+    return isinstance(value, (ast.Name, ast.BinOp, ast.Compare, ast.Subscript))
 
 
 def _may_be_a_tensor(call: ast.Call) -> bool:
