@@ -26,7 +26,6 @@ from autograder.kit.i18n import _
 from autograder.releases import notebook_texts as texts
 from autograder.releases.contents import build_release
 from autograder.releases.folder import foreign_file, write_folder
-from autograder.releases.handout_pages import with_pages
 
 CONFIG = "nbgrader_config.py"
 NEW_CONFIG = """\
@@ -58,7 +57,7 @@ def release(assignment: Assignment, out: Path) -> str:
         files = build_release(assignment)
         files[f"{name}.ipynb"] = _driver_notebook(assignment, files).encode()
         files[HANDOUT] = "\n\n".join(texts.handout_sections(assignment)).encode() + b"\n"
-        files = with_pages(files, assignment.language)
+        del files["README.html"]  # nbgrader would publish any page here as a notebook's feedback.
 
         config = b""
         if not (folder / CONFIG).exists():

@@ -85,7 +85,8 @@ def next_step(progress: Progress) -> Iterator[Line]:
 def _places(progress: Progress, lesson: Lesson, terminal: InTerminal) -> Iterator[list[str]]:
     folder = from_here(progress.plan.top / lesson.folder)
     line = Definitions(progress.sources(lesson.folder).get(lesson.file, b"")).line(lesson.name)
-    file, handout = (folder / lesson.file).as_posix(), (folder / "README.html").as_posix()
+    page = "README.html" if (folder / "README.html").exists() else "README.md"
+    file, handout = (folder / lesson.file).as_posix(), (folder / page).as_posix()
     yield [_("File:"), _("{file}, line {line}").format(file=file, line=line) if line else file]
     if lesson.section:
         handout += f', "{legible_title(lesson.section, lesson.name)}"'

@@ -3,7 +3,6 @@
 import importlib
 import io
 import re
-import shutil
 import sys
 import traceback
 import warnings
@@ -41,7 +40,7 @@ def require(module: str, package: str | None = None) -> ModuleType:
         return importlib.import_module(module)
     except ImportError:
         message = _("This lab needs {package}. Install it with: python -m pip install {package}")
-        if shutil.which("python") != sys.executable:
+        if (RELEASE / "_kit.py").exists():  # A workspace's environment is seldom activated.
             message = message.replace("python -m", "{python} -m")
         sys.exit(message.format(package=package or module.partition(".")[0], python=sys.executable))
 
