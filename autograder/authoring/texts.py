@@ -16,7 +16,7 @@ from autograder.authoring.prose import (
 )
 from autograder.course.bundle import Bundle, files_under
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
-from autograder.course.stubs import stub_of
+from autograder.course.stubs import stub_of, without_markers
 from autograder.course.syntax import docstrings
 from autograder.errors import UserError
 from autograder.kit.spec import TestSpec
@@ -45,6 +45,8 @@ def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpe
         *(_docstring_texts(stub, file) for file, stub in stubs.items()),
         spoken_texts(files, bundle, tests),
         _written_texts({p: data for p, data in files.items() if not p.startswith("hidden/")}),
+        # The references' comments, which a workspace's `solution` shows.
+        _written_texts({f: without_markers(text).encode() for f, text in bundle.solutions.items()}),
     )
 
 

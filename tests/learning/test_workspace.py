@@ -120,6 +120,9 @@ def test_a_solution_needs_a_pass_or_a_yes(learner):
     screen = learner.check("solution", "scalar_rnn", env={"COLUMNS": "140"}).stdout
     assert re.search(r"h0 := math.* \|  +h = h0", screen) and "메모장" in screen
     assert "y/N" not in screen and "\x1b" not in screen
+    assert re.search(
+        "shifted = .*# .*[가-힣]", learner.check("solution", "softmax", typed="ㅛ").stdout
+    )
 
 
 def test_the_prompt_has_torch_and_the_learners_files(learner):
