@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from .spec import AssignmentSpec
-from .startup import read_description, read_workspace
+from .startup import read_spec, read_workspace
 
 PLAN_PATH, PLAN_FORMAT = "_kit/plan.json", 1
 
@@ -63,4 +63,4 @@ def plan_around(folder: Path) -> Plan | None:
 
 @cache
 def _spec(folder: Path) -> AssignmentSpec:
-    return AssignmentSpec.from_dict(read_description(folder)["spec"])
+    return AssignmentSpec.from_dict(read_spec(folder))

@@ -35,16 +35,20 @@ OLDEST_TORCH_ON_WINDOWS = "2.4.1"
 
 def start(folder: Path) -> dict[str, Any]:
     """Switch to the release's language and return its AssignmentSpec as plain data, or exit."""
-    folder = folder / read_workspace(folder).get("first_folder", "")
-    try:
-        spec: dict[str, Any] = read_description(folder)["spec"]
-    except Exception:  # A damaged zip raises errors of half a dozen kinds.
-        sys.exit(damaged(folder))
+    spec = read_spec(folder / read_workspace(folder).get("first_folder", ""))
     speak(spec["catalogue"])
     if sys.version_info < OLDEST_PYTHON:
         text = _("This is Python {found}. Install Python {oldest} or newer from python.org.")
         sys.exit(text.format(found=sys.version.split()[0], oldest="{}.{}".format(*OLDEST_PYTHON)))
     return spec
+
+
+def read_spec(folder: Path) -> dict[str, Any]:
+    """An AssignmentSpec as plain data. It exits if the files are damaged."""
+    try:
+        return dict(read_description(folder)["spec"])
+    except Exception:  # A damaged zip raises errors of half a dozen kinds.
+        sys.exit(damaged(folder))
 
 
 def read_workspace(top: Path) -> dict[str, str]:

@@ -26,7 +26,7 @@ def guided(course: Course, assignment: Assignment, files: Mapping[str, bytes]) -
             "[The front page]({link}) has the other commands."
         ).format(link=f"../{HANDOUT}"),
     )
-    return around(files, [start], [what_comes_next(course, assignment, files, is_linked=True)])
+    return around(files, start, [what_comes_next(course, assignment, files, is_linked=True)])
 
 
 def front_page(

@@ -13,10 +13,9 @@ from autograder.kit.alone.resetting import STUBS
 from autograder.kit.plan import PLAN_PATH, pack_plan
 from autograder.kit.startup import WORKSPACE_FORMAT, WORKSPACE_PATH
 from autograder.learning.guide import front_page, guided
-from autograder.releases.contents import FILES, assignment_files, kit_files, requirements
+from autograder.releases.contents import FILES, checked_contents, kit_files, requirements
 from autograder.releases.guide import CPU_BUILDS
 from autograder.releases.handout_pages import with_pages
-from autograder.releases.lessons import lessons_of
 
 HANDING_IN = ("_kit/commands.py", "_kit/notebook.py", "_kit/home/submit.py", "_kit/home/cells.py")
 SMALL_TORCH = f"""\
@@ -26,7 +25,7 @@ SMALL_TORCH = f"""\
 
 
 def build_workspace(
-    course: Course, top: Path, announce: Callable[[str], object] = lambda folder: None
+    course: Course, top: Path, announce: Callable[[str], object]
 ) -> dict[str, bytes]:
     """By path. `announce` is told of each assignment's folder before it is built."""
     kit = {path: data for path, data in kit_files().items() if path not in HANDING_IN}
@@ -35,13 +34,14 @@ def build_workspace(
     files, lessons, titles = dict(kit), [], {}
     for assignment in course.one_or_all(None):
         announce(folder := assignment.exercises_dir.name)
-        own, spec = assignment_files(replace(assignment, due=None), kit)
+        contents = checked_contents(course, replace(assignment, due=None), kit)
+        own = contents.files
         own[HANDOUT] = guided(course, assignment, own).encode()
         own["_kit.py"] = (FILES / "workspace/_kit.py").read_bytes()
         files |= {f"{folder}/{path}": data for path, data in own.items()}
         files |= {f"{STUBS}/{folder}/{file}": own[file] for file in assignment.student_files}
-        lessons += [replace(each, folder=folder) for each in lessons_of(course, assignment)]
-        titles[folder] = spec.title
+        lessons += [replace(each, folder=folder) for each in contents.lessons]
+        titles[folder] = contents.spec.title
     lessons.sort(key=lambda lesson: order.index(lesson.key))
     tests = " ".join(f"{folder}/tests" for folder in titles)
     files |= {

@@ -1,7 +1,7 @@
 """Builds the files that students get in any format, unless the release would be unsound."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.authoring.bench import Bench
@@ -10,13 +10,13 @@ from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_file
 from autograder.authoring.texts import spoken_texts
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
-from autograder.course.model import PACKAGE, Assignment, load_course
+from autograder.course.model import PACKAGE, Assignment, Course, load_course
 from autograder.errors import UserError
 from autograder.grading.clues import clues_for
 from autograder.kit import i18n
 from autograder.kit.home.folder import GIVEN_FILES
 from autograder.kit.locating.clues import CLUES_PATH, pack_clues
-from autograder.kit.plan import PLAN_PATH, pack_plan
+from autograder.kit.plan import PLAN_PATH, Lesson, pack_plan
 from autograder.kit.release import pack_spec
 from autograder.kit.spec import PUBLIC_SEEDS, AssignmentSpec
 from autograder.kit.startup import OLDEST_PACKAGES, OLDEST_TORCH_ON_WINDOWS, RECORDS_PATH, SPEC_PATH
@@ -28,33 +28,42 @@ from autograder.releases.lessons import lessons_of
 FILES = Path(__file__).with_name("files")
 
 
+@dataclass(frozen=True)
+class Contents:
+    """What a release and a workspace both take of an assignment."""
+
+    # The handout, stubs, tests and labs, by path.
+    files: dict[str, bytes]
+    spec: AssignmentSpec
+    lessons: list[Lesson]
+
+
 def build_release(assignment: Assignment) -> dict[str, bytes]:
     """The files of a release, by path. It switches messages to the assignment's language."""
-    kit = _class_kit()
-    return _for_a_class(assignment, kit, *assignment_files(assignment, kit))
+    course, kit = load_course(assignment.course_path), _class_kit()
+    return _for_a_class(course, assignment, checked_contents(course, assignment, kit)) | kit
 
 
 def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
     """A release for staff, with the secret seed, and the hidden tests in hidden/."""
-    bench, kit = Bench(build_bundle(assignment)), _class_kit()
+    course, kit = load_course(assignment.course_path), _class_kit()
+    bench = Bench(build_bundle(assignment))
     bench.public_tests += [test for test in bench.tests if test.hidden]
     files = _assemble(assignment, bench, [bench.bundle.seed], kit)
-    return _for_a_class(assignment, kit, files, bench.spec) | bench.bundle.tests
+    contents = Contents(files, bench.spec, lessons_of(course, assignment))
+    return _for_a_class(course, assignment, contents) | kit | bench.bundle.tests
 
 
-def assignment_files(
-    assignment: Assignment, kit: Mapping[str, bytes]
-) -> tuple[dict[str, bytes], AssignmentSpec]:
-    """The handout, stubs, tests and labs. `kit` is the one that they will run with."""
+def checked_contents(course: Course, assignment: Assignment, kit: Mapping[str, bytes]) -> Contents:
+    """`kit` is the one that the files will run with."""
     bench = Bench(build_bundle(assignment, seed=PUBLIC_SEEDS[0]))
     faults = bench.basic_faults(PUBLIC_SEEDS[0])
     files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS, kit)
-    lessons = lessons_of(load_course(assignment.course_path), assignment)
-    if faults := faults or find_leaks(
-        bench.bundle, {**files, **kit, PLAN_PATH: pack_plan(lessons)}
-    ):
+    lessons = lessons_of(course, assignment)
+    shipped = {**files, **kit, PLAN_PATH: pack_plan(lessons)}
+    if faults := faults or find_leaks(bench.bundle, shipped):
         raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
-    return files, bench.spec
+    return Contents(files, bench.spec, lessons)
 
 
 def kit_files() -> dict[str, bytes]:
@@ -71,18 +80,16 @@ def _class_kit() -> dict[str, bytes]:
     return {path: data for path, data in kit_files().items() if not path.startswith("_kit/alone/")}
 
 
-def _for_a_class(
-    assignment: Assignment, kit: dict[str, bytes], files: dict[str, bytes], spec: AssignmentSpec
-) -> dict[str, bytes]:
-    course = load_course(assignment.course_path, assignment.language)
+def _for_a_class(course: Course, assignment: Assignment, contents: Contents) -> dict[str, bytes]:
+    files = contents.files
     given = [file for file in assignment.files if file not in assignment.student_files]
     added = {
-        HANDOUT: guided(course, assignment, spec, files).encode(),
-        PLAN_PATH: pack_plan(lessons_of(course, assignment)),
+        HANDOUT: guided(course, assignment, contents.spec, files).encode(),
+        PLAN_PATH: pack_plan(contents.lessons),
         "requirements.txt": requirements(),
         **{f"{GIVEN_FILES}/{file}": files[file] for file in given},
     }
-    return with_pages(files | added, assignment.language) | files_under(FILES / "folder") | kit
+    return with_pages(files | added, assignment.language) | files_under(FILES / "folder")
 
 
 def _assemble(

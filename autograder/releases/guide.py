@@ -23,13 +23,13 @@ def guided(
     """An assignment's handout, as a class gets it."""
     start = section(_("How to start"), _setting_up(), _working(assignment))
     ending = [points(spec), _handing_in(spec), what_comes_next(course, assignment, files)]
-    return around(files, [start], ending)
+    return around(files, start, ending)
 
 
-def around(files: Mapping[str, bytes], start: Sequence[str], ending: Sequence[str]) -> str:
+def around(files: Mapping[str, bytes], start: str, ending: Sequence[str]) -> str:
     """The handout, with `start` right after its opening."""
     parts = split_at_headings(files.get(HANDOUT, b"").decode(errors="replace"))
-    return "\n\n".join(filter(None, [*parts[:1], *start, *parts[1:], *ending])) + "\n"
+    return "\n\n".join(filter(None, [*parts[:1], start, *parts[1:], *ending])) + "\n"
 
 
 def first_steps(assignment: Assignment) -> str:

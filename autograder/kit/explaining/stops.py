@@ -46,15 +46,13 @@ def _with_variables(stop: Stop) -> list[str]:
 
 def describe_skipped(stops: Sequence[Stop]) -> list[str]:
     """Tells of top-level statements that were skipped."""
-    if strays := [stop for stop in stops if "outside function" in stop.text]:
-        return [
-            printable(line)
-            for line in (
-                not_indented(),
-                *map(_place, strays[:MOST_SKIPPED_SHOWN]),
-                *describe_skipped([s for s in stops if s not in strays]),
-            )
-        ]
+    strays = [stop for stop in stops if "outside function" in stop.text]
+    told = [not_indented(), *map(_place, strays[:MOST_SKIPPED_SHOWN])] if strays else []
+    told += _failed_statements([stop for stop in stops if stop not in strays])
+    return [printable(line) for line in told]
+
+
+def _failed_statements(stops: Sequence[Stop]) -> list[str]:
     if not stops:
         return []
     heading = _(
@@ -64,7 +62,7 @@ def describe_skipped(stops: Sequence[Stop]) -> list[str]:
     )
     shown = [f"{_place(stop)}  ({_why_skipped(stop)})" for stop in stops[:MOST_SKIPPED_SHOWN]]
     more = ["    ..."] * (len(stops) > MOST_SKIPPED_SHOWN)
-    return [printable(line) for line in (heading, *shown, *more)]
+    return [heading, *shown, *more]
 
 
 def _why_skipped(stop: Stop) -> str:

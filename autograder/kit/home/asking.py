@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..i18n import _
 from ..plan import PLAN_PATH, Lesson, Plan
-from ..startup import missing_or_damaged, start
+from ..startup import missing_or_damaged, speak
 from ..text import table
 from .console import BLANK, Line, show
 from .hints import hints, lesson_named
@@ -60,12 +60,9 @@ def run(
 
 def _plan(top: Path) -> Plan:
     try:
-        plan = Plan(top)
+        return Plan(top)
     except (OSError, ValueError, KeyError, TypeError):
         raise Unable(missing_or_damaged(top / PLAN_PATH)) from None
-    for folder in plan.folders:
-        start(top / folder)
-    return plan
 
 
 def _shared_command(progress: Progress, arguments: Sequence[str], after_a_pass: Remark) -> bool:
@@ -98,5 +95,5 @@ def _shared_command(progress: Progress, arguments: Sequence[str], after_a_pass: 
 
 def _hints(progress: Progress, lesson: Lesson, number: int, command_for_more: str) -> list[Line]:
     progress.note_hints(lesson, number)
-    start(progress.plan.top / lesson.folder)  # Its hints are in its own catalogue.
+    speak(progress.plan.spec(lesson.folder).catalogue)  # Each assignment has its own.
     return list(hints(progress.plan, lesson, number, command_for_more))
