@@ -24,7 +24,7 @@ def command(folder: Path, language: str | None, course_path: Path | None) -> Non
 
     top = folder.expanduser().resolve()
     before = stored_settings(top)
-    course_path = course_path or (Path(before["course"] or BUNDLED) if before else None)
+    course_path = course_path or (Path(before.get("course") or BUNDLED) if before else None)
     course = load_course(course_path, language or before.get("language"))
     if course.path.parent != BUNDLED:
         click.secho(f"Course: {course.path}", dim=True, err=True)

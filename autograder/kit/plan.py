@@ -1,13 +1,14 @@
 """The order in which a student meets the exercises, and where each one is taught."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
 from .spec import AssignmentSpec
-from .startup import read_spec, read_workspace
+from .startup import missing_or_damaged, read_spec, read_workspace
 
 PLAN_PATH, PLAN_FORMAT = "_kit/plan.json", 1
 
@@ -43,9 +44,11 @@ class Plan:
     def __init__(self, top: Path) -> None:
         """`top` is the folder of check.py."""
         self.top, self.is_workspace = top, bool(read_workspace(top))
-        self.lessons = [
-            Lesson(**each) for each in json.loads((top / PLAN_PATH).read_bytes())["lessons"]
-        ]
+        try:
+            listed = json.loads((top / PLAN_PATH).read_bytes())["lessons"]
+            self.lessons = [Lesson(**each) for each in listed]
+        except (OSError, ValueError, KeyError, TypeError):
+            sys.exit(missing_or_damaged(top / PLAN_PATH))
         self.folders = list(dict.fromkeys(lesson.folder for lesson in self.lessons))
 
     def spec(self, folder: str) -> AssignmentSpec:

@@ -21,7 +21,7 @@ from .home.refusals import refuse_as_grading_does
 from .home.workbench import Workbench, can_wait
 from .i18n import _
 from .judging.compare import first_difference
-from .plan import plan_around
+from .plan import Plan, plan_around
 from .recording import collection
 from .recording.cases import Case, case_of, run_case
 from .records import Entry, Record
@@ -65,7 +65,7 @@ class HomeRun:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
-            plan = plan_around(path.parent)
+            plan = _plan_around(path.parent)
             lessons = plan.lessons if plan and plan.top == path.parent else []
             named = (each.folder for each in lessons if path.name in (each.name, each.file))
             if ((folder := path.parent / next(named, "")) / RECORDS_PATH).is_file():
@@ -131,7 +131,7 @@ class HomeRun:
 
     def _order(self) -> dict[str, int]:
         """Each exercise's place on the student's path."""
-        plans = filter(None, map(plan_around, self.benches))
+        plans = filter(None, map(_plan_around, self.benches))
         names = [lesson.name for plan in plans for lesson in plan.lessons]
         names += [name for bench in self.benches.values() for name in bench.spec.exercises]
         return {name: place for place, name in enumerate(dict.fromkeys(names))}
@@ -246,7 +246,14 @@ class HomeRun:
     def _interface(self, bench: Workbench) -> Interface:
         if self._config.getoption("notebook"):
             return InNotebook()
-        return InTerminal.of(plan_around(bench.folder), bench.folder)
+        return InTerminal.of(_plan_around(bench.folder), bench.folder)
+
+
+def _plan_around(folder: Path) -> Plan | None:
+    try:
+        return plan_around(folder)
+    except SystemExit as damaged:  # pytest would report it as a fault of its own.
+        raise pytest.UsageError(damaged.code) from None
 
 
 def _is_ahead(bench: Workbench) -> bool:

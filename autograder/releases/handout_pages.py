@@ -21,7 +21,7 @@ LINK_TO_HANDOUT = re.compile(r'(href="(?:[\w.-]+/)*README)\.md"')
 
 
 def with_pages(files: Mapping[str, bytes], language: str) -> dict[str, bytes]:
-    """The files, with a README.html beside each README.md."""
+    """The files, with a README.html beside each README.md that has none of its own."""
     pages = {
         f"{path.removesuffix('.md')}.html": page_of(
             data.decode(errors="replace"), language
@@ -29,7 +29,7 @@ def with_pages(files: Mapping[str, bytes], language: str) -> dict[str, bytes]:
         for path, data in files.items()
         if Path(path).name == HANDOUT
     }
-    return {**files, **pages}
+    return {**pages, **files}
 
 
 def page_of(markdown: str, language: str) -> str:

@@ -98,6 +98,26 @@ def test_reset_leaves_a_file_in_another_encoding_alone(learn, learner):
     assert path.read_bytes() == work
 
 
+def test_reset_leaves_a_file_that_it_cannot_read_alone(learn, learner):
+    (path := learner.folder / "steps/steps.py").write_text("# Mine")
+    # Permissions would not stop root, whom the tests may run as.
+    unreadable = (
+        "import runpy, sys\n"
+        "def refuse(event, details):\n"
+        f"    if event == 'open' and str(details[0]) == {str(path)!r} and 'r' in details[1]:\n"
+        "        raise PermissionError(13, 'Permission denied')\n"
+        "sys.addaudithook(refuse); runpy.run_path('check.py', {}, '__main__')"
+    )
+    assert "Nothing was reset" in learner.python("-c", unreadable, "reset", "steps.py").stdout
+    assert path.read_text() == "# Mine"
+
+
+def test_a_courses_own_page_is_not_replaced(learn, learner, own_course):
+    own_course.write("exercises/steps/README.html", "<h1>Ours</h1>")
+    learn()
+    assert (learner.folder / "steps/README.html").read_text() == "<h1>Ours</h1>"
+
+
 def test_a_damaged_workspace_says_how_to_mend_it(learn, learner):
     (learner.folder / ".progress.json").write_text('{"standings": 3}')
     assert "Next: reverse_steps" in learner.check().stdout

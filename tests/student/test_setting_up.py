@@ -76,6 +76,13 @@ def test_a_download_that_was_cut_short_is_named(desk, file):
     assert f"{file} is missing or damaged" in only_line(desk.pytest())
 
 
+def test_a_damaged_plan_is_named(desk):
+    (desk.folder / "_kit/plan.json").write_text("{")
+    for run in (desk.pytest(), desk.check()):
+        assert run.returncode != 0 and "plan.json is missing or damaged" in run.stdout
+        assert "Traceback" not in run.stdout
+
+
 def test_hints_come_one_at_a_time_without_any_package(desk):
     first, third = (
         desk.python("-S", "check.py", "hint", "softmax", *n).stdout for n in ([], ["9"])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..home.console import show
 from ..home.definitions import Definitions
-from ..home.folder import read_sources
 from ..home.hints import lesson_named
 from ..home.interfaces import InTerminal, from_here
 from ..home.progress import Progress
@@ -27,10 +26,9 @@ def reset(progress: Progress, name: str) -> None:
     lessons = whole or [lesson_named(plan, name)]
     path = lessons[0].path
     try:
-        stub, work = (
-            (plan.top / STUBS / path).read_bytes(),
-            read_sources(plan.top, [path]).get(path),
-        )
+        stub = (plan.top / STUBS / path).read_bytes()
+        # A file that cannot be read cannot be backed up, and so must not be replaced.
+        work = (plan.top / path).read_bytes() if (plan.top / path).exists() else None
         fresh = stub if whole or work is None else _with_stub(work, stub, lessons[0], progress)
         if work is not None and source_text(fresh) != source_text(work):
             text = _("Your earlier code is in {path}.")

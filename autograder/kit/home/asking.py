@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..i18n import _
-from ..plan import PLAN_PATH, Lesson, Plan
-from ..startup import missing_or_damaged, speak
+from ..plan import Lesson, Plan
+from ..startup import speak
 from ..text import table
 from .console import BLANK, Line, show
 from .hints import hints, lesson_named
@@ -45,7 +45,7 @@ def run(
 ) -> int:
     """Returns the exit status. `own_command` runs any other command, and says if it knew it."""
     try:
-        progress = Progress(_plan(top))
+        progress = Progress(Plan(top))
         if _shared_command(progress, arguments, after_a_pass) or own_command(progress, arguments):
             return 0
     except Unable as problem:
@@ -56,13 +56,6 @@ def run(
         return 0 if list(arguments) == ["watch"] else 130
     show([(line, "") for line in table(usage, gap=2)])
     return 0 if {"-h", "--help", "help"} & set(arguments) else 2
-
-
-def _plan(top: Path) -> Plan:
-    try:
-        return Plan(top)
-    except (OSError, ValueError, KeyError, TypeError):
-        raise Unable(missing_or_damaged(top / PLAN_PATH)) from None
 
 
 def _shared_command(progress: Progress, arguments: Sequence[str], after_a_pass: Remark) -> bool:
