@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-import torch
-
 from autograder.authoring.digests import public_code_digest
 from autograder.course.bundle import Bundle
-from autograder.course.stubs import stub_of
 from autograder.grading.oracle import LiveOracle, cases_that_count
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.messages import explain
@@ -15,20 +12,26 @@ from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.recording.cases import Case
 from autograder.kit.recording.program import Program
+from autograder.kit.recording.room import write_files
+from autograder.kit.recording.tensors import use_one_thread
 from autograder.kit.records import Record
+from autograder.kit.startup import import_quickly
 from autograder.kit.statuses import Status
 from autograder.sandbox.collecting import collect_cases
 
 
 class Bench:
     def __init__(self, bundle: Bundle) -> None:
-        torch.set_num_threads(1)  # The tensors are tiny.
+        if bundle.spec.has_torch:
+            import_quickly("torch")
+            use_one_thread()
         self.bundle, self.spec = bundle, bundle.spec
-        collected = collect_cases(bundle.tests)
+        write_files(bundle.data, folder := bundle.room.top / "collected")
+        collected = collect_cases(bundle.tests, folder)
         self.public_tests = [case.spec for case in collected if not case.spec.hidden]
         self.cases = [case for case in cases_that_count(bundle, collected) if not case.spec.gpu]
         self.tests = [case.spec for case in self.cases]
-        self.stubs = {file: stub_of(text, file) for file, text in bundle.solutions.items()}
+        self.stubs = bundle.stubs
         self._oracles: dict[str, LiveOracle] = {}
 
     @cached_property

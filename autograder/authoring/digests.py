@@ -16,7 +16,8 @@ def public_code_digest(bundle: Bundle) -> str:
     """A hash of all that the records of a release are made from."""
     tests = {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
     mistakes = bare_edits(bundle, bundle.mistakes.values())
-    return digest(bare_files(tests), bare_files(bundle.solutions), mistakes, bundle.spec.homes)
+    code = bare_files(tests), bare_files(bundle.solutions), mistakes, bundle.spec.homes
+    return digest(*code, *bundle.data_digest)
 
 
 def bare_files(files: Mapping[str, bytes] | Mapping[str, str]) -> list[tuple[str, object]]:

@@ -59,7 +59,7 @@ def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
     others = {key for key, edit in bench.bundle.mistakes.items() if edit.exercise != exercise}
     for seed in PUBLIC_SEEDS:
         old = stored.recorded(seed, exercise)
-        if not _same_reference(old[""], _reference(bench, seed, exercise)):
+        if not _same_reference(old[""], _reference(bench, seed, exercise), stored.records_format):
             return False
         # Format 1 also holds the results of callees' mistakes, which nothing reads.
         own = {variant: records for variant, records in old.items() if variant not in others}
@@ -120,9 +120,11 @@ def _without_source(record: Record) -> Record:
     return Record([replace(entry, detail="") for entry in record.entries], stop)
 
 
-def _same_reference(old: Records, new: Records) -> bool:
-    def notes(record: Record) -> list[object]:
-        return [entry.notes for entry in record.entries]
+def _same_reference(old: Records, new: Records, records_format: int) -> bool:
+    def notes(record: Record) -> list[Notes]:
+        found = [entry.notes for entry in record.entries if entry.notes]
+        # Format 1 quotes a call in other words, which is no reason to make it again.
+        return found if records_format > 1 else [replace(each, call="") for each in found]
 
     return old.keys() == new.keys() and all(
         first_difference(old[test], new[test]) is None and notes(old[test]) == notes(new[test])

@@ -1,5 +1,6 @@
 """Looks for a solution, in any form, among the files of a release."""
 
+import ast
 import importlib.util
 import io
 import json
@@ -8,6 +9,8 @@ import zipfile
 from collections.abc import Iterator, Mapping
 
 from autograder.course.bundle import Bundle
+from autograder.course.edits import parsed
+from autograder.course.model import TAKEN_FILE_NAMES
 from autograder.course.stubs import hidden_code
 from autograder.kit.startup import RECORDS_PATH
 
@@ -26,24 +29,35 @@ def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
         for code in hidden_code(solution)
         for passage in _passages(code)
     }
-    names = "|".join(bundle.spec.exercises)
-    redefinition = re.compile(rf"^(?:def|class) ({names})\b", re.MULTILINE)
+    redefinition = re.compile("|".join(_openings(bundle)) or "(?!)", re.MULTILINE)
     leaks = []
-    for path, data in _unpacked(files):
+    # The kit is the same for every course, so what it shares with a solution is a coincidence.
+    own = {path: data for path, data in files.items() if not _is_the_checker(path)}
+    for path, data in _unpacked(own):
         text = _text(path, data)
         squeezed = _squeezed(text)
-        if path.endswith(UNREADABLE) or data.startswith(importlib.util.MAGIC_NUMBER):
+        is_packed = path.endswith(UNREADABLE) and path not in bundle.data
+        if is_packed or data.startswith(importlib.util.MAGIC_NUMBER):
             leaks.append(f"{path} is compiled or packed, so it could hide a solution")
         elif source := next((file for p, file in passages.items() if p in squeezed), None):
             leaks.append(f"{path} holds code from the solution in {source}")
-        elif _may_not_define(path, bundle) and (found := redefinition.search(text)):
-            leaks.append(f"{path} defines the exercise {found[1]}")
+        elif path not in bundle.solutions and (found := redefinition.search(text)):
+            leaks.append(f"{path} defines the exercise {found[found.lastindex or 0]}")
     return leaks
 
 
-def _may_not_define(path: str, bundle: Bundle) -> bool:
-    """Whether an exercise's name is suspect in this file. The kit's own names are a coincidence."""
-    return path not in bundle.solutions and not path.startswith("_kit/")
+def _is_the_checker(path: str) -> bool:
+    return path in TAKEN_FILE_NAMES or path.startswith("_kit/") and path.endswith(".py")
+
+
+def _openings(bundle: Bundle) -> Iterator[str]:
+    """A pattern for each exercise's first line. Any script may have a `main` of its own."""
+    for name, file in bundle.spec.homes.items():
+        node = parsed(bundle.solutions[file]).definitions[name]
+        if isinstance(node, ast.ClassDef):
+            yield rf"^class ({name})\b"
+        elif isinstance(node, ast.FunctionDef) and name != "main":
+            yield rf"^def ({name})\b"
 
 
 def _passages(code: str) -> Iterator[str]:

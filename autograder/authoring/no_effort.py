@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import torch
 
 from autograder.course.bundle import Bundle
 from autograder.kit.recording.program import Program
+from autograder.kit.recording.tensors import is_tensor, loaded_torch
 from autograder.kit.recording.values import kind_of
 
 KINDS = ("zeros", "the input", "the docstring's numbers")
@@ -23,7 +23,7 @@ class NoEffort(Program):
 
     def __init__(self, bundle: Bundle, kind: str) -> None:
         sources = {file: text.encode() for file, text in bundle.solutions.items()}
-        super().__init__(sources, bundle.spec.files, bundle.spec.homes, bundle.spec.attributes)
+        super().__init__(sources, bundle.spec.outline, bundle.room if bundle.spec.disk_mb else None)
         self._kind = kind
         self._first_results: dict[str, Any] = {}
 
@@ -44,12 +44,14 @@ class NoEffort(Program):
     def _instead_of(self, exercise: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def answer(*args: Any, **kwargs: Any) -> Any:
             given = [*args, *kwargs.values()]
-            if any(isinstance(value, torch.optim.Optimizer) for value in given):
-                # Training is an effect and not a result, and this answer has none.
+            # Training and updating in place are effects and not results. This answer has none.
+            if (torch := loaded_torch()) and any(
+                isinstance(value, torch.optim.Optimizer) for value in given
+            ):
                 args, kwargs = copy.deepcopy(
-                    (args, kwargs), {id(v): v for v in given if torch.is_tensor(v)}
+                    (args, kwargs), {id(v): v for v in given if is_tensor(v)}
                 )
-            right = function(*args, **kwargs)
+            right = function(*_copied(args), **_copied(kwargs))
             if self._kind == "zeros":
                 return _each(right, _zeros)
             if self._kind == "the input":
@@ -58,6 +60,16 @@ class NoEffort(Program):
             return self._first_results.setdefault(exercise, _each(right, _constant))
 
         return answer
+
+
+def _copied(value: Any) -> Any:
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {key: _copied(item) for key, item in value.items()}
+    if is_tensor(value):
+        return copy.deepcopy(value) if value.is_leaf else value.clone()
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 def _each(result: Any, change: Callable[[Any], Any]) -> Any:
@@ -69,10 +81,10 @@ def _each(result: Any, change: Callable[[Any], Any]) -> Any:
 
 
 def _zeros(result: Any) -> Any:
-    if isinstance(result, torch.Tensor):
-        return torch.zeros_like(result)
+    if is_tensor(result):
+        return loaded_torch().zeros_like(result)
     return np.zeros_like(result) if isinstance(result, np.ndarray) else 0.0
 
 
 def _constant(result: Any) -> Any:
-    return result.detach() if isinstance(result, torch.Tensor) else result
+    return result.detach() if is_tensor(result) else result

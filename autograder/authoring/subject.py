@@ -1,9 +1,11 @@
 """What `verify` is given for one assignment, read without running any of it."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from autograder.authoring.digests import bare_edits, bare_files, digest, public_code_digest
 from autograder.course.bundle import (
@@ -11,12 +13,13 @@ from autograder.course.bundle import (
     build_bundle,
     grader_version,
     read_solutions,
+    read_tests,
 )
 from autograder.course.edits import Edit, place_edits
+from autograder.course.libraries import versions_of
 from autograder.course.model import Assignment
 from autograder.course.solution_files import read_correct_edits, read_mistakes
-from autograder.course.stubs import stub_of
-from autograder.errors import UserError
+from autograder.errors import Problems
 from autograder.kit.startup import RECORDS_PATH
 
 
@@ -38,33 +41,43 @@ class Subject:
         return digest(
             public_code_digest(bundle),
             bare_files(bundle.tests),
-            bare_files({file: stub_of(text, file) for file, text in bundle.solutions.items()}),
+            bare_files(bundle.stubs),
             {style: bare_files(files) for style, files in bundle.alternatives.items()},
             bare_edits(bundle, self.correct_edits),
             hashlib.sha256(records.read_bytes()).hexdigest() if records.is_file() else None,
+            (bundle.patterns, bundle.spec.outline, versions_of(bundle.spec.libraries)),
             (rubric, bundle.limits, bundle.spec.gpu_points, self.secret_seeds, grader_version()),
         )
 
 
-def read_subjects(assignments: Sequence[Assignment], seed_count: int) -> Iterator[Subject]:
-    """Reads assignments, to check on the grading seed and `seed_count - 1` more secret ones."""
-    for assignment, correct_edits in zip(assignments, check_edits(assignments), strict=True):
-        bundle = build_bundle(assignment)
-        seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
-        yield Subject(assignment, bundle, correct_edits, seeds)
+def read_subject(assignment: Assignment, seed_count: int, seed: str | None = None) -> Subject:
+    """Reads an assignment, to check on its seed and `seed_count - 1` more secret ones.
+
+    One UserError tells every problem that shows without running its solutions.
+    """
+    problems = Problems()
+    with problems.noted():
+        bundle = build_bundle(assignment, seed)
+    with problems.noted():
+        correct_edits = _correct_edits(assignment)
+    if problems.texts:
+        with problems.noted():
+            problems.add(*_test_problems(assignment))
+    problems.stop_if_any()
+    seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
+    return Subject(assignment, bundle, correct_edits, seeds)
 
 
-def check_edits(assignments: Sequence[Assignment]) -> list[list[Edit]]:
-    """Places every edit, and returns each correct.yaml's. One UserError lists all stale ones."""
-    placed, problems = [], []
-    for assignment in assignments:
-        try:
-            placed.append(_correct_edits(assignment))
-        except UserError as problem:
-            problems.append(str(problem))
-    if problems:
-        raise UserError("\n".join(problems))
-    return placed
+def _test_problems(assignment: Assignment) -> Iterator[str]:
+    """What checking would have found in the recorded tests, had it got that far."""
+    from autograder.grading.oracle import listing_problems
+    from autograder.sandbox.collecting import collect_cases
+
+    with tempfile.TemporaryDirectory() as folder:
+        cases = collect_cases(read_tests(assignment), Path(folder).resolve())
+    plain = [exercise.name for exercise in assignment.exercises if exercise.tests]
+    names = [exercise.name for exercise in assignment.exercises]
+    yield from listing_problems(assignment.name, names, cases, plain)
 
 
 def _correct_edits(assignment: Assignment) -> list[Edit]:

@@ -16,17 +16,17 @@ from autograder.authoring.prose import (
 )
 from autograder.course.bundle import Bundle, files_under
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
-from autograder.course.stubs import stub_of, without_markers
+from autograder.course.stubs import without_markers
 from autograder.course.syntax import docstrings
 from autograder.errors import UserError
-from autograder.kit.spec import TestSpec
+from autograder.kit.spec import TestSpec, is_plain
 
 # Each English text, with the exercise or the file that it belongs to.
 Texts = dict[str, str]
 Owned = Iterator[tuple[str, str]]
 # Functions that take a text for students, and which argument it is.
 KEYWORDS = {"_": 0, "marked": 0, "assert_true": 1}
-COMPARISONS = ("assert_match", "assert_form")
+COMPARISONS = ("assert_match", "assert_form", "assert_at_least", "assert_at_most")
 OPTIONS = ("tolerance", "relative", "gradients", "wrt", "axes", "padded")
 
 
@@ -38,7 +38,8 @@ def package_texts() -> Texts:
 
 def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpec]) -> Texts:
     files = files_under(assignment.exercises_dir) | bundle.tests
-    stubs = {file: stub_of(solution, file) for file, solution in bundle.solutions.items()}
+    stubs = bundle.stubs
+    files = {path: data for path, data in files.items() if not stays_as_written(path, bundle)}
     files |= {file: stub.encode() for file, stub in stubs.items()}
     return _first_owners(
         _written_texts({path: data for path, data in files.items() if path.endswith(".md")}),
@@ -50,15 +51,20 @@ def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpe
     )
 
 
+def stays_as_written(path: str, bundle: Bundle) -> bool:
+    """Whether a file of an assignment is never translated."""
+    return path in bundle.data or is_plain(path)
+
+
 def spoken_texts(files: Mapping[str, bytes], bundle: Bundle, tests: list[TestSpec]) -> Owned:
     """The assignment's texts that are translated as the tests or the labs run."""
     for exercise in bundle.spec.exercises.values():
         purposes = [test.purpose for test in tests if test.exercise == exercise.name]
         for text in [*exercise.hints, *purposes, *(m.explanation for m in exercise.mistakes)]:
             yield text, exercise.name
-    yield from _marked_texts(files)
+    yield from _marked_texts({p: d for p, d in files.items() if not stays_as_written(p, bundle)})
     for path, data in bundle.tests.items():
-        if path.endswith(".py"):
+        if path.endswith(".py") and not is_plain(path):
             yield from ((name, path) for name in _result_names(data))
 
 

@@ -13,8 +13,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from autograder.authoring.report import Report
-from autograder.authoring.subject import Subject, read_subjects
+from autograder.authoring.subject import Subject, read_subject
 from autograder.course.model import Assignment
+from autograder.errors import UserError
 from autograder.sandbox.lifetime import end_with_parent
 
 CACHE_FOLDER = ".autograder-cache"
@@ -32,8 +33,13 @@ class _Passed(BaseModel):
 def verify(
     assignments: Sequence[Assignment], seed_count: int, processes: int = 1
 ) -> Iterator[tuple[str, Report]]:
-    """Yields each assignment's name and report, in order."""
-    subjects = list(read_subjects(assignments, seed_count))
+    """Yields each assignment's name and report. Those that cannot even be read come first."""
+    subjects = []
+    for assignment in assignments:
+        try:
+            subjects.append(read_subject(assignment, seed_count))
+        except UserError as error:
+            yield assignment.name, _report_of(error)
     remembered = list(map(_read_cache, subjects))
     # None stands for the assignment's files, which are always checked.
     parts = [
@@ -57,7 +63,7 @@ def verify(
 def _reports(
     tasks: list[tuple[Subject, str | None]], processes: int
 ) -> Generator[Report, None, None]:
-    if min(processes, len(tasks)) == 1:
+    if min(processes, len(tasks)) <= 1:
         yield from map(_check, tasks)
         return
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), end_with_parent)
@@ -71,7 +77,14 @@ def _check(task: tuple[Subject, str | None]) -> Report:
     from autograder.authoring import checks  # Only the processes that check need torch.
 
     subject, exercise = task
-    return checks.check_exercise(subject, exercise) if exercise else checks.check_files(subject)
+    try:
+        return checks.check_exercise(subject, exercise) if exercise else checks.check_files(subject)
+    except UserError as error:
+        return _report_of(error)
+
+
+def _report_of(error: UserError) -> Report:
+    return Report(faults={problem: problem for problem in error.args})
 
 
 def _cache_path(subject: Subject) -> Path:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from autograder.errors import Problems
+
 if TYPE_CHECKING:
     from autograder.course.model import Course
 
@@ -23,10 +25,12 @@ unconfined = click.option(
 optional_assignment = click.argument("name", metavar="[ASSIGNMENT]", required=False)
 
 
-def open_course(path: Path | None, language: str | None) -> "Course":
+def open_course(
+    path: Path | None, language: str | None, problems: Problems | None = None
+) -> "Course":
     """Loads the course and says which, since it may be found in another folder."""
     from autograder.course.model import load_course
 
-    found = load_course(path, language)
+    found = load_course(path, language, problems)
     click.secho(f"Course: {found.path}", dim=True, err=True)
     return found

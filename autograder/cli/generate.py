@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from autograder.cli import _options
+from autograder.errors import Problems
 
 
 @click.command()
@@ -13,14 +14,17 @@ def command(name: str | None, course_path: Path | None) -> None:
     from autograder.authoring.bench import Bench
     from autograder.authoring.catalogues import follow_rewording
     from autograder.authoring.generated import generate
-    from autograder.authoring.subject import check_edits
-    from autograder.course.bundle import build_bundle
+    from autograder.authoring.subject import read_subject
     from autograder.grading.doubts import ignored_by_grading
 
     assignments = _options.open_course(course_path, "en").one_or_all(name)
-    check_edits(assignments)
+    problems, subjects = Problems(), []
     for assignment in assignments:
-        bench = Bench(build_bundle(assignment, seed=""))
+        with problems.noted():
+            subjects.append(read_subject(assignment, 1, seed=""))
+    problems.stop_if_any()
+    for subject in subjects:
+        assignment, bench = subject.assignment, Bench(subject.bundle)
         written = [
             *generate(bench, assignment.exercises_dir),
             *follow_rewording(assignment, bench.bundle, bench.tests),

@@ -14,11 +14,11 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
     """Create or update the PO files of a language, for a translator to fill in."""
     from babel import localedata
 
+    from autograder.authoring.bench import Bench
     from autograder.authoring.catalogues import review_notes, update_catalogue
     from autograder.authoring.texts import assignment_texts, package_texts
     from autograder.course import translations
     from autograder.course.bundle import build_bundle
-    from autograder.sandbox.collecting import collect_cases
 
     if not localedata.exists(language):
         raise click.BadParameter(f"'{language}' is not a language code such as ko, ja or pt_BR.")
@@ -32,9 +32,8 @@ def command(language: str, name: str | None, messages: bool, course_path: Path |
         wanted[translations.messages_path(course.path, language)] = package_texts()
     for assignment in () if messages else course.one_or_all(name):
         bundle = build_bundle(assignment, seed="")
-        tests = [case.spec for case in collect_cases(bundle.tests)]
         path = translations.assignment_catalogue_path(assignment, language)
-        wanted[path] = assignment_texts(assignment, bundle, tests)
+        wanted[path] = assignment_texts(assignment, bundle, Bench(bundle).tests)
     for path, texts in wanted.items():
         click.echo(
             f"{path}: {update_catalogue(path, language, texts)} of {len(texts)} to translate"

@@ -1,12 +1,13 @@
 import textwrap
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from autograder.authoring.report import Report
 from autograder.cli import _options
-from autograder.errors import UserError
+from autograder.errors import Problems, UserError
 
 
 @click.command()
@@ -22,9 +23,14 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
     from autograder.course.translations import LOCALE
     from autograder.grading.cores import cores
 
-    faults = 0
-    course = _options.open_course(course_path, "en")
-    for title, report in verify(course.one_or_all(name), seeds, cores()):
+    problems = Problems()
+    course = _options.open_course(course_path, "en", problems)
+    _show_faults(problems.texts)
+    faults = len(problems.texts)
+    # An assignment may be gone for one of those problems.
+    names = [each for each in course.assignments if name in (None, each)]
+    assignments = list(map(course.assignment, names)) if faults else course.one_or_all(name)
+    for title, report in verify(assignments, seeds, cores()):
         try:
             report.notes += [] if report.faults else confined_trial(course.assignment(title))
         except UserError as problem:
@@ -45,10 +51,11 @@ def _show(title: str, report: Report) -> None:
     unchanged = f" ({counts['unchanged']} exercises unchanged since they passed)"
     outcome = "FAILED" if report.faults else "ok"
     click.secho(f"{title}: {outcome}{unchanged if counts['unchanged'] else ''}", bold=True)
-    click.echo(
-        f"  {counts['exercises']} exercises, {counts['tests']} tests, {counts['correct']} correct "
-        f"answers, {counts['mistakes']} known mistakes in {counts['variants']} variants"
-    )
+    if counts["exercises"]:
+        click.echo(
+            f"  {counts['exercises']} exercises, {counts['tests']} tests, {counts['correct']} "
+            f"correct answers, {counts['mistakes']} known mistakes in {counts['variants']} variants"
+        )
     for label, (share, subject) in (
         ("correct", report.closest_correct),
         ("wrong", report.closest_wrong),
@@ -59,5 +66,9 @@ def _show(title: str, report: Report) -> None:
         click.echo(f"  cannot be told apart: {', '.join(tie)}")
     for note in dict.fromkeys(report.notes):
         click.secho(f"  {note}", fg="yellow")
-    for fault in report.faults.values():
+    _show_faults(report.faults.values())
+
+
+def _show_faults(faults: Iterable[str]) -> None:
+    for fault in faults:
         click.secho(textwrap.indent(fault, "    ").replace("    ", "  * ", 1), fg="red")

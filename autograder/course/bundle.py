@@ -2,24 +2,35 @@
 
 import ast
 import hashlib
-import importlib.metadata
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from autograder.course.edits import Edit, parsed, place_edits
+from autograder.course.libraries import (
+    installed_libraries,
+    unnamed_imports,
+    version_of,
+    versions_of,
+)
 from autograder.course.model import PACKAGE, Assignment, Limits
 from autograder.course.secret import secret_seed
 from autograder.course.solution_files import read_hints, read_mistakes
-from autograder.course.stubs import given_below_raise
+from autograder.course.stubs import given_below_raise, stub_of
 from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import suggest
-from autograder.errors import UserError
-from autograder.kit.spec import AssignmentSpec, ExerciseSpec
+from autograder.errors import Problems, UserError
+from autograder.kit.home.folder import digest
+from autograder.kit.recording.room import Room, write_files
+from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec
 from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
 
 HANDOUT = "README.md"
+# Every submission's process copies the data.
+MOST_DATA_MB = 100
+USUAL_DISK_MB = 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,10 @@ class Bundle:
     course_folder: Path
     # Right answers in other styles: whole files, by the style's name.
     alternatives: dict[str, dict[str, str]]
+    # By the paths in the spec.
+    data: dict[str, bytes]
+    # By exercise, the patterns for its plain tests. Under "", for those that are left out.
+    patterns: dict[str, tuple[str, ...]]
 
     @property
     def title(self) -> str:
@@ -43,46 +58,79 @@ class Bundle:
     @property
     def given_files(self) -> dict[str, bytes]:
         """The files with no exercise in them. Every submission is run with the course's copy."""
-        own = set(self.spec.homes.values())
-        return {file: text.encode() for file, text in self.solutions.items() if file not in own}
+        given = set(self.spec.files) - set(self.spec.homes.values())
+        return {file: text.encode() for file, text in self.solutions.items() if file in given}
+
+    @property
+    def stubs(self) -> dict[str, str]:
+        return {file: stub_of(self.solutions[file], file) for file in self.spec.files}
+
+    @cached_property
+    def room(self) -> Room:
+        """Where this process runs the course's own code."""
+        room = Room()
+        write_files(self.data, room.shelf)
+        return room
 
     @cached_property
     def fingerprint(self) -> str:
         """A hash of everything that can change a result. A due date cannot."""
         graded = (replace(self.spec, due=""), self.limits, self.seed, self.tests, self.solutions)
-        others = (self.mistakes, self.alternatives, grader_version())
-        return hashlib.sha256(repr((graded, others)).encode()).hexdigest()
+        others = (self.mistakes, self.alternatives, self.patterns, self.data_digest)
+        software = (grader_version(), versions_of(self.spec.libraries))
+        return hashlib.sha256(repr((graded, others, software)).encode()).hexdigest()
+
+    @cached_property
+    def data_digest(self) -> list[tuple[str, str]]:
+        """Line ends are left out, since git may change them."""
+        return [(path, digest(data)) for path, data in self.data.items()]
 
 
 @cache
 def grader_version() -> str:
-    """A hash of all this package's code, in any folder, and of NumPy's and torch's versions."""
-    digest = hashlib.sha256()
-    for library in ("numpy", "torch"):
-        digest.update(importlib.metadata.version(library).encode())
+    """A hash of all this package's code, in any folder, and of NumPy's and pytest's versions."""
+    hashed = hashlib.sha256(repr([*map(version_of, ("numpy", "pytest"))]).encode())
     for path in sorted(PACKAGE.rglob("*.py")):
         if not path.is_relative_to(PACKAGE / "bundled"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+            hashed.update(path.read_bytes())
+    return hashed.hexdigest()
 
 
 def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
-    """Reads an assignment, with its secret seed unless another is given."""
-    solutions = read_solutions(assignment)
-    mistakes, hints = read_mistakes(assignment), read_hints(assignment)
-    placed = place_edits(assignment, list(mistakes.edits.values()), solutions)
+    """Reads an assignment, with its secret seed unless another is given.
+
+    One UserError tells every problem that shows without running anything.
+    """
+    problems, solutions, mistakes = Problems(), None, None
+    tests, data = read_tests(assignment), _read_data(assignment, problems)
+    libraries = installed_libraries(assignment, problems)
+    with problems.noted():
+        solutions = read_solutions(assignment)
+    with problems.noted():
+        mistakes = read_mistakes(assignment)
+    with problems.noted():
+        if solutions and mistakes:
+            placed = place_edits(assignment, list(mistakes.edits.values()), solutions)
+    with problems.noted():
+        hints = read_hints(assignment)
+    with problems.noted():
+        catalogue = catalogue_for(assignment)
+    problems.add(*_library_problems(assignment, libraries, tests))
+    problems.stop_if_any()
+    assert solutions and mistakes
     edits = dict(zip(mistakes.edits, placed, strict=True))
+    has_plain_tests = any(exercise.tests for exercise in assignment.exercises)
+    has_files = data or has_plain_tests or any(b"tmp_path" in test for test in tests.values())
     exercises = {
         e.name: ExerciseSpec(
             e.name, e.file, e.points, e.banned, mistakes.by_exercise[e.name], hints[e.name]
         )
         for e in assignment.exercises
     }
-    catalogue = catalogue_for(assignment)
     spec = AssignmentSpec(
         name=assignment.name,
         title=_title(assignment, catalogue),
-        files=list(assignment.files),
+        files=assignment.released_files,
         exercises=exercises,
         seconds=assignment.limits.seconds,
         gpu_points=assignment.gpu_points,
@@ -94,24 +142,97 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         slip_share=assignment.slip_share,
         reveals_repairs=assignment.reveals_repairs,
         given_below_raise=[
-            line for f, text in solutions.items() for line in given_below_raise(text, f)
+            line for f in assignment.released_files for line in given_below_raise(solutions[f], f)
         ],
+        libraries=libraries,
+        packages=list(assignment.packages),
+        data=list(data),
+        disk_mb=assignment.limits.disk_mb or USUAL_DISK_MB * bool(has_files),
+        has_plain_tests=has_plain_tests,
     )
+    seed = secret_seed(assignment) if seed is None else seed
+    folder = assignment.course_path.parent
+    alternatives = _read_alternatives(assignment)
+    patterns = {"": assignment.left_out} | {e.name: e.tests for e in assignment.exercises}
+    return Bundle(
+        spec, assignment.limits, seed, tests, solutions, edits, folder, alternatives, data, patterns
+    )
+
+
+def read_tests(assignment: Assignment) -> dict[str, bytes]:
+    """As Bundle.tests has them."""
     public = files_under(assignment.exercises_dir / "tests").items()
     tests = {f"tests/{name}": data for name, data in public}
     tests = {path: data for path, data in tests.items() if path not in (RECORDS_PATH, SPEC_PATH)}
     for path in sorted(assignment.solutions_dir.glob("test_*.py")):
         tests[f"hidden/{path.name}"] = path.read_bytes()
-    seed = secret_seed(assignment) if seed is None else seed
-    folder = assignment.course_path.parent
-    alternatives = _read_alternatives(assignment)
-    return Bundle(spec, assignment.limits, seed, tests, solutions, edits, folder, alternatives)
+    hidden = files_under(assignment.solutions_dir / PLAIN).items()
+    return tests | {f"hidden/{PLAIN}/{name}": data for name, data in hidden}
 
 
 def read_solutions(assignment: Assignment) -> dict[str, str]:
-    solutions = {file: read_text(assignment.solutions_dir / file) for file in assignment.files}
-    _check_definitions(assignment, solutions)
+    problems, solutions = Problems(), {}
+    for file in assignment.files:
+        path = assignment.solutions_dir / file
+        with problems.noted():
+            solutions[file] = read_text(path)
+            problems.add(*_definition_problems(assignment, file, solutions[file]))
+            stub_of(solutions[file], str(path))
+    problems.stop_if_any()
     return solutions
+
+
+def _definition_problems(assignment: Assignment, file: str, source: str) -> Iterator[str]:
+    path = assignment.solutions_dir / file
+    try:
+        code = parsed(source)
+    except SyntaxError as error:
+        yield f"{path}, line {error.lineno}: {error.msg}."
+        return
+    defined = {getattr(node, "name", "") for node in code.tree.body} - {""}
+    for exercise in (each for each in assignment.exercises if each.file == file):
+        # Only a plain test can check a variable.
+        if exercise.name not in (code.definitions if exercise.tests else defined):
+            yield (
+                f"course.yaml lists the exercise '{exercise.name}', but {path} does not define it. "
+                f"{suggest(exercise.name, sorted(defined))}"
+            )
+
+
+def _read_data(assignment: Assignment, problems: Problems) -> dict[str, bytes]:
+    folder, paths = assignment.exercises_dir, []
+    for pattern in assignment.data:
+        named = [folder / pattern] if (folder / pattern).exists() else sorted(folder.glob(pattern))
+        if not named:
+            problems.add(f"{folder / pattern} is missing. Add it, or mend `data` in course.yaml.")
+        paths += [
+            each for path in named for each in ([path] if path.is_file() else paths_under(path))
+        ]
+    if sum(path.stat().st_size for path in paths) > MOST_DATA_MB * 2**20:
+        problems.add(f"The data in {folder} is over {MOST_DATA_MB} MB. Use a part of it.")
+        return {}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _library_problems(
+    assignment: Assignment, libraries: dict[str, list[str]], tests: dict[str, bytes]
+) -> Iterator[str]:
+    if assignment.libraries is None:
+        return
+    modules = [module for each in libraries.values() for module in each]
+    if "torch" not in modules and any(exercise.banned for exercise in assignment.exercises):
+        yield (
+            f"{assignment.course_path}: {assignment.name} has `not_allowed`, which watches torch "
+            "alone. Add torch to `libraries`, or take the ban out."
+        )
+    folders = {"tests": assignment.exercises_dir / "tests", "hidden": assignment.solutions_dir}
+    code = {assignment.solutions_dir / file for file in assignment.files}
+    files = {path: path.read_bytes() for path in sorted(code) if path.is_file()}
+    for (top, *rest), source in ((path.split("/"), data) for path, data in tests.items()):
+        files |= {folders[top].joinpath(*rest): source} if rest[-1].endswith(".py") else {}
+    own = [part for path in (*assignment.files, *tests) for part in PurePosixPath(path).parts]
+    own = [part.removesuffix(".py") for part in own]
+    yield from unnamed_imports(files, [*modules, *own, *assignment.packages])
 
 
 def _read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
@@ -132,13 +253,17 @@ def read_text(path: Path) -> str:
 
 def files_under(folder: Path) -> dict[str, bytes]:
     """Reads a folder's files by relative path, without caches, hidden files and backups."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths_under(folder)}
+
+
+def paths_under(folder: Path) -> list[Path]:
     names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
+    return [
+        folder / name
         for name in names
         if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
         if not name.name.endswith(("~", ".pyc"))
-    }
+    ]
 
 
 def _title(assignment: Assignment, catalogue: dict[str, str]) -> str:
@@ -161,20 +286,3 @@ def _attributes(solutions: dict[str, str]) -> dict[str, list[str]]:
         for node in parsed(source).tree.body
         if isinstance(node, ast.ClassDef)
     }
-
-
-def _check_definitions(assignment: Assignment, solutions: dict[str, str]) -> None:
-    defined = {}
-    for file, source in solutions.items():
-        try:
-            defined[file] = {getattr(node, "name", "") for node in parsed(source).tree.body}
-        except SyntaxError as error:
-            path = assignment.solutions_dir / file
-            raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-    for exercise in assignment.exercises:
-        if exercise.name not in defined[exercise.file]:
-            raise UserError(
-                f"course.yaml lists the exercise '{exercise.name}', but "
-                f"{assignment.solutions_dir / exercise.file} does not define it. "
-                f"{suggest(exercise.name, sorted(defined[exercise.file] - {''}))}"
-            )

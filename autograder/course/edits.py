@@ -80,12 +80,10 @@ def place_edits(
                 Edit(edit.title, name, file, edit.replacements, searches[file].splices(edit))
             )
         except Stale as cause:
-            stale.append(f"{edit.title} ({file}): {cause}")
+            place = f"{assignment.solutions_dir / edit.title} ({file})"
+            stale.append(f"{place}: {cause} Update or remove this edit.")
     if stale:
-        heading = (
-            f"{len(stale)} edit(s) in {assignment.solutions_dir} do not fit. Update or remove each:"
-        )
-        raise UserError("\n  ".join([heading, *stale]))
+        raise UserError(*stale)
     return placed
 
 

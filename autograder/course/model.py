@@ -1,18 +1,20 @@
 """The contents of course.yaml, and where a course keeps its files."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from typing import Annotated, Self
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
-from autograder.course.yaml_files import Strict, read_yaml, suggest
-from autograder.errors import UserError
+from autograder.course.yaml_files import Strict, read_mending, suggest
+from autograder.errors import Problems, UserError
 from autograder.kit.spec import EDGE_SHARE, SLIP_SHARE
 
 FORMAT = 1
+TAKEN_FILE_NAMES = ("check.py", "conftest.py", "_kit.py")
 ATTEMPT_RULES = ("latest", "best")
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the course inside the package; a checkout keeps it beside the package.
@@ -25,8 +27,32 @@ def _known_format(version: int) -> int:
     return version
 
 
+def _free_name(file: str) -> str:
+    if file in TAKEN_FILE_NAMES:
+        raise ValueError(f"a release has a {file} of its own. Rename this one.")
+    return file
+
+
+def _inside(path: str) -> str:
+    inner = PurePosixPath(path.replace("\\", "/"))
+    if inner.is_absolute() or ".." in inner.parts or not inner.parts:
+        raise ValueError(f"'{path}' must lie inside the assignment's folder under exercises/.")
+    return str(inner)
+
+
+def as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_words(value: Any) -> Any:
+    return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+
+
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
-FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$")]
+FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$"), AfterValidator(_free_name)]
+InnerPath = Annotated[str, AfterValidator(_inside)]
+Patterns = Annotated[list[str], BeforeValidator(as_list)]
+Words = Annotated[list[str], BeforeValidator(_as_words)]
 # Of an exercise's points, for an answer that is not right.
 Share = Annotated[float, Field(ge=0, lt=1)]
 
@@ -45,16 +71,32 @@ class Limits(Strict):
     seconds: float = Field(default=5, gt=0)
     memory_mb: int = Field(default=1024, ge=64)
     output_mb: float = Field(default=10, gt=0)
+    disk_mb: float | None = Field(default=None, gt=0)
 
 
 class ExerciseEntry(Strict):
     points: float = Field(gt=0)
     not_allowed: list[str] = []
+    tests: Patterns = []
+
+
+class Question(Strict):
+    """Something that a person marks."""
+
+    points: float = Field(gt=0)
+    file: InnerPath = "answers.md"
 
 
 class FileEntry(Strict):
     not_allowed: list[str] = []
     exercises: dict[Name, ExerciseEntry] = {}
+    private: bool = False
+
+    @model_validator(mode="after")
+    def _private_is_no_work(self) -> Self:
+        if self.private and self.exercises:
+            raise ValueError("is private, so students cannot do its exercises. Remove one of them.")
+        return self
 
 
 class AssignmentEntry(Strict):
@@ -65,6 +107,11 @@ class AssignmentEntry(Strict):
     limits: Limits | None = None
     gpu_points: bool = False
     needed_from: Name | None = None
+    libraries: Words | None = None
+    packages: Words = []
+    data: Annotated[list[InnerPath], BeforeValidator(as_list)] = []
+    left_out: Patterns = []
+    questions: dict[Name, Question] = {}
     files: dict[FileName, FileEntry]
 
     @model_validator(mode="after")
@@ -90,7 +137,8 @@ class CourseFile(Strict):
     reveal_repairs: bool = False
     severities: dict[Name, Share] = {}
     bans: dict[Name, list[str]] = {}
-    assignments: dict[Name, AssignmentEntry]
+    libraries: Words | None = None
+    assignments: dict[Name, AssignmentEntry] = {}
 
 
 @dataclass(frozen=True)
@@ -99,6 +147,8 @@ class Exercise:
     file: str
     points: float
     banned: tuple[str, ...]
+    # Patterns for the names of its plain tests.
+    tests: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -126,6 +176,17 @@ class Assignment:
     attempt: str
     # The exercise of another assignment that a learner does this one just before.
     needed_from: str | None = None
+    # Files that only the reference has. They are among `files`.
+    private_files: tuple[str, ...] = ()
+    libraries: tuple[str, ...] | None = None
+    packages: tuple[str, ...] = ()
+    data: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    questions: dict[str, Question] = field(default_factory=dict)
+
+    @property
+    def released_files(self) -> list[str]:
+        return [file for file in self.files if file not in self.private_files]
 
     @property
     def student_files(self) -> tuple[str, ...]:
@@ -150,6 +211,11 @@ class Course:
         return self.assignments[name]
 
     def one_or_all(self, name: str | None) -> list[Assignment]:
+        if not self.assignments:
+            raise UserError(
+                f"{self.path} has no assignment yet. Add one with `autograder new assignment NAME` "
+                "or `autograder import`."
+            )
         return [self.assignment(name)] if name else list(self.assignments.values())
 
     def in_learning_order(self) -> list[tuple[Assignment, Exercise]]:
@@ -168,39 +234,63 @@ def nearest_course() -> Path | None:
     return next((path for path in paths if path.exists()), None)
 
 
-def load_course(path: Path | None = None, language: str | None = None) -> Course:
-    """Load `path` (the file or its folder), else the nearest course, else the bundled one."""
+def load_course(
+    path: Path | None = None, language: str | None = None, problems: Problems | None = None
+) -> Course:
+    """Load `path` (the file or its folder), else the nearest course, else the bundled one.
+
+    With `problems`, it notes what is wrong there and gives the rest, which is fit only to check.
+    """
     path = path or nearest_course() or BUNDLED
     path = (path / "course.yaml" if path.is_dir() else path).resolve()
-    file = read_yaml(path, CourseFile)
-    return Course(path, {name: _resolve(path, file, name, language) for name in file.assignments})
+    found = problems or Problems()
+    file = read_mending(path, CourseFile, found, _go_without)
+    assignments = {name: _resolve(path, file, name, language, found) for name in file.assignments}
+    if problems is None:
+        found.stop_if_any()
+    return Course(path, assignments)
 
 
-def _resolve(path: Path, course: CourseFile, name: str, language: str | None) -> Assignment:
+def _go_without(data: Any, place: Sequence[Any]) -> None:
+    """Takes out the innermost thing at this place. Wrong points become 1, to keep the exercise."""
+    key, *rest = place
+    if key == "points" and not rest:
+        data[key] = 1
+    elif rest and (rest[0] == "points" or isinstance(data[key], dict) and rest[0] in data[key]):
+        _go_without(data[key], rest)
+    else:
+        del data[key]
+
+
+def _resolve(
+    path: Path, course: CourseFile, name: str, language: str | None, problems: Problems
+) -> Assignment:
     entry = course.assignments[name]
 
     def patterns(bans: list[str]) -> tuple[str, ...]:
         for ban in bans:
             if ban not in course.bans:
-                raise UserError(
+                problems.add(
                     f"{path}: assignments.{name}: not_allowed names '{ban}', which is not under "
                     f"'bans'. {suggest(ban, course.bans)}"
                 )
-        return tuple(pattern for ban in bans for pattern in course.bans[ban])
+        return tuple(pattern for ban in bans for pattern in course.bans.get(ban, ()))
 
     try:
         due = parse_time(entry.due, course.timezone) if entry.due else None
     except ValueError as error:
-        raise UserError(f"{path}: assignments.{name}.due: {error}") from None
+        due = None
+        problems.add(f"{path}: assignments.{name}.due: {error}")
 
     others = (other for other in course.assignments.values() if other is not entry)
     theirs = [each for other in others for file in other.files.values() for each in file.exercises]
     if entry.needed_from and entry.needed_from not in theirs:
-        raise UserError(
+        problems.add(
             f"{path}: assignments.{name}: needed_from names '{entry.needed_from}', which is no "
             f"exercise of another assignment. {suggest(entry.needed_from, theirs)}"
         )
     own_limits = entry.limits.model_dump(exclude_unset=True) if entry.limits else {}
+    libraries = course.libraries if entry.libraries is None else entry.libraries
     return Assignment(
         name=name,
         course_path=path,
@@ -208,7 +298,13 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         solutions_dir=path.parent / "solutions" / entry.folder,
         files=tuple(entry.files),
         exercises=tuple(
-            Exercise(title, file_name, item.points, patterns(file.not_allowed + item.not_allowed))
+            Exercise(
+                title,
+                file_name,
+                item.points,
+                patterns(file.not_allowed + item.not_allowed),
+                tuple(item.tests),
+            )
             for file_name, file in entry.files.items()
             for title, item in file.exercises.items()
         ),
@@ -225,4 +321,10 @@ def _resolve(path: Path, course: CourseFile, name: str, language: str | None) ->
         late=late_policy_over(course.late, entry.late),
         attempt=entry.attempt or course.attempt,
         needed_from=entry.needed_from,
+        private_files=tuple(file_name for file_name, file in entry.files.items() if file.private),
+        libraries=None if libraries is None else tuple(libraries),
+        packages=tuple(entry.packages),
+        data=tuple(entry.data),
+        left_out=tuple(entry.left_out),
+        questions=entry.questions,
     )

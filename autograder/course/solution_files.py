@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from autograder.course.edits import Replacements, WrittenEdit
 from autograder.course.model import Assignment, Name, Share
 from autograder.course.yaml_files import Strict, read_listing, suggest
-from autograder.errors import UserError
+from autograder.errors import Problems, UserError
 from autograder.kit.spec import MistakeSpec
 
 T = TypeVar("T")
@@ -49,31 +49,29 @@ class Mistakes:
 
 def read_mistakes(assignment: Assignment) -> Mistakes:
     version, entries = _by_exercise(assignment, "mistakes.yaml", MistakeEntry)
-    found = Mistakes({name: [] for name in entries}, {})
+    found, problems = Mistakes({name: [] for name in entries}, {}), Problems()
+    path = assignment.solutions_dir / "mistakes.yaml"
     for exercise in assignment.exercises:
         for entry in entries[exercise.name]:
             keys = [f"{entry.id}#{number + 1}" for number in range(len(entry.edits))]
             if keys[0] in found.edits:
-                raise UserError(f"mistakes.yaml: the id '{entry.id}' is used twice. Rename one.")
+                problems.add(f"{path}: the id '{entry.id}' is used twice. Rename one.")
             for key, replacements in zip(keys, entry.edits, strict=True):
                 title = f"mistakes.yaml: {key}"
                 found.edits[key] = WrittenEdit(title, exercise, replacements, version, entry.error)
-            credit, explanation = _credit(assignment, entry), _one_line(entry.explanation)
+            known = assignment.severities
+            if entry.severity and entry.severity not in known:
+                problems.add(
+                    f"{path}: {entry.id} has the severity '{entry.severity}', which is not under "
+                    f"'severities' in course.yaml. {suggest(entry.severity, known)}"
+                )
+            credit = known.get(str(entry.severity), 0) if entry.credit is None else entry.credit
+            explanation = _one_line(entry.explanation)
             found.by_exercise[exercise.name].append(
                 MistakeSpec(entry.id, credit, explanation, entry.error, keys, bool(entry.severity))
             )
+    problems.stop_if_any()
     return found
-
-
-def _credit(assignment: Assignment, entry: MistakeEntry) -> float:
-    if entry.credit is not None:
-        return entry.credit
-    if entry.severity not in assignment.severities:
-        raise UserError(
-            f"mistakes.yaml: {entry.id} has the severity '{entry.severity}', which is not under "
-            f"'severities' in course.yaml. {suggest(str(entry.severity), assignment.severities)}"
-        )
-    return assignment.severities[entry.severity]
 
 
 def read_correct_edits(assignment: Assignment) -> list[WrittenEdit]:
@@ -111,9 +109,10 @@ def _by_exercise(
     path = assignment.solutions_dir / file
     version, lists = read_listing(path, list[shape], NEWEST_FORMATS[file])  # type: ignore[valid-type]
     names = [exercise.name for exercise in assignment.exercises]
-    for name in lists:
-        if name not in names:
-            raise UserError(f"{path}: '{name}' is not in course.yaml. {suggest(name, names)}")
+    if unknown := [name for name in lists if name not in names]:
+        raise UserError(
+            *(f"{path}: '{name}' is not in course.yaml. {suggest(name, names)}" for name in unknown)
+        )
     return version, {name: lists.get(name, []) for name in names}
 
 

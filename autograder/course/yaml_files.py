@@ -1,18 +1,22 @@
 """Reads a YAML file into a model, and turns each typo into the key and the fix."""
 
+import contextlib
 import difflib
 import functools
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from autograder.errors import UserError
+from autograder.errors import Problems, UserError
 
 T = TypeVar("T")
+# Changes the data so that the value at this place is no problem.
+Mend = Callable[[Any, Sequence[Any]], None]
+MOST_MENDINGS = 200
 ODD_SPACES = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a full-width space"}
 
 
@@ -49,6 +53,20 @@ def read_yaml(path: Path, shape: type[T]) -> T:
     return _validated(path, _load(path), shape)
 
 
+def read_mending(path: Path, shape: type[T], problems: Problems, mend: Mend) -> T:
+    """Notes the file's problems, and goes on with what is left when `mend` has dealt with them."""
+    data = _without_blanks(_load(path) or {}, shape)
+    with problems.noted():
+        return _validated(path, data, shape)
+    for _attempt in range(MOST_MENDINGS):
+        try:
+            return TypeAdapter(shape).validate_python(data)
+        except ValidationError as error:
+            with contextlib.suppress(LookupError, TypeError):
+                mend(data, error.errors()[0]["loc"])
+    raise UserError(*problems.texts)
+
+
 def read_listing(path: Path, shape: type[T], newest: int) -> tuple[int, dict[str, T]]:
     """The format and the entries of an optional file of `name: entry` lines. The default is 1."""
     data = _load(path) if path.exists() else {}
@@ -80,7 +98,7 @@ def _validated(path: Path, data: Any, shape: type[T]) -> T:
         return TypeAdapter(shape).validate_python(_without_blanks(data or {}, shape))
     except ValidationError as error:
         problems = (_explain(problem, shape) for problem in error.errors())
-        raise UserError("\n".join(f"{path}: {problem}" for problem in problems)) from None
+        raise UserError(*(f"{path}: {problem}" for problem in problems)) from None
 
 
 def _odd_spaces(path: Path) -> str:

@@ -6,22 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autograder.course.deadlines import late_penalty, parse_time, seconds_late
-from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, load_course
+from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, as_list, load_course
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
 from autograder.gradebook.model import State, StudentResult
 
 FILE_NAME = "policy.yaml"
-
-
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
 
 
 def _known_format(version: int) -> int:
@@ -45,7 +41,7 @@ class Decision(Strict):
     excused: bool = False
     adjust: float | None = None
     score: float | None = Field(default=None, ge=0)
-    use: Annotated[list[str], BeforeValidator(_as_list)] = []
+    use: Annotated[list[str], BeforeValidator(as_list)] = []
     attempt: Annotated[str, AfterValidator(_rule_or_number)] | None = None
     reason: str = ""
 

@@ -1,10 +1,12 @@
-"""A warm grading process for one assignment. Using it does not import torch."""
+"""A warm grading process for one assignment. Using it imports no library of the course."""
 
 import contextlib
 import os
 import pickle
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +15,9 @@ from autograder.course.bundle import Bundle
 from autograder.course.model import BUNDLED, PACKAGE
 from autograder.errors import GraderFault, UserError
 from autograder.grading.results import Answer, ExerciseResult
+from autograder.kit.recording.room import Room, write_files
+from autograder.kit.spec import is_plain
+from autograder.sandbox.disk import LEAST_BYTES
 from autograder.sandbox.setup import Mode, Setup
 
 # Student code can read its environment, so tokens and keys are left out of it.
@@ -29,11 +34,16 @@ FIXED_VARIABLES = {
     "PYTHONUTF8": "1",
     "PYTHONOPTIMIZE": "",
     "PYTHONBREAKPOINT": "0",
+    "MPLBACKEND": "Agg",
+    # Hypothesis then draws the same examples on every run, and sets no deadline.
+    "CI": "1",
     # A GPU is counted without starting CUDA, which a fork could not inherit.
     "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
     # Some torch modules create this folder when imported, so it is one that exists.
     "TORCHINDUCTOR_CACHE_DIR": sys.prefix,
 }
+# The judge's temporary files. They hold solutions, and must go even if it is killed.
+OWN_FILES = "judge"
 
 
 class Engine:
@@ -48,21 +58,32 @@ class Engine:
         """`private` are further folders that student code must not read."""
         self._bundle = bundle
         self._process: subprocess.Popen[bytes] | None = None
-        spec, limits = bundle.spec, bundle.limits
         courses = (bundle.course_folder, BUNDLED / "solutions")
-        self._setup = Setup(
-            tests=bundle.tests,
-            files=spec.files,
-            homes=spec.homes,
-            attributes=spec.attributes,
+        self._confinement, self._private = confinement, (*courses, *private)
+        self._top: Path | None = None
+
+    def _new_setup(self) -> Setup:
+        bundle, spec, limits = self._bundle, self._bundle.spec, self._bundle.limits
+        self._top = top = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        (top / OWN_FILES).mkdir(mode=0o700)
+        write_files(bundle.data, Room(top).shelf)
+        copied = [*bundle.data.values(), *bundle.tests.values()]
+        setup = Setup(
+            tests={path: data for path, data in bundle.tests.items() if not is_plain(path)},
+            outline=spec.outline,
             bans={name: exercise.banned for name, exercise in spec.exercises.items()},
             seconds=limits.seconds,
             memory_mb=limits.memory_mb,
             output_mb=limits.output_mb,
             gpu=spec.gpu_points,
-            confinement=confinement,
-            private=tuple(path.resolve() for path in (*courses, *private)),
+            confinement=self._confinement,
+            private=tuple(path.resolve() for path in (*self._private, top / OWN_FILES)),
+            top=top,
+            disk_mb=spec.disk_mb,
+            disk_bytes=int(spec.disk_mb * 2**20) + sum(len(d) + 2 * LEAST_BYTES for d in copied),
         )
+        write_files(bundle.data, setup.tests_folder)
+        return setup
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
         """Grades a submission. Raises GraderFault if it cannot, and UserError if none can be."""
@@ -102,8 +123,9 @@ class Engine:
 
     def _start(self) -> None:
         variables = {k: v for k, v in os.environ.items() if k.upper() in KEPT_VARIABLES}
-        variables |= FIXED_VARIABLES
-        if not self._setup.gpu:
+        setup = self._new_setup()
+        variables |= FIXED_VARIABLES | {"TMPDIR": str(setup.top / OWN_FILES)}
+        if not setup.gpu:
             variables["CUDA_VISIBLE_DEVICES"] = ""
         # The same copy of the package as ours, and never a module from the current folder.
         start = (
@@ -116,7 +138,7 @@ class Engine:
             stdout=subprocess.PIPE,
             env=variables,
         )
-        self._send(self._setup)
+        self._send(setup)
         self._receive()
         self._send(self._bundle)
         self._receive()
@@ -143,6 +165,8 @@ class Engine:
         if process:
             with contextlib.suppress(OSError), process:
                 process.kill()
+        if self._top:
+            shutil.rmtree(self._top, ignore_errors=True)
 
     def __enter__(self) -> Self:
         return self

@@ -47,7 +47,7 @@ class Grader:
                 f"{', '.join(result.name for result in lost)}:\n{first.message}\n"
                 "Right answers would lose points too, so nothing was done. Tests and solutions "
                 "must stay within the course's limits, and confined code can read only Python's "
-                "own folders and write nowhere."
+                "own folders and the data, write only to its scratch folder, and start no program."
             )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from autograder.course.bundle import Bundle
 from autograder.errors import CannotConfine, GraderFault, UserError
 from autograder.kit import i18n
+from autograder.kit.recording.tensors import loaded_torch
 from autograder.kit.startup import import_quickly
 from autograder.sandbox.setup import Setup
 
@@ -28,7 +29,8 @@ def main() -> None:
 
     try:
         setup: Setup = pickle.load(requests)
-        import_quickly("torch")
+        if "torch" in setup.outline.modules:
+            import_quickly("torch")
         from autograder.grading.grader import Grader
 
         cases, supervisor = _start(setup, [requests.fileno(), replies.fileno()])
@@ -55,18 +57,16 @@ def main() -> None:
 
 
 def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
-    import torch
-
     from autograder.sandbox.collecting import collect_cases
     from autograder.sandbox.launchers import make_launcher
     from autograder.sandbox.supervisor import Supervisor
 
-    if setup.gpu and torch.cuda.device_count() == 0:
+    if setup.gpu and not (loaded_torch() and loaded_torch().cuda.device_count()):
         raise UserError(
             "course.yaml gives points to this assignment's gpu tests, but this machine has no "
             "CUDA device. Grade on one that has, or set gpu_points to false."
         )
-    cases = collect_cases(setup.tests)
+    cases = collect_cases(setup.tests, setup.tests_folder)
     try:
         by_name = {case.spec.name: case for case in cases}
         supervisor = Supervisor(setup, make_launcher(setup, by_name, own_descriptors))

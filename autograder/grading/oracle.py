@@ -5,32 +5,41 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from autograder.course.bundle import Bundle
 from autograder.course.edits import edited
+from autograder.course.libraries import package_of
 from autograder.errors import UserError
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.stops import describe_stop
-from autograder.kit.judging.compare import first_difference
+from autograder.kit.judging.compare import first_difference, is_within_bounds
 from autograder.kit.judging.matching import telling_tests, without_needless_gradients
 from autograder.kit.recording.cases import Case, run_case
-from autograder.kit.records import Record, Records
+from autograder.kit.records import Entry, Notes, Record, Records, Stop
 from autograder.kit.statuses import StopKind
 
 
 def cases_that_count(bundle: Bundle, cases: Sequence[Case]) -> list[Case]:
     """The graded tests, in the order of course.yaml. Having a GPU never changes which they are."""
     order = list(bundle.spec.exercises)
-    for case in cases:
-        if case.spec.exercise not in order:
-            raise UserError(
-                f"{case.spec.name} tests '{case.spec.exercise}', which course.yaml does not list "
-                f"under '{bundle.spec.name}'. Add it there, or remove the test."
-            )
-    if untested := set(order) - {case.spec.exercise for case in cases}:
-        raise UserError(
-            f'No test is marked @pytest.mark.exercise("{min(untested)}"), or all are skipped. '
-            "Add one."
-        )
+    if problems := list(listing_problems(bundle.spec.name, order, cases)):
+        raise UserError(*problems)
     counted = (case for case in cases if bundle.spec.gpu_points or not case.spec.gpu)
     return sorted(counted, key=lambda case: order.index(case.spec.exercise))
+
+
+def listing_problems(
+    assignment: str, exercises: Sequence[str], cases: Sequence[Case], plain: Sequence[str] = ()
+) -> Iterator[str]:
+    """Tests with no exercise in course.yaml, and exercises with no test, the `plain` ones aside."""
+    first_tests = {case.spec.exercise: case.spec.name for case in reversed(cases)}
+    for name in sorted(first_tests.keys() - set(exercises)):
+        yield (
+            f"{first_tests[name]} tests '{name}', which course.yaml does not list under "
+            f"'{assignment}'. Add it there, or remove the test."
+        )
+    for name in (name for name in exercises if name not in (*first_tests, *plain)):
+        yield (
+            f'No test of {assignment} is marked @pytest.mark.exercise("{name}"), or all are '
+            "skipped. Add one."
+        )
 
 
 class LiveOracle:
@@ -55,12 +64,10 @@ class LiveOracle:
             # Without one of its statements, the reference may give wrong values and no error.
             failed = (stop for stop in program.skipped.values() if stop.kind == StopKind.ERROR)
             if stop := next(failed, record.stop):
-                cause = "\n".join(describe_stop(stop, exercise, ""))
+                cause = "\n".join([*describe_stop(stop, exercise, ""), *_remedy(stop)])
                 raise UserError(f"The reference solution fails {test}:\n{cause}")
-            for entry in record.entries:
-                if entry.kind in ("property", "arguments", "gradient") and entry.text:
-                    what = entry.detail or (entry.notes.name if entry.notes else "")
-                    raise UserError(f"The reference solution fails {test} ({entry.kind}): {what}")
+            for fault in filter(None, map(_own_fault, record.entries)):
+                raise UserError(f"The reference solution fails {test} {fault}")
             return record
 
         with warnings.catch_warnings(action="ignore"):
@@ -90,6 +97,29 @@ class LiveOracle:
 
     def _cases_of(self, exercise: str) -> dict[str, Case]:
         return {case.spec.name: case for case in self._cases if case.spec.exercise == exercise}
+
+
+def _remedy(stop: Stop) -> Iterator[str]:
+    if stop.kind == StopKind.NOT_ALLOWED and stop.error == "import":
+        library = package_of(stop.text.partition(".")[0])
+        yield f"To allow it, list {library} under `libraries` in course.yaml, and torch if used."
+    if stop.error in ("FileNotFoundError", "PermissionError"):
+        yield "For a data file, name it under `data` in course.yaml."
+
+
+def _own_fault(entry: Entry) -> str:
+    """What is wrong with an entry of the reference, with nothing to compare it to."""
+    notes = entry.notes or Notes()
+    if entry.kind == "arguments" and entry.text:
+        names = [n for i, n in enumerate(notes.name.split()) if str(i) in entry.text.split()]
+        return (
+            f"(arguments): it changes {', '.join(names)}. If it is meant to, have the test pass "
+            f"reference.may_change({names[0]})."
+        )
+    if entry.kind == "figure" and not is_within_bounds(entry, notes):
+        return f"(figure): its {notes.name} is {entry.values:.6g}. Set a bound that it keeps."
+    is_fault = entry.kind in ("property", "gradient") and entry.text
+    return f"({entry.kind}): {entry.detail or notes.name}" if is_fault else ""
 
 
 class _LazyRecords(Records):

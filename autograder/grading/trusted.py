@@ -18,7 +18,7 @@ from autograder.sandbox.clock import POLL_SECONDS
 
 def program_of(bundle: Bundle, sources: Mapping[str, str]) -> Program:
     encoded = {file: text.encode() for file, text in sources.items()}
-    return Program(encoded, bundle.spec.files, bundle.spec.homes, bundle.spec.attributes)
+    return Program(encoded, bundle.spec.outline, bundle.room if bundle.spec.disk_mb else None)
 
 
 class TrustedRun:

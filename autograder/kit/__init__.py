@@ -1,7 +1,7 @@
 """The student's kit: runs tests, records what came out, and judges the records.
 
 Each release carries a copy, so it uses relative imports and runs on Python 3.10 with only NumPy,
-torch, pytest and pytest-timeout.
+pytest and pytest-timeout. torch is loaded only for an assignment that has it.
 """
 
 import os

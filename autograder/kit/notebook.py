@@ -63,7 +63,7 @@ def check(*exercises: str) -> float | None:
         ]
         + [f"--exercise={name}" for name in exercises],
         cwd=FOLDER,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "80"},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "80", "PYTHONSAFEPATH": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

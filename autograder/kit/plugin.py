@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-import torch
 
 from . import startup
 from .explaining.messages import conclusion, explain, finding, joined
@@ -18,12 +17,13 @@ from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
 from .home.interfaces import InNotebook, Interface, InTerminal
 from .home.refusals import refuse_as_grading_does
-from .home.workbench import Workbench, can_wait
+from .home.workbench import Workbench, can_wait, room_for
 from .i18n import _
 from .judging.compare import first_difference
 from .plan import Plan, plan_around
 from .recording import collection
 from .recording.cases import Case, case_of, run_case
+from .recording.tensors import has_cuda
 from .records import Entry, Record
 from .release import open_release
 from .startup import RECORDS_PATH
@@ -92,7 +92,7 @@ class HomeRun:
                     item.add_marker(pytest.mark.timeout(bench.seconds))
                 else:
                     bench.seconds = seconds
-                if case.spec.gpu and not torch.cuda.is_available():
+                if case.spec.gpu and not has_cuda():
                     item.add_marker(pytest.mark.skip(reason=_("no CUDA device on this machine")))
 
     def _bench(self, folder: Path) -> Workbench:
@@ -106,7 +106,8 @@ class HomeRun:
             if not 1 <= number <= len(release.seeds):
                 text = _("--seed goes from 1 to {last}.")
                 raise pytest.UsageError(text.format(last=len(release.seeds)))
-            self.benches[folder] = Workbench(folder, release, release.seeds[number - 1])
+            seed, room = release.seeds[number - 1], room_for(folder, release.spec)
+            self.benches[folder] = Workbench(folder, release, seed, room)
         return self.benches[folder]
 
     def _select(self, items: list[pytest.Item]) -> None:
@@ -203,7 +204,7 @@ class HomeRun:
         self._speak_as(bench)
         yield _("Looking for the faulty line..."), "light"
         bench.begin = lambda key, name: None
-        refuse_as_grading_does()  # Changed code must not touch the student's files.
+        refuse_as_grading_does(bench.room)  # Changed code must not touch the student's files.
         with contextlib.suppress(KeyboardInterrupt):  # The summary is still worth showing.
             for name in names:
                 searching.search(bench, name)

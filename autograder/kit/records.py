@@ -13,7 +13,9 @@ from .i18n import result_label
 from .statuses import StopKind
 
 Values = NDArray[np.float64]
-EntryKind = Literal["call", "layers", "arguments", "value", "form", "gradient", "property"]
+EntryKind = Literal[
+    "call", "layers", "arguments", "value", "figure", "form", "gradient", "property", "outcome"
+]
 # The dtype of an entry whose values are the code points of a text.
 LETTERS = "letters"
 # Parsed JSON takes many times the memory of its text.
@@ -36,6 +38,8 @@ class Notes:
     unchecked: str = ""
     # Whether the values are sums that stand for a large array.
     is_folded: bool = False
+    # Of a figure: the least and the most that it may be.
+    bounds: list[float] = field(default_factory=list)
 
     @property
     def label(self) -> str:

@@ -69,6 +69,7 @@ class Release:
         self.tests = [TestSpec(**test) for test in description["tests"]]
         self.seeds: list[str] = description["seeds"]
         self.stamp: str = description["stamp"]
+        self.records_format: int = description["records_format"]
         self._recorded: dict[tuple[str, str], dict[str, dict[str, Any]]] = {}
 
     def has_records(self, exercise: str) -> bool:

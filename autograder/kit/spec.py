@@ -7,6 +7,15 @@ from typing import Any
 PUBLIC_SEEDS = ("1", "2")
 EDGE_SHARE = 0.25
 SLIP_SHARE = 0.6
+# The folder of the plain tests, under tests/ and beside the solutions.
+PLAIN = "plain"
+# By what pip installs, the modules that it gives. These are an assignment's unless it names others.
+USUAL_LIBRARIES = {"torch": ["torch"]}
+
+
+def is_plain(path: str) -> bool:
+    """Whether a file of a release, or of a bundle's tests, belongs to the plain tests."""
+    return path.startswith((f"tests/{PLAIN}/", f"hidden/{PLAIN}/"))
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,18 @@ class ExerciseSpec:
 
 
 @dataclass(frozen=True)
+class Outline:
+    """All that loading an assignment's code needs. The fields are AssignmentSpec's."""
+
+    files: list[str]
+    homes: dict[str, str]
+    attributes: dict[str, list[str]]
+    modules: list[str]
+    packages: list[str]
+    has_plain_tests: bool
+
+
+@dataclass(frozen=True)
 class AssignmentSpec:
     name: str
     title: str
@@ -71,6 +92,27 @@ class AssignmentSpec:
     # Grading's other limits. Only a release sets them, for `submit` to warn of.
     memory_mb: int = 1024
     output_mb: float = 10
+    # What its code may use besides NumPy and the standard library.
+    libraries: dict[str, list[str]] = field(default_factory=lambda: {**USUAL_LIBRARIES})
+    # Dotted names under which its files can be imported too.
+    packages: list[str] = field(default_factory=list)
+    # The paths of its data files, and what its code may write beside them. 0 allows no file at all.
+    data: list[str] = field(default_factory=list)
+    disk_mb: float = 0
+    has_plain_tests: bool = False
+    # By the name of a plain test: the examples of a docstring, as the course has them.
+    doctests: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def outline(self) -> Outline:
+        modules = [module for each in self.libraries.values() for module in each]
+        return Outline(
+            self.files, self.homes, self.attributes, modules, self.packages, self.has_plain_tests
+        )
+
+    @property
+    def has_torch(self) -> bool:
+        return "torch" in self.outline.modules
 
     @property
     def homes(self) -> dict[str, str]:

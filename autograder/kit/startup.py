@@ -27,7 +27,7 @@ SPEC_PATH, SPEC_FORMAT = "tests/expected.spec.json", 1
 # Only a workspace has this file: the whole course in one folder, for someone with no instructor.
 WORKSPACE_PATH, WORKSPACE_FORMAT = "_kit/workspace.json", 1
 OLDEST_PYTHON = (3, 10)
-# The one source of a release's requirements.txt.
+# With the assignment's libraries, the one source of a release's requirements.txt.
 OLDEST_PACKAGES = {"numpy": "1.24", "torch": "2.3", "pytest": "8.0", "pytest-timeout": "2.3"}
 # Before this, torch for Windows cannot use NumPy 2.
 OLDEST_TORCH_ON_WINDOWS = "2.4.1"
@@ -35,12 +35,19 @@ OLDEST_TORCH_ON_WINDOWS = "2.4.1"
 
 def start(folder: Path) -> dict[str, Any]:
     """Switch to the release's language and return its AssignmentSpec as plain data, or exit."""
+    prefer_standard_modules()
     spec = read_spec(folder / read_workspace(folder).get("first_folder", ""))
     speak(spec["catalogue"])
     if sys.version_info < OLDEST_PYTHON:
         text = _("This is Python {found}. Install Python {oldest} or newer from python.org.")
         sys.exit(text.format(found=sys.version.split()[0], oldest="{}.{}".format(*OLDEST_PYTHON)))
     return spec
+
+
+def prefer_standard_modules() -> None:
+    """Keeps a student's queue.py from hiding the module of that name from pytest and the kit."""
+    standard = sysconfig.get_path("stdlib")
+    sys.path.sort(key=lambda entry: not entry.startswith(standard) or "-packages" in entry)
 
 
 def read_spec(folder: Path) -> dict[str, Any]:
@@ -83,7 +90,7 @@ def read_description(folder: Path) -> dict[str, Any]:
     words = {"format": SPEC_FORMAT} if has_words else json.loads((folder / SPEC_PATH).read_bytes())
     if records["format"] > RECORDS_FORMAT or words["format"] > SPEC_FORMAT:
         raise ValueError("written by a later version")
-    return {**records, **words}
+    return {**records, **words, "records_format": records["format"]}
 
 
 def damaged(folder: Path) -> str:
@@ -119,12 +126,18 @@ def showable(text: str) -> str:
     return text.encode(encoding, "replace").decode(encoding)
 
 
-def package_problem() -> str:
+def needed_packages(libraries: dict[str, list[str]]) -> dict[str, str]:
+    """By package, a module of it: the kit's own, and an assignment's libraries."""
+    own = {package: package.replace("-", "_") for package in OLDEST_PACKAGES if package != "torch"}
+    return {**own, **{re.split(r"[^\w.-]", name)[0]: each[0] for name, each in libraries.items()}}
+
+
+def package_problem(libraries: dict[str, list[str]]) -> str:
     """One line that says what to install, or nothing."""
     import importlib.metadata
     import importlib.util
 
-    modules = {package: package.replace("-", "_") for package in OLDEST_PACKAGES}
+    modules = needed_packages(libraries)
     install = "python -m pip install -r requirements.txt"
     missing = [name for name, module in modules.items() if not importlib.util.find_spec(module)]
     if "torch" in missing and _has_no_torch_build():
@@ -132,7 +145,8 @@ def package_problem() -> str:
     if missing:
         text = _("{packages}: not installed for {python}. Run: {command}")
         return text.format(packages=", ".join(missing), python=sys.executable, command=install)
-    for package, oldest in OLDEST_PACKAGES.items():
+    for package in modules:
+        oldest = OLDEST_PACKAGES.get(package, "0")
         try:
             module = import_quickly(modules[package])
             found = str(getattr(module, "__version__", "") or importlib.metadata.version(package))
@@ -146,7 +160,7 @@ def package_problem() -> str:
                 return use_the_notebook()
             text = _("{package} {found} is too old; {oldest} or newer is needed. Run: {command}")
             return text.format(package=package, found=found, oldest=oldest, command=install)
-    return _mismatch()
+    return _mismatch() if "torch" in modules else ""
 
 
 def _mismatch() -> str:
@@ -189,7 +203,6 @@ def _release_of(version: str) -> list[int]:
 
 
 def before_pytest(folder: Path) -> None:
-    start(folder)
-    problem = package_problem()
+    problem = package_problem(start(folder)["libraries"])
     if problem:
         sys.exit(problem)

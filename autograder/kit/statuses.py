@@ -39,6 +39,7 @@ class StopKind(TextEnum):
     CRASH = "crash"  # The process ended.
     OUTPUT = "output"  # It printed too much.
     UNWRITTEN = "unwritten"  # Only as a remark: memory was made and not given values.
+    RAISED = "raised"  # Only as a remark: the reference raised, after `line` entries.
 
     @property
     def is_fatal(self) -> bool:

@@ -32,6 +32,7 @@ def build_workspace(
     order = [f"{a.exercises_dir.name}/{e.name}" for a, e in course.in_learning_order()]
     settings = _settings(course, top, first_folder=order[0].partition("/")[0])
     files, lessons, titles = dict(kit), [], {}
+    libraries: dict[str, list[str]] = {}
     for assignment in course.one_or_all(None):
         announce(folder := assignment.exercises_dir.name)
         contents = checked_contents(course, replace(assignment, due=None), kit)
@@ -42,6 +43,7 @@ def build_workspace(
         files |= {f"{STUBS}/{folder}/{file}": own[file] for file in assignment.student_files}
         lessons += [replace(each, folder=folder) for each in contents.lessons]
         titles[folder] = contents.spec.title
+        libraries |= contents.spec.libraries
     lessons.sort(key=lambda lesson: order.index(lesson.key))
     tests = " ".join(f"{folder}/tests" for folder in titles)
     files |= {
@@ -51,7 +53,7 @@ def build_workspace(
         "check.py": (FILES / "workspace/check.py").read_bytes(),
         "conftest.py": (FILES / "folder/conftest.py").read_bytes(),
         "pytest.ini": f"[pytest]\ntestpaths = {tests}\npythonpath = .\n".encode(),
-        "requirements.txt": SMALL_TORCH.encode() + requirements(),
+        "requirements.txt": SMALL_TORCH.encode() * ("torch" in libraries) + requirements(libraries),
     }
     return with_pages(files, settings["language"])
 

@@ -8,7 +8,7 @@ from autograder.authoring.bench import Bench
 from autograder.authoring.generated import recorded_outputs
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_file
-from autograder.authoring.texts import spoken_texts
+from autograder.authoring.texts import spoken_texts, stays_as_written
 from autograder.course.bundle import HANDOUT, build_bundle, files_under
 from autograder.course.model import PACKAGE, Assignment, Course, load_course
 from autograder.errors import UserError
@@ -19,7 +19,13 @@ from autograder.kit.locating.clues import CLUES_PATH, pack_clues
 from autograder.kit.plan import PLAN_PATH, Lesson, pack_plan
 from autograder.kit.release import pack_spec
 from autograder.kit.spec import PUBLIC_SEEDS, AssignmentSpec
-from autograder.kit.startup import OLDEST_PACKAGES, OLDEST_TORCH_ON_WINDOWS, RECORDS_PATH, SPEC_PATH
+from autograder.kit.startup import (
+    OLDEST_PACKAGES,
+    OLDEST_TORCH_ON_WINDOWS,
+    RECORDS_PATH,
+    SPEC_PATH,
+    needed_packages,
+)
 from autograder.releases.guide import guided
 from autograder.releases.handout_pages import with_pages
 from autograder.releases.lessons import lessons_of
@@ -60,7 +66,7 @@ def checked_contents(course: Course, assignment: Assignment, kit: Mapping[str, b
     faults = bench.basic_faults(PUBLIC_SEEDS[0])
     files = {} if faults else _assemble(assignment, bench, PUBLIC_SEEDS, kit)
     lessons = lessons_of(course, assignment)
-    shipped = {**files, **kit, PLAN_PATH: pack_plan(lessons)}
+    shipped = {**files, PLAN_PATH: pack_plan(lessons)}
     if faults := faults or find_leaks(bench.bundle, shipped):
         raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
     return Contents(files, bench.spec, lessons)
@@ -70,10 +76,12 @@ def kit_files() -> dict[str, bytes]:
     return {f"_kit/{path}": data for path, data in files_under(PACKAGE / "kit").items()}
 
 
-def requirements() -> bytes:
-    needs = (f"{package}>={oldest}\n" for package, oldest in OLDEST_PACKAGES.items())
-    on_windows = f'torch>={OLDEST_TORCH_ON_WINDOWS}; sys_platform == "win32"\n'
-    return "".join([*needs, on_windows]).encode()
+def requirements(libraries: Mapping[str, list[str]]) -> bytes:
+    needed = needed_packages({**libraries})
+    lines = [f"{name}>={oldest}" for name, oldest in OLDEST_PACKAGES.items() if name in needed]
+    lines += [f'torch>={OLDEST_TORCH_ON_WINDOWS}; sys_platform == "win32"'] * ("torch" in needed)
+    lines += [library for library in libraries if library not in OLDEST_PACKAGES]
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _class_kit() -> dict[str, bytes]:
@@ -82,11 +90,11 @@ def _class_kit() -> dict[str, bytes]:
 
 def _for_a_class(course: Course, assignment: Assignment, contents: Contents) -> dict[str, bytes]:
     files = contents.files
-    given = [file for file in assignment.files if file not in assignment.student_files]
+    given = [file for file in assignment.released_files if file not in assignment.student_files]
     added = {
         HANDOUT: guided(course, assignment, contents.spec, files).encode(),
         PLAN_PATH: pack_plan(contents.lessons),
-        "requirements.txt": requirements(),
+        "requirements.txt": requirements(contents.spec.libraries),
         **{f"{GIVEN_FILES}/{file}": files[file] for file in given},
     }
     return with_pages(files | added, assignment.language) | files_under(FILES / "folder")
@@ -104,7 +112,10 @@ def _assemble(
     shared = files_under(assignment.exercises_dir.parent / "shared")
     files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
     files |= {file: stub.encode() for file, stub in bench.stubs.items()}
-    files = {path: translate_file(path, data, i18n._) for path, data in files.items()}
+    files = {
+        path: data if stays_as_written(path, bundle) else translate_file(path, data, i18n._)
+        for path, data in files.items()
+    }
     files[RECORDS_PATH] = recorded_outputs(bench, assignment.exercises_dir, seeds)
     clues = {name: clues_for(bundle, name, bench.cases, seeds[0]) for name in bundle.spec.exercises}
     files[CLUES_PATH] = pack_clues(clues)

@@ -1,6 +1,7 @@
 """The zip to upload under "Configure Autograder": this package, and one assignment's course."""
 
 import importlib.metadata
+import json
 import stat
 import sys
 import zipfile
@@ -11,6 +12,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from autograder.course.bundle import files_under
+from autograder.course.libraries import versions_of
 from autograder.course.model import PACKAGE, Assignment
 from autograder.course.secret import secret_seed
 from autograder.course.translations import use_language
@@ -29,7 +31,9 @@ def release(assignment: Assignment, out: Path) -> str:
     name = assignment.name
     path = out if out.suffix == ".zip" else out / f"{name}-autograder.zip"
     _check(assignment, path)
-    build_release(assignment)  # For its checks of the reference and the stubs.
+    # This also checks the reference and the stubs.
+    libraries = versions_of(json.loads(build_release(assignment)[SPEC_PATH])["spec"]["libraries"])
+    pins = [*_requirements(), *(_pin(name) for name in libraries if name not in NOT_FROM_PYPI)]
     use_language(assignment)
     settings = Settings(assignment=name, language=assignment.language, seed=secret_seed(assignment))
     files = {
@@ -37,8 +41,8 @@ def release(assignment: Assignment, out: Path) -> str:
         SETTINGS: settings.model_dump_json(indent=1).encode(),
         "unfinished.json": unfinished_json(),
         "python-version.txt": "{}.{}\n".format(*sys.version_info).encode(),
-        "torch.txt": f"torch=={_installed('torch')}\n".encode(),
-        "requirements.txt": "".join(f"{line}\n" for line in _requirements()).encode(),
+        "torch.txt": f"{_pin('torch')}\n".encode() if "torch" in libraries else b"",
+        "requirements.txt": "".join(f"{line}\n" for line in dict.fromkeys(pins)).encode(),
         **dict(_package()),
         **dict(_course(assignment)),
     }
@@ -88,13 +92,13 @@ def _requirements() -> Iterator[str]:
         on_linux = not needed.marker or needed.marker.evaluate({"sys_platform": "linux"})
         if on_linux and needed.name not in NOT_FROM_PYPI:
             try:
-                yield f"{needed.name}=={_installed(needed.name)}"
+                yield _pin(needed.name)
             except importlib.metadata.PackageNotFoundError:  # Only Linux needs it.
                 yield f"{needed.name}{needed.specifier}"
 
 
-def _installed(name: str) -> str:
-    return Version(importlib.metadata.version(name)).public
+def _pin(name: str) -> str:
+    return f"{name}=={Version(importlib.metadata.version(name)).public}"
 
 
 def _package() -> Iterator[tuple[str, bytes]]:

@@ -1,7 +1,7 @@
 """The parts of a handout that the program writes: how to start, points, handing in, what next."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from autograder.course.bundle import HANDOUT
 from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
@@ -21,7 +21,7 @@ def guided(
     course: Course, assignment: Assignment, spec: AssignmentSpec, files: Mapping[str, bytes]
 ) -> str:
     """An assignment's handout, as a class gets it."""
-    start = section(_("How to start"), _setting_up(), _working(assignment))
+    start = section(_("How to start"), _setting_up(spec.has_torch), _working(assignment, spec))
     ending = [points(spec), _handing_in(spec), what_comes_next(course, assignment, files)]
     return around(files, start, ending)
 
@@ -75,7 +75,11 @@ def points(spec: AssignmentSpec) -> str:
     return section(_("Points"), "\n".join([heading, "|---|---|---:|", *rows]))
 
 
-def _setting_up() -> str:
+def _setting_up(has_torch: bool) -> str:
+    small_torch = [
+        _("On Linux with no NVIDIA GPU, run this before the third line, to save gigabytes:"),
+        f"    python -m pip install torch --index-url {CPU_BUILDS}",
+    ]
     return "#" + section(
         _("Setting up"),
         _(
@@ -86,11 +90,8 @@ def _setting_up() -> str:
         "    source .venv/bin/activate\n"
         "    python -m pip install -r requirements.txt\n"
         "    python check.py watch",
-        _(
-            "One environment serves every assignment, so activate the same one next time. On "
-            "Linux with no NVIDIA GPU, run this before the third line, to save gigabytes:"
-        ),
-        f"    python -m pip install torch --index-url {CPU_BUILDS}",
+        _("One environment serves every assignment, so activate the same one next time."),
+        *small_torch * has_torch,
         _(
             "On Windows, type these two lines in PowerShell in place of the second. The first "
             "lets this one window run scripts. In the Command Prompt, leave it out."
@@ -101,11 +102,12 @@ def _setting_up() -> str:
             "If `python` is not found, try `python3`, or `py` on Windows. In a new terminal, run "
             "the second line again. At first every exercise is shown as not started."
         ),
-        use_the_notebook(),
+        *[use_the_notebook()] * has_torch,
     )
 
 
-def _working(assignment: Assignment) -> str:
+def _working(assignment: Assignment, spec: AssignmentSpec) -> str:
+    on_gpus = _("Tests marked `gpu` are skipped on a machine without CUDA.")
     return "#" + section(
         _("How to work"),
         first_steps(assignment),
@@ -113,8 +115,9 @@ def _working(assignment: Assignment) -> str:
         _(
             "The tests are in `tests/`, for you to read. What your code prints is shown with the "
             "failure. `pytest -v` explains every failure, and `pytest -x --pdb` opens the debugger "
-            "at the first. Tests marked `gpu` are skipped on a machine without CUDA."
-        ),
+            "at the first."
+        )
+        + f" {on_gpus}" * spec.has_torch,
     )
 
 
@@ -127,12 +130,25 @@ def _handing_in(spec: AssignmentSpec) -> str:
             "`python check.py submit` shows the score to expect and packs {files} into a zip. "
             "Upload that zip where your instructor asks. No other file is graded."
         ).format(files=files),
-        _(
-            "Grading runs the same tests on other inputs, and may add hidden ones. Your code may "
-            "use NumPy, torch and the standard library, but no files, network or `input()`. One "
-            "test may take {seconds} seconds. Unfinished work earns points for the parts that pass."
-        ).format(seconds=f"{spec.seconds:g}"),
+        " ".join(_rules_of_grading(spec)),
     )
+
+
+def _rules_of_grading(spec: AssignmentSpec) -> Iterator[str]:
+    if spec.has_plain_tests:
+        yield _("Grading runs the same tests, and may add hidden ones.")
+    else:
+        yield _("Grading runs the same tests on other inputs, and may add hidden ones.")
+    text = _("Your code may use the standard library and {libraries}, but no network.")
+    yield text.format(libraries=", ".join(["NumPy", *spec.libraries]))
+    if spec.disk_mb:
+        text = _("It runs in a folder of its own, with any data files, and may write {size} MB.")
+        yield text.format(size=f"{spec.disk_mb:g}")
+    else:
+        yield _("It may not open files or call `input()`.")
+    yield _(
+        "One test may take {seconds} seconds. Unfinished work earns points for the parts that pass."
+    ).format(seconds=f"{spec.seconds:g}")
 
 
 def section(title: str, *paragraphs: str) -> str:

@@ -18,11 +18,18 @@ from autograder.integrations.jupyter import (
 )
 from autograder.integrations.nbgrader.notebooks import locked
 from autograder.kit.i18n import _
-from autograder.kit.startup import OLDEST_PACKAGES
+from autograder.kit.spec import AssignmentSpec
+from autograder.kit.startup import SPEC_PATH, needed_packages
 from autograder.releases import notebook_texts as texts
 from autograder.releases.contents import build_release
 from autograder.releases.embedding import packed, with_figures
 
+# A notebook has little room, and no use for these.
+FOR_A_TERMINAL = [
+    "check.py",
+    "_kit/commands.py",
+    *(f"_kit/home/{name}.py" for name in ("asking", "overview", "progress", "submit", "watch")),
+]
 # The files get a folder of their own, so that two notebooks can lie side by side and a stub never
 # replaces work from a folder release. Running it again leaves the student's files alone.
 SET_UP = '''\
@@ -30,14 +37,14 @@ SET_UP = '''\
 import base64, importlib.util, io, lzma, os, subprocess, sys, zipfile
 
 needed = {packages}
-if missing := [name for name in needed if not importlib.util.find_spec(name.replace("-", "_"))]:
+if missing := [name for name in needed if not importlib.util.find_spec(needed[name])]:
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *missing], check=True)
 if os.path.basename(os.getcwd()) != "{folder}":
     os.makedirs("{folder}", exist_ok=True)
     os.chdir("{folder}")
 archive = """{archive}"""
 zipfile.ZipFile(io.BytesIO(lzma.decompress(base64.b85decode(archive)))).extractall()
-sys.path.insert(0, os.getcwd())
+sys.path.append(os.getcwd())
 {import_check}, use_cells
 
 use_cells(get_ipython())
@@ -55,6 +62,7 @@ def release(assignment: Assignment, out: Path) -> str:
 
 def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[NotebookNode]:
     folder = f"{assignment.name}_files"
+    spec = AssignmentSpec.from_dict(json.loads(files[SPEC_PATH])["spec"])
     # The figures are drawn here, with fonts that have Latin letters only.
     figures = files_under(assignment.exercises_dir)
     sections = (with_figures(each, figures) for each in texts.handout_sections(assignment))
@@ -70,17 +78,18 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
         _(
             "No GPU is needed. To run the tests on a real one too in Colab, choose "
             "Runtime > Change runtime type."
-        ),
+        )
+        * spec.has_torch,
         texts.how_to_get_a_hint(assignment),
         texts.how_to_try_examples(assignment),
         texts.where_the_labs_are(files, folder),
     )
     yield from lessons
-    shown = (HANDOUT, *assignment.student_files)
+    shown = (HANDOUT, *assignment.student_files, *FOR_A_TERMINAL)
     needed = {p: d for p, d in files.items() if p not in shown and not p.endswith(".html")}
     set_up = SET_UP.format(
         title=_("Set-up: unpacks the tests. There is nothing to edit here."),
-        packages=json.dumps(list(OLDEST_PACKAGES)),
+        packages=json.dumps(needed_packages(spec.libraries)),
         folder=folder,
         archive=packed(needed),
         import_check=texts.IMPORT_CHECK,

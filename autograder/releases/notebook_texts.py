@@ -7,7 +7,7 @@ from autograder.authoring.prose import translate_markdown
 from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
 from autograder.course.model import Assignment
 from autograder.kit.home.interfaces import InNotebook
-from autograder.kit.home.trying import IMPORTS
+from autograder.kit.home.trying import usual_imports
 from autograder.kit.i18n import _
 from autograder.kit.text import due_text
 from autograder.releases.guide import LABS_GUIDE
@@ -22,7 +22,8 @@ def handout_sections(assignment: Assignment) -> list[str]:
 
 def how_to_try_examples(assignment: Assignment) -> str:
     text = _("To try the examples that start with `>>>`, first run these lines in a cell:")
-    return "\n    ".join([f"{text}\n", *IMPORTS]) if EXAMPLE.search(handout_of(assignment)) else ""
+    imports = usual_imports(assignment.libraries is None or "torch" in assignment.libraries)
+    return "\n    ".join([f"{text}\n", *imports]) if EXAMPLE.search(handout_of(assignment)) else ""
 
 
 def due_sentence(assignment: Assignment) -> str:

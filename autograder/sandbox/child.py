@@ -51,9 +51,10 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
     frames.send(channel, 0, b"")
     plan: ChildPlan = pickle.loads(frames.Reader(channel).wait_for(0))  # The judge is trusted.
     warnings.simplefilter("ignore")
-    program = Program(plan.work.sources, setup.files, setup.homes, setup.attributes)
+    program = Program(plan.work.sources, setup.outline, setup.room)
     program.skipped.update(plan.work.skipped)
-    program.stand_in(plan.work.stand_ins, plan.work.reference)
+    if plan.work.stand_ins:
+        program.stand_in(plan.work.stand_ins, plan.work.reference)
 
     def new_drain() -> Drain:
         drain = Drain(setup.output_mb)

@@ -6,7 +6,7 @@ import os
 import resource
 import signal
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import psutil
@@ -31,9 +31,12 @@ class Confinement:
         self._steps: list[Callable[[], None]] = []
         self._libc = ctypes.CDLL(None)
         if setup.confinement == "landlock":
-            self._steps.append(_landlock(setup.private, setup.gpu))
+            self._steps.append(_landlock(setup))
         if setup.confinement != "none":
-            self._steps.append(build_filter(setup.gpu).load)
+            self._steps.append(build_filter(setup.gpu, writes=bool(setup.room)).load)
+        if setup.confinement == "user":
+            setup.top.chmod(0o711)
+            os.chown(setup.scratch, NOBODY, NOBODY)
 
     def adopt_orphans(self) -> None:
         """Whatever a fork leaves running becomes a child of the caller, wherever it has moved."""
@@ -48,6 +51,7 @@ class Confinement:
             (kind, in_use + self._setup.memory_mb * 2**20),
             (resource.RLIMIT_CORE, 1),  # Unlike 0, this also stops a dump to a crash reporter.
             (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
+            *[(resource.RLIMIT_FSIZE, self._setup.disk_bytes)] * bool(self._setup.room),
         ):
             hard = resource.getrlimit(limit)[1]
             most = most if hard == resource.RLIM_INFINITY else min(most, hard)
@@ -80,6 +84,7 @@ class Confinement:
         attempts: dict[str, Callable[[], object]] = {"open a socket": socket.socket}
         for path in self._setup.private:
             attempts[f"list {path}"] = lambda path=path: next(path.iterdir(), None)  # type: ignore[misc]
+        attempts["write outside its folder"] = (self._setup.top / "proof").touch
         for what, attempt in attempts.items():
             try:
                 attempt()
@@ -88,16 +93,19 @@ class Confinement:
             raise GraderFault(f"confined code could still {what}")
 
 
-def _landlock(private: Sequence[Path], gpu: bool) -> Callable[[], None]:
+def _landlock(setup: Setup) -> Callable[[], None]:
     from landlock import FSAccess, Ruleset
 
-    devices = [Path(os.devnull), *(Path("/dev").glob("nvidia*") if gpu else ())]
+    devices = [Path(os.devnull), *(Path("/dev").glob("nvidia*") if setup.gpu else ())]
     with _landlock_call():
         rules = Ruleset()
-        for path in readable_paths(private, gpu):
+        own = [path for path in (setup.tests_folder, setup.top / "shelf") if path.exists()]
+        for path in [*readable_paths(setup.private, setup.gpu), *own]:
             access = FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else 0)
             rules.allow(path, rules=access)
         rules.allow(*(path for path in devices if not path.is_dir()), rules=FSAccess.all_file())
+        if setup.room:
+            rules.allow(setup.scratch)  # The filter lets it make only files and folders.
 
     def apply() -> None:
         with _landlock_call():

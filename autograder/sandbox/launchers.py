@@ -3,19 +3,20 @@
 import contextlib
 import multiprocessing
 import os
+import shutil
 import signal
 import socket
 import struct
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from typing import NoReturn, Protocol
 
 import psutil
-import torch
 
 from autograder.errors import GraderFault
 from autograder.kit.recording.cases import Case
+from autograder.kit.recording.room import empty
+from autograder.kit.recording.tensors import loaded_torch
 from autograder.sandbox import child, frames
 from autograder.sandbox.collecting import collect_cases
 from autograder.sandbox.lifetime import end_with_parent
@@ -77,17 +78,21 @@ class ForkLauncher:
                 if request[0] == PRELOAD:
                     preload(frames.Reader(self._control).wait_for(0).decode().split())
                 else:
-                    with _scratch_folder(self._setup) as folder:
-                        code = self._fork_until_stopped(request[1][0], folder, prove=first)
+                    empty(self._setup.scratch)
+                    code = self._fork_until_stopped(request[1][0], prove=first)
                     first = False
                 self._control.sendall(NUMBER.pack(code))
         finally:
-            os._exit(0)
+            try:
+                empty(self._setup.scratch)
+                shutil.rmtree(self._setup.top)
+            finally:
+                os._exit(0)
 
-    def _fork_until_stopped(self, descriptor: int, folder: str, prove: bool) -> int:
+    def _fork_until_stopped(self, descriptor: int, prove: bool) -> int:
         pid = os.fork()
         if pid == 0:
-            self._be_child(descriptor, folder, prove)
+            self._be_child(descriptor, prove)
         os.close(descriptor)
         try:
             self._control.sendall(NUMBER.pack(pid))
@@ -100,14 +105,15 @@ class ForkLauncher:
             _end_orphans()
         return os.waitstatus_to_exitcode(status)
 
-    def _be_child(self, descriptor: int, folder: str, prove: bool) -> NoReturn:
+    def _be_child(self, descriptor: int, prove: bool) -> NoReturn:
         try:
             channel = socket.socket(fileno=descriptor)
             try:
                 os.setsid()
-                os.chdir(folder)
+                os.chdir(self._setup.scratch)
                 child.silence()
                 if self._setup.gpu:
+                    torch = loaded_torch()
                     (torch.ones(2, 2, device="cuda") @ torch.ones(2, 2, device="cuda")).cpu()
                 self._control.close()
                 self._confinement.enter()
@@ -146,7 +152,7 @@ class ForkLauncher:
 
 
 class SpawnLauncher:
-    """Starts each child cold, where a fork is not safe. Each start imports torch again."""
+    """Starts each child cold, where a fork is not safe. Each start imports the libraries again."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
@@ -154,9 +160,8 @@ class SpawnLauncher:
     def start(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
         context = multiprocessing.get_context("spawn")
-        self._cleanup = contextlib.ExitStack()
-        arguments = theirs, self._setup, self._cleanup.enter_context(_scratch_folder(self._setup))
-        self._process = context.Process(target=_cold_child, args=arguments, daemon=True)
+        empty(self._setup.scratch)
+        self._process = context.Process(target=_cold_child, args=(theirs, self._setup), daemon=True)
         with theirs:
             self._process.start()
         return ours, self._process.pid or 0
@@ -165,18 +170,10 @@ class SpawnLauncher:
         _kill_descendants(self._process.pid)
         self._process.kill()
         self._process.join()
-        self._cleanup.close()
         return self._process.exitcode or 0
 
     def preload(self, modules: Sequence[str]) -> None:
         """A cold process inherits nothing."""
-
-
-def _scratch_folder(setup: Setup) -> contextlib.AbstractContextManager[str]:
-    """Where student code runs. Confined code cannot write, and so needs no folder."""
-    if setup.confinement != "none":
-        return contextlib.nullcontext("/")
-    return tempfile.TemporaryDirectory(prefix="autograder-student-", ignore_cleanup_errors=True)
 
 
 def _kill_descendants(pid: int | None) -> None:
@@ -193,10 +190,10 @@ def _end_orphans() -> None:
                 _kill_descendants(os.getpid())
 
 
-def _cold_child(channel: socket.socket, setup: Setup, folder: str) -> None:
+def _cold_child(channel: socket.socket, setup: Setup) -> None:
     end_with_parent()
     child.silence()
-    cases = collect_cases(setup.tests)
+    cases = collect_cases(setup.tests, setup.tests_folder)
     warm_up(setup, cases)
-    os.chdir(folder)
+    os.chdir(setup.scratch)
     child.serve(channel, setup, {case.spec.name: case for case in cases})

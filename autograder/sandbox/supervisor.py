@@ -16,7 +16,7 @@ from autograder.kit.recording.program import Place
 from autograder.kit.records import Record, Stop, decode
 from autograder.kit.spec import TestSpec
 from autograder.kit.statuses import StopKind
-from autograder.sandbox import frames
+from autograder.sandbox import disk, frames
 from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
 from autograder.sandbox.launchers import Launcher
@@ -48,7 +48,7 @@ class Run:
 
 class Supervisor:
     def __init__(self, setup: Setup, launcher: Launcher) -> None:
-        self._setup, self._launcher = setup, launcher
+        self._setup, self._launcher, self._homes = setup, launcher, setup.outline.homes
         self._most_values, self._expected_bytes = ORDINARY_VALUES, 0
 
     def check(self) -> None:
@@ -62,8 +62,9 @@ class Supervisor:
         self._expected_bytes = 2 * 8 * sum(sizes)
 
     def preload(self, modules: Iterable[str]) -> None:
-        """Has the parts of torch and NumPy among these imported once, and not in every child."""
-        self._launcher.preload([m for m in modules if m.startswith(("torch.", "numpy."))])
+        """Has the parts of libraries among these imported once, and not in every child."""
+        libraries = {"numpy", *self._setup.outline.modules}
+        self._launcher.preload([m for m in modules if m.partition(".")[0] in libraries])
 
     def run(self, work: Work, seed: str, tests: Sequence[TestSpec]) -> Run:
         run, pending = Run(fatal_statements=dict(work.skipped)), list(tests)
@@ -91,7 +92,7 @@ class Supervisor:
 
     def locate(self, work: Work, quest: Quest) -> str:
         """What a child says that its search has found. Nothing if it did not get to the end."""
-        steps: list[Step] = [ImportFile(self._setup.homes[quest.exercise]), Locate(quest)]
+        steps: list[Step] = [ImportFile(self._homes[quest.exercise]), Locate(quest)]
         records = dict(self._in_one_process(ChildPlan(work, quest.seed, steps), (), set(steps)))
         return "".join(entry.text for entry in records.get(steps[-1], Record()).entries)
 
@@ -101,7 +102,7 @@ class Supervisor:
         return self._setup.seconds * (IMPORT_ALLOWANCE if isinstance(step, ImportFile) else 1)
 
     def _steps_of(self, test: TestSpec) -> list[Step]:
-        return [ImportFile(self._setup.homes[test.exercise]), RunTest(test.name, test.exercise)]
+        return [ImportFile(self._homes[test.exercise]), RunTest(test.name, test.exercise)]
 
     def _in_one_process(
         self, plan: ChildPlan, shared: Container[Step], retried: set[Step]
@@ -127,7 +128,7 @@ class Supervisor:
             channel.settimeout(POLL_SECONDS)
             for number, step in enumerate(plan.steps, 1):
                 most_threads = own_threads + (0 if step in shared else MOST_THREADS)
-                wait = _Wait(reader, number, process)
+                wait = _Wait(reader, number, process, self._setup)
                 record = wait.for_record(self._seconds_for(step), most_threads)
                 if record is None:
                     if step in shared:
@@ -152,7 +153,8 @@ class Supervisor:
             if isinstance(step, ImportFile):
                 if step in shared and stop.kind == StopKind.CRASH:
                     return  # It may be the doing of what an earlier exercise left behind.
-                stop.file, stop.line = (file, line) if file in self._setup.files else (step.file, 0)
+                is_known = file in self._setup.outline.files
+                stop.file, stop.line = (file, line) if is_known else (step.file, 0)
             yield step, Record(stop=stop)
 
 
@@ -177,8 +179,10 @@ def _note_import(run: Run, file: str, record: Record) -> None:
 class _Wait:
     """Waits for the record of one step."""
 
-    def __init__(self, reader: frames.Reader, number: int, process: psutil.Process) -> None:
-        self._reader, self._number, self._process = reader, number, process
+    def __init__(
+        self, reader: frames.Reader, number: int, process: psutil.Process, setup: Setup
+    ) -> None:
+        self._reader, self._number, self._process, self._setup = reader, number, process, setup
         # The statement that the child last said it was beginning.
         self.place: Place = ("", 0)
 
@@ -200,6 +204,10 @@ class _Wait:
                     return Record(stop=Stop(StopKind.TIMEOUT, text=f"{seconds:g}"))
                 if clock.threads > most_threads:
                     return None
+                if self._has_filled_its_folder():
+                    text = _("it wrote more than {size} MB of files")
+                    size = f"{self._setup.disk_mb:g}"
+                    return Record(stop=Stop(StopKind.CRASH, text=text.format(size=size)))
             return record
         except psutil.NoSuchProcess:
             # Where an ended process leaves no trace, its last records may still be unread.
@@ -211,6 +219,10 @@ class _Wait:
         except ValueError:
             text = _("its results were garbled or too large")
             return Record(stop=Stop(StopKind.CRASH, text=text))
+
+    def _has_filled_its_folder(self) -> bool:
+        setup = self._setup
+        return bool(setup.room) and disk.exceeds(setup.disk_bytes, setup.scratch, self._process.pid)
 
     def _take(self) -> Record | None:
         while (payload := self._reader.take(self._number)) is not None:

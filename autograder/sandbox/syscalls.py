@@ -21,10 +21,17 @@ HARMLESS = """
 """.split()
 # The CUDA driver's threads need these.
 FOR_CUDA = ["ioctl", "eventfd2", "pipe2", "sched_get_priority_max", "sched_get_priority_min"]
+# Landlock keeps those that take a path to the scratch folder.
+FOR_WRITING = """
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    pwrite64 ftruncate fsync fdatasync sendfile umask
+""".split()
+# Landlock does not watch these, so they do nothing and succeed. Copying a file ends with one.
+WITHOUT_EFFECT = ["chmod", "fchmod", "fchmodat"]
 CLONE_THREAD = 0x10000
 
 
-def build_filter(gpu: bool = False) -> Any:
+def build_filter(gpu: bool = False, writes: bool = False) -> Any:
     try:
         import pyseccomp as seccomp
     except RuntimeError as error:
@@ -33,10 +40,10 @@ def build_filter(gpu: bool = False) -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     rules.set_attr(seccomp.Attr.CTL_TSYNC, int(gpu))
 
-    def allow(name: str, *arguments: Any) -> None:
+    def allow(name: str, *arguments: Any, action: int = seccomp.ALLOW) -> None:
         # A call that this libseccomp does not know stays denied.
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
-            rules.add_rule(seccomp.ALLOW, name, *arguments)
+            rules.add_rule(action, name, *arguments)
 
     for name in HARMLESS + (FOR_CUDA if gpu else []):
         allow(name)
@@ -47,6 +54,16 @@ def build_filter(gpu: bool = False) -> Any:
     writing = os.O_CREAT | os.O_TRUNC | (0 if gpu else os.O_WRONLY | os.O_RDWR)
     allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
     allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
+    if writes:
+        for name in FOR_WRITING:
+            allow(name)
+        for name in WITHOUT_EFFECT:
+            allow(name, action=seccomp.ERRNO(0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+            allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+        for command in (fcntl.F_GETLK, fcntl.F_SETLK):  # SQLite locks its file.
+            allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     # Other commands can direct signals at another process.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))

@@ -1,16 +1,15 @@
-"""Does once, before forking, the work that torch and NumPy put off until first use."""
+"""Does once, before forking, the work that the libraries put off until first use."""
 
 import contextlib
 import gc
 import importlib
 import tempfile
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-import torch
 
 from autograder.kit.recording.cases import Case, run_case
-from autograder.kit.recording.device import simulated_device
 from autograder.kit.recording.program import Program
 from autograder.sandbox.setup import Setup
 
@@ -19,18 +18,15 @@ ELEMENTWISE = ("exp", "log", "sqrt", "rsqrt", "tanh", "sigmoid", "sin", "cos", "
 
 
 def warm_up(setup: Setup, cases: Iterable[Case]) -> None:
-    for name in COMMON_IMPORTS:
-        importlib.import_module(name)
+    preload([*COMMON_IMPORTS, *setup.outline.modules])
     tempfile.gettempdir()  # Finding it means writing to it.
-    nothing = Program({}, setup.files, setup.homes, setup.attributes)
+    nothing = Program({}, setup.outline, setup.room)
     for case in cases:
         if not case.spec.gpu:
             # With no code to call, a test still builds its inputs, optimisers included.
             run_case(case, nothing, "warm-up", setup.bans[case.spec.exercise])
-    for dtype in (torch.float64, torch.float32):
-        _common_operations(dtype)
-    with simulated_device() as device:
-        torch.nn.Linear(2, 2).to(device)
+    if "torch" in setup.outline.modules:
+        _warm_torch()
     np.tanh(np.ones((2, 2)) @ np.ones(2))
     # A collection in a fork would write to, and so copy, every page that holds an object.
     gc.collect()
@@ -44,7 +40,18 @@ def preload(modules: Iterable[str]) -> None:
     gc.freeze()
 
 
-def _common_operations(dtype: torch.dtype) -> None:
+def _warm_torch() -> None:
+    import torch
+
+    from autograder.kit.recording.device import simulated_device
+
+    for dtype in (torch.float64, torch.float32):
+        _common_operations(torch, dtype)
+    with simulated_device() as device:
+        torch.nn.Linear(2, 2).to(device)
+
+
+def _common_operations(torch: Any, dtype: Any) -> None:
     x = torch.rand(2, 4, 4, dtype=dtype, requires_grad=True)
     steps = torch.arange(4)
     mask = (steps[None, :] > steps[:, None]) | ~torch.ones(4, 4, dtype=torch.bool).tril()

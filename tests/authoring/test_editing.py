@@ -111,7 +111,7 @@ def test_all_stale_edits_are_listed_before_any_work(own_course, autograder, tmp_
         "release steps --out out": stale,
     }.items():
         done = autograder(*command.split(), cwd=own_course.folder)
-        assert done.returncode == 1 and all(title in done.stderr for title in titles)
+        assert done.returncode == 1 and all(title in done.stdout + done.stderr for title in titles)
     assert not (own_course.folder / "out").exists()
     assert not (own_course.assignment.exercises_dir / "steps.py").exists()
 

@@ -1,6 +1,7 @@
 """The launcher for macOS and Windows, which works on Linux too."""
 
-from autograder.kit.spec import TestSpec
+from autograder.kit.recording.room import Room
+from autograder.kit.spec import Outline, TestSpec
 from autograder.sandbox.launchers import SpawnLauncher
 from autograder.sandbox.setup import Setup
 from autograder.sandbox.steps import Work
@@ -31,11 +32,10 @@ def works():
 def test_a_hang_is_ended_and_the_next_exercise_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     homes = {"hangs": "work.py", "works": "work.py"}
+    room = Room()
     setup = Setup(
         tests={"tests/test_work.py": TESTS},
-        files=["work.py"],
-        homes=homes,
-        attributes={},
+        outline=Outline(["work.py"], homes, {}, [], [], False),
         bans=dict.fromkeys(homes, ()),
         seconds=1,
         memory_mb=256,
@@ -43,6 +43,7 @@ def test_a_hang_is_ended_and_the_next_exercise_runs(tmp_path, monkeypatch):
         gpu=False,
         confinement="none",
         private=(),
+        top=room.top,
     )
     tests = [
         TestSpec(f"test_work.py::test_{name}", "", name, "", False, False, False, False)

@@ -28,8 +28,12 @@ KINDS = [
     ),
     (
         r"^PermissionError",
-        marked("In grading, code may not open files, use the network or start programs."),
+        marked(
+            "In grading, code may not open files, use the network or start programs. An assignment "
+            "that works with files allows those in the working folder."
+        ),
     ),
+    (r"^OSError: .*File too large", marked("It writes more to files than grading allows.")),
     (
         r"^NotImplementedError: \n",
         marked(

@@ -1,6 +1,7 @@
 """Puts one failed test into words: what was called, and what came out."""
 
 import json
+import math
 import re
 
 import numpy as np
@@ -15,12 +16,50 @@ from .pictures import picture_of
 from .stops import describe_stop
 from .texts import describe_texts
 
+MOST_CALLS_SHOWN = 4
+
 
 def describe(difference: Difference, record: Record, expected: Record, exercise: str) -> list[str]:
+    if lines := _missing_exception(difference, record, expected, exercise):
+        return lines
     lines = _describe(difference, record, expected, exercise)
+    lines += _missing_updates(record, expected.entries[: difference.index + 1])
     if record.remarks and _may_be_poison(difference.yours):
         lines += describe_stop(record.remarks[0], exercise, "")
     return lines
+
+
+def _missing_exception(
+    difference: Difference, record: Record, expected: Record, exercise: str
+) -> list[str]:
+    """Nothing unless the reference raises here, and the student's code raises another or none."""
+    raised = (each for each in expected.remarks if each.kind == StopKind.RAISED)
+    here = [each for each in raised if each.line == difference.index]
+    stop, has_returned = record.stop, len(record.entries) > difference.index
+    if not here or not stop or not (has_returned or stop.kind == StopKind.ERROR):
+        return []
+    # A call that raises leaves no entry, so the record does not say which of several it was.
+    fields = {
+        "call": _(" or ").join(dict.fromkeys(each.text for each in here[:MOST_CALLS_SHOWN])),
+        "error": _(" or ").join(dict.fromkeys(each.error for each in here)),
+    }
+    if has_returned:
+        return [_("{call} should raise {error}, but it returns.").format(**fields)]
+    text = _("{call} should raise {error}.").format(**fields)
+    return [text, *describe_stop(stop, exercise, "")]
+
+
+def _missing_updates(record: Record, targets: list[Entry]) -> list[str]:
+    for yours, target in zip(record.entries, targets, strict=False):
+        if target.kind == yours.kind == "arguments" and target.notes:
+            left = set(target.detail.split()) - set(yours.detail.split())
+            if names := [n for i, n in enumerate(target.notes.name.split()) if str(i) in left]:
+                text = _(
+                    "It leaves {names} unchanged, and must update that in place. `x = x - ...` "
+                    "only makes a new value, which the caller never sees."
+                )
+                return [text.format(names=", ".join(names))]
+    return []
 
 
 def _may_be_poison(wrong: Entry | None) -> bool:
@@ -46,6 +85,8 @@ def _describe(difference: Difference, record: Record, expected: Record, exercise
         return describe_stop(record.stop, exercise, notes.call)
     if target.kind == "gradient":
         return _gradient(difference, record, expected, notes)
+    if yours.kind == target.kind == "figure" and same_form(yours, target):
+        return [_out_of_bounds(yours, notes)]
     if lines := describe_texts(yours, target, notes):
         return lines
     if not same_form(yours, target) or yours.values is None or target.values is None:
@@ -59,6 +100,17 @@ def _describe(difference: Difference, record: Record, expected: Record, exercise
     drawn = picture.lines() if picture else []
     lines += drawn or [_first_wrong(yours, target, notes)]
     return lines + diagnose(yours.values, target.values, notes)
+
+
+def _out_of_bounds(figure: Entry, notes: Notes) -> str:
+    least, most = notes.bounds
+    text = (
+        _("{name} is {yours}, and must be at least {least}.")
+        if most == math.inf
+        else _("{name} is {yours}, and must be at most {most}.")
+    )
+    yours = f"{figure.values:.6g}"
+    return text.format(name=notes.label, yours=yours, least=f"{least:g}", most=f"{most:g}")
 
 
 def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
@@ -162,7 +214,7 @@ def _kind(text: str) -> str:
         "module": _("an nn.Module"),
     }
     if re.fullmatch(r"\(list(, list)*\)", text):
-        return _("a list of lists")
+        return _("a list of {count} list(s) or tuple(s)").format(count=text.count("list"))
     if re.fullmatch(r"\(tensor(, tensor)*\)", text):
         return _("a tuple or list of {count} tensors").format(count=text.count("tensor"))
     return names.get(text, text[:200])

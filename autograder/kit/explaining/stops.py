@@ -89,8 +89,8 @@ def _headline(stop: Stop, exercise: str) -> str:
         return _("{exercise} needs {inside}, which is not started.")
     if stop.kind == StopKind.NOT_ALLOWED and stop.error == "import":
         return _(
-            "{exercise} uses {text}, which is not allowed. A file may use only NumPy, torch, the "
-            "standard library and the other files of this assignment."
+            "{exercise} uses {text}, which is not allowed. A file may use only the libraries in "
+            "requirements.txt, the standard library and the other files of this assignment."
         )
     if stop.kind == StopKind.IMPORT and stop.line:
         needs = _("{exercise} needs a statement of {file} that failed, and was skipped.")

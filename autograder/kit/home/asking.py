@@ -29,7 +29,7 @@ def shared_usage() -> Usage:
         ["python check.py watch", _("Test each file when you save it")],
         ["python check.py hint", _("Show the next hint for the exercise that you are at")],
         ["python check.py hint NAME [2]", _("Show a hint; add 2 or 3 for more")],
-        ["python check.py try", _("Open Python with NumPy and torch, to try things out")],
+        ["python check.py try", _("Open Python with the course's libraries, to try things out")],
         ["pytest", _("Test everything, and explain one fault")],
         ["pytest --exercise NAME", _("Test one exercise")],
         ["pytest --seed 2", _("Test on a second set of inputs")],

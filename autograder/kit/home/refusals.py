@@ -8,22 +8,33 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from ..recording.places import can_break_off
+from ..recording.room import Room
+from ..recording.tensors import loaded_torch
 
 # Python's audit events.
 READS = frozenset({"open", "os.listdir", "os.scandir"})
+CHANGES = frozenset({"os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.chmod", "os.truncate"})
 REFUSED = frozenset(
     """socket.__new__ subprocess.Popen os.system os.fork os.exec os.posix_spawn os.spawn os.kill
-    os.startfile os.mkdir os.remove os.rename os.rmdir os.chmod os.truncate os.utime os.link
-    os.symlink""".split()
+    os.startfile os.utime os.link os.symlink""".split()
 )
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+# One run of pytest can cover several assignments, and an audit hook cannot be taken back.
+_rooms: list[Room] = []
 
 
-def refuse_as_grading_does() -> None:
-    """From now on the student's code can write no file, and read only Python's own."""
+def refuse_as_grading_does(room: Room | None) -> None:
+    """From now on the student's code can read only Python's files and the room's.
+
+    It can write only in the room's scratch folder.
+    """
+    _rooms[:] = [room] if room else []
+    _install()
+
+
+@functools.cache
+def _install() -> None:
     tempfile.gettempdir()  # Finding it means writing to it.
     packages = [entry for entry in sys.path if entry.endswith("-packages")]
     readable = [Path(folder).absolute() for folder in (sys.prefix, sys.base_prefix, *packages)]
@@ -31,15 +42,24 @@ def refuse_as_grading_does() -> None:
     def is_harmless(event: str, details: tuple[Any, ...]) -> bool:
         if isinstance(details[0], int):
             return True
-        path = Path(os.fsdecode(details[0] or ".")).absolute()
-        writes = event == "open" and details[2] & WRITING
-        return not writes and any(map(path.is_relative_to, readable))
+        path = Path(os.path.abspath(os.fsdecode(details[0] or ".")))  # noqa: PTH100 (keeps links)
+        if event in CHANGES or event == "open" and details[2] & WRITING:
+            return any(path.is_relative_to(room.scratch) for room in _rooms)
+        return any(map(path.is_relative_to, [*readable, *(room.top for room in _rooms)]))
 
     def check(event: str, details: tuple[Any, ...]) -> None:
-        is_refused = event in REFUSED or event in READS and not is_harmless(event, details)
+        is_refused = event in REFUSED or (
+            (event in READS or event in CHANGES) and not is_harmless(event, details)
+        )
         if is_refused and can_break_off(sys._getframe()):
             raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
 
+    sys.addaudithook(check)
+    if torch := loaded_torch():
+        _audit_saving(torch)
+
+
+def _audit_saving(torch: Any) -> None:
     save = torch.save
 
     @functools.wraps(save)
@@ -49,7 +69,6 @@ def refuse_as_grading_does() -> None:
         save(obj, f, *args, **kwargs)
 
     torch.save = audited_save
-    sys.addaudithook(check)
 
 
 def peak_memory_mb() -> float:

@@ -5,6 +5,7 @@ It never forks, so it takes the same path on Windows, macOS and Linux.
 
 import multiprocessing
 import signal
+import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -82,14 +83,16 @@ class Runner:
         self._sender.shutdown()
         self._requests.close()
         self._news.close()
+        self._top.cleanup()
 
     def _start_worker(self) -> None:
         context = multiprocessing.get_context("spawn")
         requests, self._requests = context.Pipe(duplex=False)
         self._news, news = context.Pipe(duplex=False)
-        self._worker = context.Process(
-            target=_work, args=(self._folder, requests, news), daemon=True
-        )
+        # A worker that is killed cannot tidy up after itself.
+        self._top = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
+        arguments = self._folder, Path(self._top.name).resolve(), requests, news
+        self._worker = context.Process(target=_work, args=arguments, daemon=True)
         self._worker.start()
         requests.close()
         news.close()
@@ -110,12 +113,11 @@ class Runner:
         self._sender.submit(self._requests.send, request)
 
 
-def _work(folder: Path, requests: Connection, news: Connection) -> None:
+def _work(folder: Path, top: Path, requests: Connection, news: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the first process.
-    startup.start(folder)
-    if problem := startup.package_problem():
+    if problem := startup.package_problem(startup.start(folder)["libraries"]):
         news.send(Unable(problem))
         return
-    from .worker import Worker  # It imports torch.
+    from .worker import Worker  # It imports NumPy.
 
-    Worker(folder, requests, news).serve()
+    Worker(folder, top, requests, news).serve()

@@ -19,7 +19,7 @@ POLL_SECONDS = 0.04
 
 
 def watch(progress: Progress, after_a_pass: Remark) -> None:
-    show([(_("Loading torch. This takes a few seconds, once."), "light")])
+    show([(_("Loading the libraries. This can take a few seconds, once."), "light")])
     watcher = _Watcher(progress, after_a_pass)
     try:
         while True:

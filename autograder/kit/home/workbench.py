@@ -10,9 +10,10 @@ from ..judging.verdict import Verdict
 from ..recording.cases import Case, run_case
 from ..recording.output import quietly
 from ..recording.program import Place, Program
+from ..recording.room import Room, write_files
 from ..records import Record, Stop
 from ..release import Release, ShippedOracle
-from ..spec import TestSpec
+from ..spec import AssignmentSpec, TestSpec
 from ..statuses import Status, StopKind
 from .folder import read_sources
 from .protocol import StepKey
@@ -23,11 +24,16 @@ SLOWER_AT_HOME = 3
 
 class Workbench:
     def __init__(
-        self, folder: Path, release: Release, seed: str, sources: Mapping[str, bytes] | None = None
+        self,
+        folder: Path,
+        release: Release,
+        seed: str,
+        room: Room | None,
+        sources: Mapping[str, bytes] | None = None,
     ) -> None:
         """`sources` stand in for the files in `folder`."""
         self.folder, self.spec, self.seed = folder, release.spec, seed
-        self.release = release
+        self.release, self.room = release, room
         self.is_last_seed = seed == release.seeds[-1]
         self.known_tests = {test.name for test in release.tests}
         self.tests = [test for test in release.tests if self.spec.gpu_points or not test.gpu]
@@ -39,9 +45,7 @@ class Workbench:
         # Whether Ctrl-C, or leaving the debugger, inside the student's code ends the run.
         self.is_interactive = True
         sources = read_sources(folder, self.spec.files) if sources is None else sources
-        self.program = Program(
-            sources, self.spec.files, self.spec.homes, self.spec.attributes, folder
-        )
+        self.program = Program(sources, self.spec.outline, room, folder)
         self.program.announce = self._announce
         # Told of each test and top-level statement before it runs, and its name for the student.
         self.begin: Callable[[StepKey, str], None] = lambda key, name: None
@@ -130,6 +134,15 @@ class Workbench:
 
     def first_to_fix(self) -> Verdict | None:
         return min(self.faults(), key=can_wait, default=None)
+
+
+def room_for(folder: Path, spec: AssignmentSpec, top: Path | None = None) -> Room | None:
+    """None if the assignment works with no files."""
+    if not spec.disk_mb:
+        return None
+    room = Room(top)
+    write_files(read_sources(folder, spec.data), room.shelf)
+    return room
 
 
 def can_wait(verdict: Verdict) -> tuple[bool, ...]:

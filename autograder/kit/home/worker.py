@@ -17,7 +17,6 @@ from pathlib import Path
 from types import FrameType
 
 import pytest
-import torch
 
 from .. import startup
 from ..explaining.messages import joined
@@ -27,6 +26,7 @@ from ..recording import collection
 from ..recording.cases import Case, case_of
 from ..recording.output import Drain
 from ..recording.places import can_break_off
+from ..recording.tensors import has_cuda, use_one_thread
 from ..records import Stop
 from ..release import open_release
 from ..spec import AssignmentSpec
@@ -35,7 +35,7 @@ from .interfaces import InTerminal
 from .protocol import RunReport, RunRequest, StepBegun, StepKey
 from .refusals import peak_memory_mb, refuse_as_grading_does
 from .unchanged import Passes
-from .workbench import Workbench
+from .workbench import Workbench, room_for
 
 SIGN_OF_LIFE_SECONDS = 0.5
 
@@ -45,7 +45,8 @@ class Superseded(BaseException):
 
 
 class Worker:
-    def __init__(self, folder: Path, requests: Connection, news: Connection) -> None:
+    def __init__(self, folder: Path, top: Path, requests: Connection, news: Connection) -> None:
+        """`top` is an empty folder of its own."""
         self._folder, self._requests, self._news = folder, requests, news
         self._waiting: queue.SimpleQueue[RunRequest] = queue.SimpleQueue()
         self._deadline = float("inf")
@@ -54,6 +55,7 @@ class Worker:
         self._cases: dict[str, Case] = {}
         self._drain = Drain(self._release.spec.output_mb)
         self._passes = Passes()
+        self._room = room_for(folder, self._release.spec, top)
 
     def serve(self) -> None:
         signal.signal(signal.SIGINT, self._break_off)
@@ -62,8 +64,8 @@ class Worker:
         # As in grading.
         warnings.simplefilter("ignore")
         os.environ["PYTHONBREAKPOINT"] = "0"
-        refuse_as_grading_does()
-        torch.set_num_threads(1)  # The tensors are too small to gain from more.
+        refuse_as_grading_does(self._room)
+        use_one_thread()
         gc.freeze()  # Or now and then a run would wait for a pass over all of torch's objects.
         while True:
             request = self._waiting.get()
@@ -84,7 +86,7 @@ class Worker:
 
     def _run(self, request: RunRequest) -> Iterator[RunReport]:
         """Pass or fail comes at once, and then a report for each exercise that is searched."""
-        bench = Workbench(self._folder, self._release, request.seed, request.sources)
+        bench = Workbench(self._folder, self._release, request.seed, self._room, request.sources)
         bench.cases, bench.is_interactive = self._cases, False
         spec, printed, excesses = bench.spec, {}, {}
         for key, (kind, text) in request.fatal.items():
@@ -101,7 +103,7 @@ class Worker:
         bench.begin = begin
         wanted = [exercise for exercise, file in spec.homes.items() if file in request.files]
         self._passes.restore(bench, wanted)
-        for test in bench.remaining(wanted, on_gpu=torch.cuda.is_available()):
+        for test in bench.remaining(wanted, on_gpu=has_cuda()):
             with contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr):
                 bench.load(test.exercise)
                 before = time.monotonic(), peak_memory_mb()

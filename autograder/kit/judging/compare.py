@@ -50,11 +50,17 @@ def same_entry(yours: Entry, target: Entry, notes: Notes | None) -> bool:
     if yours.values is None or target.values is None:
         return True
     notes = notes or NO_NOTES
+    if notes.bounds:
+        return is_within_bounds(yours, notes) == is_within_bounds(target, notes)
     with np.errstate(all="ignore"):
         is_plain = not notes.relative and not notes.integers
         if is_plain and np.abs(yours.values - target.values).max(initial=0) <= notes.tolerance:
             return True
     return not wrong_places(yours.values, target.values, notes).any()
+
+
+def is_within_bounds(figure: Entry, notes: Notes) -> bool:
+    return figure.values is not None and bool(notes.bounds[0] <= figure.values <= notes.bounds[1])
 
 
 def first_difference(record: Record, expected: Record) -> Difference | None:
@@ -79,7 +85,9 @@ def share_of_tolerance(record: Record, expected: Record) -> float:
     for yours, target in zip(record.entries, expected.entries, strict=True):
         if not same_form(yours, target):
             return math.inf
-        if yours.values is not None and target.values is not None:
+        if target.kind == "figure":
+            worst = worst if same_entry(yours, target, target.notes) else math.inf
+        elif yours.values is not None and target.values is not None:
             with np.errstate(all="ignore"):
                 allowed = allowance(target.values, target.notes or NO_NOTES)
                 shares = np.abs(yours.values - target.values) / allowed

@@ -57,7 +57,7 @@ def _result(record: Record | None, expected: Record, fails: bool) -> float:
 
 
 def _earns_points(test: TestSpec, expected: Record) -> bool:
-    has_values = any(entry.kind == "value" for entry in expected.entries)
+    has_values = any(entry.kind in ("value", "figure") for entry in expected.entries)
     return has_values and not test.example and not test.no_points
 
 

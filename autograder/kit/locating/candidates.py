@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import torch
-
+from ..recording.tensors import is_module
 from .changes import SmallChange, changes_of
 from .context import Context, Surroundings
 from .previews import Preview, Previewer
@@ -100,7 +99,7 @@ class Candidates:
             is_control = not suspect or hasattr(statement, "body")
             cost = suspect.cost if suspect else DOUBTFUL
             # Right values clear neither a condition, nor a layer, whose options may not show yet.
-            is_layer = suspect and isinstance(suspect.execution.value, torch.nn.Module)
+            is_layer = suspect and is_module(suspect.execution.value)
             if is_control or is_layer or self._fault == Fault.NOT_IN_VALUES:
                 cost = min(cost, DOUBTFUL)
             path = self._suspicion.path_from(suspect.execution) if suspect else []

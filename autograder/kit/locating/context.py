@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import torch
 
+from ..recording.tensors import is_module, is_tensor
 from ..recording.variables import attributes
 from .snippets import Placed, Position, Snippet, names_in
 
@@ -23,15 +23,15 @@ KINDS: dict[Any, str] = {
     (bool, np.bool_): "bool",
     numbers.Integral: "int",
     numbers.Real: "float",
-    torch.Tensor: "tensor",
     np.ndarray: "array",
     (list, tuple, range): "sequence",
-    torch.nn.Module: "module",
     str: "text",
 }
 
 
 def kind_of(value: Any) -> str:
+    if is_tensor(value) or is_module(value):
+        return "tensor" if is_tensor(value) else "module"
     kinds = (kind for types, kind in KINDS.items() if isinstance(value, types))
     return next(kinds, "function" if callable(value) else type(value).__name__)
 

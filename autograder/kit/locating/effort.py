@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 
 from ..recording.program import NO_RESULT
+from ..recording.tensors import is_tensor
 from ..recording.values import as_numbers, kind_of, leaves
 from ..records import Values
 
@@ -32,7 +32,7 @@ def _arrays(value: Any) -> list[Values]:
     items = value if isinstance(value, (list, tuple)) and kind_of(value) == "list" else []
     found = [leaf for _name, leaf in leaves("", value)] + list(items)
     return [
-        as_numbers(leaf if isinstance(leaf, torch.Tensor) else np.asarray(leaf, np.float64))
+        as_numbers(leaf if is_tensor(leaf) else np.asarray(leaf, np.float64))
         for leaf in found
         if kind_of(leaf) in ("tensor", "array", "number", "list")
     ]

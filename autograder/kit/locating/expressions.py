@@ -9,8 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import torch
-
+from ..recording.tensors import is_module, is_tensor, loaded_torch
 from ..recording.variables import attributes
 from .context import UNSEEN, Context, kind_of
 from .vocabulary import ADAPTS, CONFUSED, KEYWORDS, NUMBERS, OPERATORS, PAIRINGS, WRAPPERS
@@ -115,7 +114,7 @@ def _name(node: ast.Name | ast.Attribute, at: Context) -> Options:
     else:
         word, prefix, known = node.id, "", [*at.atoms, *at.module] if value is UNSEEN else []
     for other in confused_with(word):
-        is_elsewhere = prefix == "torch." and not hasattr(torch, other)
+        is_elsewhere = prefix == "torch." and not hasattr(loaded_torch(), other)
         yield 1.2, f"torch.nn.functional.{other}" if is_elsewhere else prefix + other
     if isinstance(node.ctx, ast.Load):
         yield from ((0.5, prefix + near) for near in difflib.get_close_matches(word, known))
@@ -229,13 +228,13 @@ def _with(node: ast.expr, part: ast.expr, template: str, at: Context) -> str:
 
 def _missing_keywords(node: ast.Call, at: Context) -> Options:
     title = getattr(node.func, "attr", "")
-    tensors = [atom for atom, value in at.atoms.items() if isinstance(value, torch.Tensor)]
+    tensors = [atom for atom, value in at.atoms.items() if is_tensor(value)]
     for functions, keywords in KEYWORDS.items():
         for keyword in keywords if title in functions.split() else ():
             fillings = tensors[:3] if "{" in keyword else [""]
             yield from ((1, keyword.format(tensor)) for tensor in fillings)
     function = at.value(node.func)
-    function = function.forward if isinstance(function, torch.nn.Module) else function
+    function = function.forward if is_module(function) else function
     with contextlib.suppress(TypeError, ValueError):
         for name, parameter in [*inspect.signature(function).parameters.items()][len(node.args) :]:
             if isinstance(parameter.default, bool):

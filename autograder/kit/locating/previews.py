@@ -7,8 +7,8 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
+from ..recording.tensors import is_tensor, without_gradients
 from .snippets import Position, Snippet, main_field
 from .summaries import Summary, summaries_of
 from .tracing import Execution, targets_of
@@ -50,7 +50,7 @@ class Previewer:
                     scope |= set_by.get(source, {})
                 is_changed = execution.statement == self.path[0].statement
                 code = _compiled(expression if is_changed else self._expression(statement), "eval")
-                with torch.no_grad():
+                with without_gradients():
                     values.append(scope.setdefault("__value__", eval(code, scope)))
                     exec(
                         _compiled(_assignment(statement), "exec"),
@@ -105,7 +105,7 @@ def _form(value: Any, expression: str) -> str:
     if isinstance(value, (list, tuple)):
         items = [_form(item, expression) for item in value[:10]]
         return f"{type(value).__name__} {len(value)} {items}"
-    if isinstance(value, torch.Tensor):
+    if is_tensor(value):
         return f"{value.dtype} {value.is_contiguous()}"
     if isinstance(value, (float, np.ndarray)):
         return type(value).__name__

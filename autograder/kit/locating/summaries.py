@@ -11,8 +11,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
+from ..recording.tensors import as_ndarray, is_array, is_tensor, unwatched
 from ..records import Values
 
 # Values agree if they are about this close, relative to their size.
@@ -39,13 +39,13 @@ def is_among(code: int, landmarks: Collection[int]) -> bool:
 
 
 def is_large(value: Any) -> bool:
-    return isinstance(value, (torch.Tensor, np.ndarray)) and size_of(value) > MOST_VALUES
+    return is_array(value) and size_of(value) > MOST_VALUES
 
 
 def size_of(value: Any) -> int:
     """The entries of an array or a sequence, or the bits of an integer."""
-    if isinstance(value, (torch.Tensor, np.ndarray)):
-        with torch._C.DisableTorchFunction():
+    if is_array(value):
+        with unwatched():
             return math.prod(value.shape)
     if isinstance(value, (list, tuple, str)):
         return len(value)
@@ -66,14 +66,12 @@ def summaries_of(value: Any) -> list[Summary]:
         is_shape = isinstance(value, tuple) and all(type(item) is int for item in value)
         if is_shape or not all(isinstance(item, numbers.Real) for item in value):
             return [summary for item in value[-MOST_ITEMS:] for summary in summaries_of(item)]
-    elif not isinstance(value, (torch.Tensor, np.ndarray, numbers.Real)) or is_large(value):
+    elif not (is_array(value) or isinstance(value, numbers.Real)) or is_large(value):
         return []
     try:
-        if isinstance(value, torch.Tensor):
-            with torch._C.DisableTorchFunction():
-                value = (value.float() if value.dtype == torch.bfloat16 else value).numpy(
-                    force=True
-                )
+        if is_tensor(value):
+            with unwatched():
+                value = as_ndarray(value)
         array = np.asarray(value)
         if array.dtype.kind not in "biuf" or not array.size:
             return []

@@ -137,10 +137,8 @@ class Trials:
                 with (
                     suppress(Exception, Unavailable) if snippet in self.original else nullcontext()
                 ):
-                    exec(
-                        self._compile(snippet, names["__file__"], isinstance(counter, Tracer)),
-                        names,
-                    )
+                    path = self._program.path_of(snippet.file)
+                    exec(self._compile(snippet, path, isinstance(counter, Tracer)), names)
                 for others in (
                     modules.values() if callable(old) else ()
                 ):  # They may have imported it.

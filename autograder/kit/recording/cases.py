@@ -1,19 +1,16 @@
 """A collected pytest item as a test case, and running one to get its record."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pytest
-import torch
 
-from ..records import Entry, Record
+from ..records import Entry, Record, Stop
 from ..spec import TestSpec
-from .bans import BanWatch
-from .device import simulated_device
-from .forgiving import MixedDtypes, can_be_forgiven
 from .inputs import Rng
 from .program import Program
 from .ranges import CORNERS, DRAWN, Ranges, Row
@@ -21,10 +18,13 @@ from .recorder import Recorder
 from .spelling import Speller
 from .student import Student
 from .surroundings import same_every_time
+from .tensors import loaded_torch
 from .values import MOST_VALUES
 
-FIXTURES = ("student", "rng", "reference", "device")
+FIXTURES = ("student", "rng", "reference", "device", "tmp_path")
 PYTEST_ONLY_MARKS = ("skipif", "xfail", "filterwarnings")
+# torch has a dozen wordings, and each names a dtype or calls it a type.
+ABOUT_DTYPES = re.compile(r"\b(d?types?|float|double|half)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def case_of(item: pytest.Item) -> Case | None:
 def _ignored(item: pytest.Function, wanted: list[str]) -> Iterator[str]:
     yield from (f"{mark} mark" for mark in PYTEST_ONLY_MARKS if item.get_closest_marker(mark))
     for name in item.fixturenames:
-        if name not in (*wanted, "request"):
+        if name not in (*wanted, "request", "tmp_path_factory"):
             yield "setup function" if name.startswith("_xunit") else f"fixture '{name}'"
 
 
@@ -126,13 +126,19 @@ def run_case(
         program.forbidden_use = None
         rng = Rng(f"{seed} {case.spec.record}", is_round=case.is_rung)
         recorder = Recorder(rng, takes_notes, case.spec.is_ranged, most_values, after_check)
-        watch = BanWatch(banned, case.spec.exercise) if banned else None
+        watch = watch_for(banned, case.spec.exercise)
         student = Student(program, recorder, watch, Speller() if case.is_rung else None)
-        given = {"student": student, "rng": rng, "reference": recorder}
+        given: dict[str, Any] = {"student": student, "rng": rng, "reference": recorder}
         record = Record(recorder.entries)
         try:
-            with same_every_time(case.spec.record), _device_for(case, forgives) as given["device"]:
+            with (
+                program.at_work(),
+                same_every_time(case.spec.record),
+                _device_for(case, forgives) as given["device"],
+            ):
                 for row in case.rows(rng):
+                    if program.room and "tmp_path" in case.fixtures:
+                        given["tmp_path"] = program.room.new_folder()
                     case.function(**row, **{name: given[name] for name in case.fixtures})
         except BaseException as error:
             if on_error:
@@ -140,26 +146,47 @@ def run_case(
             record.stop = program.stop_for(error)
         record.banned = program.forbidden_use or (watch.broken if watch else None)
         record.used = sorted(program.used)
-        record.remarks = program.allocations.take_unwritten()
+        record.remarks = program.allocations.take_unwritten() + recorder.raised
         return record
 
     program.load(program.homes[case.spec.exercise])
     program.allocations.take_unwritten()
     record = attempt(forgives=False)
-    if record.stop and not case.spec.edge and can_be_forgiven(record.stop):
+    if record.stop and not case.spec.edge and _can_be_forgiven(record.stop):
         second = attempt(forgives=True)
         if not second.stop and second.banned == record.banned:
             record.forgiven = second.entries
     return record
 
 
+def watch_for(banned: tuple[str, ...], exercise: str) -> Any:
+    """A BanWatch, or None with no ban. Bans are about torch, and so import it."""
+    if not banned:
+        return None
+    from .bans import BanWatch
+
+    return BanWatch(banned, exercise)
+
+
+def _can_be_forgiven(stop: Stop) -> bool:
+    is_about_dtypes = stop.error == "RuntimeError" and bool(ABOUT_DTYPES.search(stop.text))
+    return bool(loaded_torch()) and (is_about_dtypes or stop.error == "DeviceMismatch")
+
+
+def _device_for(case: Case, forgives: bool) -> AbstractContextManager[Any]:
+    return _torch_device(case, forgives) if forgives or "device" in case.fixtures else nullcontext()
+
+
 @contextmanager
-def _device_for(case: Case, forgives: bool) -> Iterator[torch.device]:
+def _torch_device(case: Case, forgives: bool) -> Iterator[Any]:
+    from .device import simulated_device
+    from .forgiving import MixedDtypes
+
     if forgives:
         with MixedDtypes():
-            yield torch.device("cpu")
-    elif "device" in case.fixtures and not case.spec.gpu:
+            yield loaded_torch().device("cpu")
+    elif case.spec.gpu:
+        yield loaded_torch().device("cuda", 0)
+    else:
         with simulated_device() as device:
             yield device
-    else:
-        yield torch.device("cuda", 0)

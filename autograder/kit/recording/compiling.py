@@ -7,7 +7,6 @@ import copy
 import dis
 import functools
 import re
-import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ from types import CodeType
 
 from .statements import Unparsed, source_text, statements_of
 
-LIBRARIES = sys.stdlib_module_names | {"numpy", "torch", "typing_extensions"}
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINED_NAME = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
@@ -52,9 +50,9 @@ class Compiled:
 # Room for all the variants of one exercise, which `verify` runs on seed after seed.
 @functools.lru_cache(maxsize=256)
 def compile_file(
-    source: bytes, path: str, exercises: frozenset[str], files: frozenset[str]
+    source: bytes, path: str, exercises: frozenset[str], importable: frozenset[str]
 ) -> Compiled:
-    """`exercises` are this file's, and `files` the assignment's."""
+    """`exercises` are this file's. `importable` are the modules that it may use."""
     text = source_text(source)
     lines = [line + "\n" for line in text.split("\n")]
     statements, flags = [], 0
@@ -63,7 +61,7 @@ def compile_file(
             statements.append(_broken(node.line, node.text, node.error))
             continue
         own_text = "".join(lines[node.lineno - 1 : node.end_lineno])
-        _instrument(node, own_text, exercises, files)
+        _instrument(node, own_text, exercises, importable)
         for part in _one_name_each(node):
             try:
                 with warnings.catch_warnings():
@@ -94,7 +92,7 @@ def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
 
 
 def _instrument(
-    node: ast.stmt, text: str, exercises: frozenset[str], files: frozenset[str]
+    node: ast.stmt, text: str, exercises: frozenset[str], importable: frozenset[str]
 ) -> None:
     if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and node.name in exercises:
         for function in node.body if isinstance(node, ast.ClassDef) else [node]:
@@ -104,7 +102,7 @@ def _instrument(
     # Most statements have neither, and a walk over each would cost as much as compiling it.
     for inner in ast.walk(node) if "import" in text or ALLOCATOR.search(text) else ():
         if isinstance(inner, (ast.Try, ast.With)) and _has_fallback(inner):
-            inner.body = _as_if_not_installed(inner.body, files)
+            inner.body = _as_if_not_installed(inner.body, importable)
         elif isinstance(inner, ast.Call):
             name = getattr(inner.func, "attr", None) or getattr(inner.func, "id", "")
             if ALLOCATOR.fullmatch(f"{name}("):
@@ -122,12 +120,12 @@ def _has_fallback(node: ast.Try | ast.With) -> bool:
     return any(map(CATCHES_IMPORT_ERROR.search, guards))
 
 
-def _as_if_not_installed(body: list[ast.stmt], files: frozenset[str]) -> list[ast.stmt]:
+def _as_if_not_installed(body: list[ast.stmt], importable: frozenset[str]) -> list[ast.stmt]:
     """Makes the first import of another library fail. The allowed ones after it still happen."""
 
     def is_allowed(node: ast.Import | ast.ImportFrom) -> bool:
         module = (node.module or "") if isinstance(node, ast.ImportFrom) else node.names[0].name
-        return not module or module.partition(".")[0] in LIBRARIES or f"{module}.py" in files
+        return not module or module.partition(".")[0] in importable
 
     parts = [part for node in body for part in _one_name_each(node)]
     for index, part in enumerate(parts):

@@ -1,23 +1,13 @@
 """Lets a test go on where dtypes or devices do not mix, to see whether the idea is right."""
 
 import functools
-import re
 from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
 
-from ..records import Stop
 from .bans import operation_name, works_in_place
-
-# torch has a dozen wordings, and each names a dtype or calls it a type.
-ABOUT_DTYPES = re.compile(r"\b(d?types?|float|double|half)\b", re.IGNORECASE)
-
-
-def can_be_forgiven(stop: Stop) -> bool:
-    is_about_dtypes = stop.error == "RuntimeError" and bool(ABOUT_DTYPES.search(stop.text))
-    return is_about_dtypes or stop.error == "DeviceMismatch"
 
 
 class MixedDtypes(TorchFunctionMode):

@@ -1,15 +1,21 @@
 """The `rng` fixture: seeded inputs that are the same on every platform and library version."""
 
+from __future__ import annotations
+
 import hashlib
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import torch
 
 from ..records import Values
+from .tensors import loaded_torch, without_gradients
 
-Module = TypeVar("Module", bound=torch.nn.Module)
-Device = torch.device | str | None
+if TYPE_CHECKING:
+    import torch
+
+    Device = torch.device | str | None
+
+Module = TypeVar("Module", bound="torch.nn.Module")
 # Round numbers. They are drawn without repeats, since a tie can make a result ambiguous.
 TENTHS = np.delete(np.arange(-20, 21), 20) / 10
 
@@ -44,7 +50,7 @@ class Rng:
         *shape: int,
         scale: float = 1.0,
         shift: float = 0.0,
-        dtype: torch.dtype = torch.float64,
+        dtype: torch.dtype | None = None,
         device: Device = None,
     ) -> torch.Tensor:
         return _tensor(self.array(*shape, scale=scale, shift=shift), dtype, device)
@@ -58,10 +64,10 @@ class Rng:
 
     def integers(self, low: int, high: int, *shape: int, device: Device = None) -> torch.Tensor:
         values = self._for_inputs.randint(low, high + 1, shape, dtype=np.int64)
-        return _tensor(values, torch.int64, device)
+        return _tensor(values, None, device)
 
     def mask(self, *shape: int, share: float = 0.4, device: Device = None) -> torch.Tensor:
-        return _tensor(self._for_inputs.random_sample(shape) < share, torch.bool, device)
+        return _tensor(self._for_inputs.random_sample(shape) < share, None, device)
 
     def permutation(self, n: int) -> list[int]:
         return [int(i) for i in self._for_inputs.permutation(n)]
@@ -70,19 +76,19 @@ class Rng:
         self,
         module: Module,
         scale: float = 0.4,
-        dtype: torch.dtype = torch.float64,
+        dtype: torch.dtype | None = None,
         device: Device = None,
     ) -> Module:
         """Overwrite each parameter with values that depend on its name, not on its position."""
         self._modules_filled += 1
-        module.to(dtype=dtype)
-        with torch.no_grad():
+        module.to(dtype=dtype or loaded_torch().float64)
+        with without_gradients():
             for name, parameter in module.named_parameters():
                 if self._is_round:
                     values = round_weights(name, parameter.shape)
                 else:
                     values = self.named(f"{self._modules_filled} {name}", parameter.shape) * scale
-                parameter.copy_(torch.from_numpy(np.asarray(values, np.float32)))
+                parameter.copy_(loaded_torch().from_numpy(np.asarray(values, np.float32)))
         return module if device is None else module.to(device)
 
     def named(self, name: str, shape: tuple[int, ...]) -> Values:
@@ -96,5 +102,7 @@ def round_weights(name: str, shape: tuple[int, ...]) -> Values:
     return np.asarray(np.random.RandomState(seed_words(name)).choice(TENTHS / 2, tuple(shape)))
 
 
-def _tensor(values: object, dtype: torch.dtype, device: Device) -> torch.Tensor:
+def _tensor(values: object, dtype: torch.dtype | None, device: Device) -> torch.Tensor:
+    import torch
+
     return torch.as_tensor(np.asarray(values), dtype=dtype, device=device)

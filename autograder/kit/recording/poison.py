@@ -7,24 +7,26 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
-import torch
 
 from ..records import Stop
 from ..statuses import StopKind
 from .places import locate
+from .tensors import as_ndarray, is_tensor, loaded_torch, unwatched
 
 
 @contextmanager
 def poisoned() -> Iterator[None]:
     """New floats are NaN, integers the largest that there is, and booleans True."""
-    before = torch.are_deterministic_algorithms_enabled(), np.empty, np.empty_like
-    # The public switch also imports torch's compiler, which takes seconds.
-    torch._C._set_deterministic_algorithms(True, warn_only=True)
+    torch = loaded_torch()
+    before = torch and torch.are_deterministic_algorithms_enabled(), np.empty, np.empty_like
+    if torch:  # The public switch also imports torch's compiler, which takes seconds.
+        torch._C._set_deterministic_algorithms(True, warn_only=True)
     vars(np).update(empty=_EMPTY, empty_like=_EMPTY_LIKE)
     try:
         yield
     finally:
-        torch._C._set_deterministic_algorithms(before[0], warn_only=True)
+        if torch:
+            torch._C._set_deterministic_algorithms(before[0], warn_only=True)
         vars(np).update(empty=before[1], empty_like=before[2])
 
 
@@ -68,10 +70,10 @@ class Allocations:
 
 
 def _holds_poison(value: Any) -> bool:
-    if type(value) is torch.Tensor:
+    if is_tensor(value) and type(value) is loaded_torch().Tensor:
         # Not every tensor can be read: a sparse one, or one inside vmap.
-        with torch._C.DisableTorchFunction(), suppress(TypeError, RuntimeError):
-            value = (value.float() if value.dtype == torch.bfloat16 else value).numpy(force=True)
+        with unwatched(), suppress(TypeError, RuntimeError):
+            value = as_ndarray(value)
     if type(value) is not np.ndarray or not value.size:
         return False
     if (kind := value.dtype.kind) in "iu":

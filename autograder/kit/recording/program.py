@@ -4,21 +4,26 @@ A top-level statement that fails is skipped. Only what needs its result fails, w
 """
 
 import builtins
+import functools
 import linecache
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
 from ..records import Stop
+from ..spec import Outline
+from ..startup import import_quickly
 from ..statuses import StopKind
-from .compiling import LIBRARIES, Statement, compile_file
+from .compiling import Statement, compile_file
 from .places import Unavailable, locate, point_at, stop_for
 from .poison import Allocations
+from .room import Room
 from .surroundings import as_a_script, same_every_time
 
 # A file, and the first line of one of its statements. Line 0 stands for the whole file.
@@ -26,19 +31,30 @@ Place = tuple[str, int]
 # The result of a call that raised an exception.
 NO_RESULT: Any = object()
 INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from|import)[ \t.]+(\w+)", re.MULTILINE)
+ALWAYS_ALLOWED = sys.stdlib_module_names | {"numpy", "typing_extensions"}
+
+
+class _LiveBuiltins(dict[str, Any]):
+    """Slower than a copy, but it shows a test's patch of `input` or `open`."""
+
+    __missing__ = vars(builtins).__getitem__
 
 
 class Program:
     def __init__(
         self,
         sources: Mapping[str, bytes],
-        files: Sequence[str],
-        homes: Mapping[str, str],
-        attributes: Mapping[str, Sequence[str]],
+        outline: Outline,
+        room: Room | None = None,
         folder: Path = Path(),
     ) -> None:
-        """`files` are the assignment's, present or not. The mappings are AssignmentSpec's."""
-        self.homes, self.attributes = homes, attributes
+        """`folder` is where a debugger finds the sources."""
+        if "torch" in outline.modules and "torch" not in sys.modules:
+            import_quickly("torch")
+        self.outline, self.homes, self.room = outline, outline.homes, room
+        # The reference can have private files, which the outline does not list.
+        self.files = list(dict.fromkeys([*outline.files, *sources]))
+        self._libraries = ALWAYS_ALLOWED | {*outline.modules}
         self.used: set[str] = set()
         self.forbidden_use: Stop | None = None
         self.allocations = Allocations()
@@ -48,7 +64,7 @@ class Program:
         self.announce: Callable[[Place], None] = lambda place: None
         # Told of the arguments and the result of each call that a test makes.
         self.after_call: Callable[[list[Any], Any], None] = lambda arguments, result: None
-        self.sources, self._files, self._folder = sources, files, folder
+        self.sources, self._folder = sources, folder
         self._modules: dict[str, ModuleType] = {}
         self._running: list[Place] = []
         self._stand_ins: dict[str, Any] = {}
@@ -57,8 +73,16 @@ class Program:
 
     def stand_in(self, exercises: Iterable[str], sources: Mapping[str, bytes]) -> None:
         """Has these exercises taken from `sources`. Call it before anything is loaded."""
-        other = Program(sources, self._files, self.homes, self.attributes, Path("stand-in"))
-        self._stand_ins = {name: other.get(name) for name in exercises}
+        other = Program(sources, self.outline, folder=Path("stand-in"))
+        with self.at_work():
+            self._stand_ins = {name: other.get(name) for name in exercises}
+
+    def at_work(self) -> AbstractContextManager[None]:
+        """Where its code runs: in the scratch folder, if the assignment has one."""
+        return self.room.entered(self, self.sources) if self.room else nullcontext()
+
+    def path_of(self, file: str) -> str:
+        return str(self._folder / file)
 
     def get(self, exercise: str) -> Any:
         return getattr(self.load(self.homes[exercise]), exercise)
@@ -67,10 +91,12 @@ class Program:
         """Imports a file. What cannot be loaded raises Unavailable later, when it is called."""
         if file in self._modules:
             return self._modules[file]
-        module = self._modules[file] = sys.modules[file[:-3]] = ModuleType(file[:-3])
+        # queue.py must not replace the standard module for the rest of this process.
+        title = f"your_{file[:-3]}" if file[:-3] in {*self._libraries, "pytest"} else file[:-3]
+        module = self._modules[file] = sys.modules[title] = ModuleType(title)
         names = vars(module)
         if statements := self._compile(file):
-            with same_every_time(file), as_a_script(file):
+            with self.at_work(), same_every_time(file), as_a_script(file):
                 self._run(file, statements, names)
         if statements is None:
             lost = _for_want_of(self.skipped.get((file, 0), Stop(StopKind.MISSING_FILE, file=file)))
@@ -85,13 +111,15 @@ class Program:
             self.announce(self._running[-1])
         # Loaded now, or its statements would run inside a test, under that exercise's bans.
         for other in INDENTED_IMPORT.findall(self.sources.get(file, b"")):
-            if f"{other.decode()}.py" in self._files:
+            if f"{other.decode()}.py" in self.files:
                 self.load(f"{other.decode()}.py")
         return module
 
     def stop_for(self, error: BaseException) -> Stop:
         """Describes an exception. For a variable that was never set, it gives the cause of that."""
         stop = stop_for(error)
+        if self.room:  # Its path differs from run to run, and a message must not.
+            stop.text = stop.text.replace(str(self.room.top), "...")
         variable = error.name if isinstance(error, NameError) else None
         if variable and (cause := self._unset.get((stop.file, variable))):
             return replace(_for_want_of(cause), inside=cause.inside or stop.inside)
@@ -108,9 +136,10 @@ class Program:
         if file not in self.sources or (file, 0) in self.skipped:
             return None
         self.announce((file, 0))
-        path, exercises = str(self._folder / file), frozenset(self._exercises_in(file))
+        path, exercises = self.path_of(file), frozenset(self._exercises_in(file))
+        importable = self._libraries.union(self.outline.packages, (f[:-3] for f in self.files))
         try:
-            compiled = compile_file(self.sources[file], path, exercises, frozenset(self._files))
+            compiled = compile_file(self.sources[file], path, exercises, importable)
         except Exception as error:
             self.skipped[file, 0] = replace(stop_for(error), kind=StopKind.ERROR, file=file)
             return None
@@ -118,9 +147,11 @@ class Program:
         return compiled.statements
 
     def _run(self, file: str, statements: list[Statement], names: dict[str, Any]) -> None:
+        seen = _LiveBuiltins() if self.outline.has_plain_tests else {**vars(builtins)}
+        seen["__import__"] = self._import
         names.update(
-            __file__=str(self._folder / file),
-            __builtins__={**vars(builtins), "__import__": self._import},
+            __file__=str(self.room.scratch / file) if self.room else self.path_of(file),
+            __builtins__=seen,
             __used__=self.used,
             __exercises__=self.homes,
             __allocate__=self.allocations.make,
@@ -132,7 +163,7 @@ class Program:
             names.update(stand_ins)
             place = file, statement.line
             if place in fatal:
-                point_at(self.skipped[place], names["__file__"], statement.line)
+                point_at(self.skipped[place], self.path_of(file), statement.line)
             stop = self.skipped[place] if place in fatal else self._try(place, statement, names)
             if stop:
                 self._go_without(file, statement, stop, names)
@@ -142,7 +173,7 @@ class Program:
 
     def _try(self, place: Place, statement: Statement, names: dict[str, Any]) -> Stop | None:
         """Runs a statement, and says why it failed if it did."""
-        path, line = names["__file__"], statement.line
+        path, line = self.path_of(place[0]), statement.line
         if isinstance(code := statement.code, SyntaxError):
             stop = Stop(StopKind.SYNTAX, type(code).__name__, code.msg)
             line = min(max(code.lineno or 0, line), line + statement.text.rstrip().count("\n"))
@@ -184,16 +215,37 @@ class Program:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if f"{name}.py" in self._files:
-            return self.load(f"{name}.py")
-        if level and not name:
-            package = ModuleType("")
-            vars(package).update({n: self._import(n) for n in fromlist})
-            return package
-        if name.partition(".")[0] in LIBRARIES:
+        parent, _, last = name.rpartition(".")
+        is_own = not parent or fromlist and parent in self.outline.packages
+        if is_own and f"{last}.py" in self.files:
+            return self.load(f"{last}.py")
+        if level and not name or name.partition(".")[0] in self.outline.packages:
+            return self.package
+        if name.partition(".")[0] in self._libraries:
             return builtins.__import__(name, globals, locals, fromlist, level)
         # Importing a plotting library does no harm; running it would depend on the machine.
         return self._placeholder(Stop(StopKind.NOT_ALLOWED, "import", name))
+
+    @functools.cached_property
+    def package(self) -> ModuleType:
+        """Stands for any package of the assignment's: it holds all its files, and their names."""
+
+        def member(name: str) -> Any:
+            if f"{name}.py" in self.files:
+                return self.load(f"{name}.py")
+            if any(name in each.split(".") for each in self.outline.packages):
+                return package
+            if name in self.homes:
+                return self.get(name)
+            everything = {k: v for file in self.files for k, v in vars(self.load(file)).items()}
+            everything["__all__"] = [each for each in everything if not each.startswith("_")]
+            if name not in everything:
+                raise AttributeError(name)
+            return everything[name]
+
+        package = ModuleType("package")
+        vars(package).update(__getattr__=member, __path__=[], __file__=None)
+        return package
 
     def _placeholder(self, stop: Stop) -> type:
         """Stands for what could not be loaded. A class can be a function, a base or a module."""

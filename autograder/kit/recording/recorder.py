@@ -1,22 +1,28 @@
 """The `reference` fixture: writes down results and their gradients, to be compared later."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from ..i18n import marked
-from ..records import Entry, EntryKind, Notes
+from ..records import Entry, EntryKind, Notes, Stop
+from ..statuses import StopKind
 from .folding import can_fold, folded
 from .inputs import Rng
+from .tensors import is_tensor, loaded_torch, unwatched, without_gradients
 from .values import Part, as_numbers, integers_in, is_exact, leaves, parts_of
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
+T = TypeVar("T")
 TOLERANCE = 2e-5
 HALF_TOLERANCE = 1e-2
-HALF = (torch.float16, torch.bfloat16)
 SAMPLES_MIX = marked("Changing one sample of the batch changes the result for another.")
 FUTURE_LEAKS = marked("Changing a later step changes an earlier result: the future leaks.")
 
@@ -34,6 +40,10 @@ class Recorder:
         self.takes_notes = takes_notes
         self.call = ""
         self.inside_call = False
+        # By id: the arguments that are handed over as they are.
+        self.changeable: dict[int, Any] = {}
+        # The reference's exceptions, which the test must have expected.
+        self.raised: list[Stop] = []
         # Lets a debugger or a search stop the test at its first wrong result.
         self.after_check = after_check or (lambda entries: None)
         self._folds, self._most_values = folds, most_values
@@ -58,6 +68,16 @@ class Recorder:
             found = (leaf for each in values.items() for _, leaf in leaves(*each))
             self._calls.update({id(v): (self.call, v) for v in found if v is not None})
 
+    def note_raised(self, error: Exception) -> None:
+        if self.takes_notes:
+            name = type(error).__name__
+            self.raised.append(Stop(StopKind.RAISED, name, self.call, line=len(self.entries)))
+
+    def may_change(self, argument: T) -> T:
+        """From now on, a call is given this very object, and may update it in place."""
+        self.changeable[id(argument)] = argument
+        return argument
+
     def differentiate_by(self, tensors: Mapping[str, Tensor]) -> None:
         known = {id(tensor) for _, tensor in self._variables}
         self._variables += [(name, t) for name, t in tensors.items() if id(t) not in known]
@@ -75,18 +95,17 @@ class Recorder:
     ) -> None:
         """Each result, and its gradients, must equal the reference's."""
         __tracebackhide__ = True
-        if any(isinstance(o, Tensor) and o.dtype != torch.bool for o in (relative, axes, padded)):
+        torch = loaded_torch()
+        if any(is_tensor(o) and o.dtype != torch.bool for o in (relative, axes, padded)):
             raise TypeError("relative, axes and padded are options. Give the result another name.")
         parts = self._parts("value", results)
-        floats = [
-            p.value for p in parts if isinstance(p.value, Tensor) and p.value.is_floating_point()
-        ]
-        half = any(tensor.dtype in HALF for tensor in floats)
+        floats = [p.value for p in parts if is_tensor(p.value) and p.value.is_floating_point()]
+        half = any(tensor.dtype in (torch.float16, torch.bfloat16) for tensor in floats)
         if tolerance is None:
             tolerance = HALF_TOLERANCE if half else TOLERANCE
         self.differentiate_by(wrt or {})
         variables, self._variables = self._variables, []
-        with torch._C.DisableTorchFunction():
+        with unwatched():
             for part in parts:
                 letters = axes if isinstance(axes, str) else axes.get(part.name, "")
                 self.add(
@@ -113,6 +132,22 @@ class Recorder:
         self._variables = []
         self.after_check(self.entries)
 
+    def assert_at_least(self, least: float, /, **figures: Any) -> None:
+        __tracebackhide__ = True
+        self._assert_within([least, math.inf], figures)
+
+    def assert_at_most(self, most: float, /, **figures: Any) -> None:
+        __tracebackhide__ = True
+        self._assert_within([-math.inf, most], figures)
+
+    def _assert_within(self, bounds: list[float], figures: Mapping[str, Any]) -> None:
+        __tracebackhide__ = True
+        for name, figure in figures.items():
+            number = float(figure.detach() if is_tensor(figure) else figure)
+            self.add(Entry("figure", values=np.array(number)), name, figure, bounds=bounds)
+        self._variables = []
+        self.after_check(self.entries)
+
     def assert_true(self, condition: Any, otherwise: str) -> None:
         __tracebackhide__ = True
         self.add(Entry("property", "" if condition else "false"), otherwise)
@@ -125,7 +160,7 @@ class Recorder:
         self.assert_true(self._last_leaves_others_alone(function, x, axis), FUTURE_LEAKS)
 
     def _parts(self, kind: EntryKind, results: Mapping[str, Any]) -> list[Part]:
-        with torch._C.DisableTorchFunction():
+        with unwatched():
             return [p for each in results.items() for p in parts_of(kind, *each, self._most_values)]
 
     def _last_leaves_others_alone(
@@ -136,8 +171,8 @@ class Recorder:
         if x.is_floating_point():
             last += self._rng.tensor(*last.shape, scale=2, dtype=x.dtype, device=x.device)
         else:
-            last.copy_(torch.where(last == 1, 2, 1))
-        with torch.no_grad():
+            last.copy_(loaded_torch().where(last == 1, 2, 1))
+        with without_gradients():
             before, after = (function(given).narrow(axis, 0, others) for given in (x, changed))
         self._variables = []
         # A NaN is another fault, with a message of its own.
@@ -146,6 +181,7 @@ class Recorder:
     def _add_gradients(
         self, results: list[Tensor], variables: list[tuple[str, Tensor]], tolerance: float
     ) -> None:
+        torch = loaded_torch()
         # A plain sum would not do: the gradient of a summed softmax is zero whatever the code.
         terms = [
             (result * torch.from_numpy(self._rng.named(str(i), result.shape)).to(result)).sum()

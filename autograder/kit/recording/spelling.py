@@ -1,16 +1,25 @@
 """Writes a call down: in outline for a message, or in full for a student to paste."""
 
+from __future__ import annotations
+
 import dataclasses
+import itertools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 
 from .inputs import round_weights
+from .tensors import is_module, is_tensor, loaded_torch
+
+if TYPE_CHECKING:
+    import torch
 
 MOST_SPELLED_VALUES = 32
+MOST_OUTLINED_ITEMS, LONGEST_OUTLINED_TEXT = 6, 60
+MOST_OUTLINED_KEYS = 12
 CASTS = {"float64": ".double()", "float16": ".half()", "float32": "", "int64": "", "bool": ""}
 
 
@@ -21,12 +30,12 @@ class Unspellable(Exception):
 def outlined_call(title: str, function: Any, names: Sequence[str], values: Sequence[Any]) -> str:
     arguments = ", ".join(f"{n}={_outlined(v)}" for n, v in zip(names, values, strict=True))
     module = getattr(function, "__self__", None)
-    mode = " [eval]" if isinstance(module, torch.nn.Module) and not module.training else ""
+    mode = " [eval]" if is_module(module) and not module.training else ""
     return f"{title}({arguments}){mode}"
 
 
 def _outlined(value: Any) -> str:
-    if isinstance(value, torch.Tensor):
+    if is_tensor(value):
         dtype = str(value.dtype).removeprefix("torch.")
         if dtype == "int64" and value.dim() == 1 and len(value) <= 8:
             return str(value.tolist())
@@ -34,13 +43,21 @@ def _outlined(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"<{value.shape}>"
     if isinstance(value, (list, tuple)):
-        return f"[{', '.join(map(_outlined, value[:6]))}{', ...' * (len(value) > 6)}]"
+        return f"[{_first(map(_outlined, value), MOST_OUTLINED_ITEMS)}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {_outlined(item)}' for key, item in value.items())}}}"
+        pairs = (f"{key}: {_outlined(item)}" for key, item in value.items())
+        return f"{{{_first(pairs, MOST_OUTLINED_KEYS)}}}"
+    if isinstance(value, (str, bytes)):
+        return repr(value[:LONGEST_OUTLINED_TEXT]) + "..." * (len(value) > LONGEST_OUTLINED_TEXT)
     if isinstance(value, float):
         return f"{value:.4g}"
-    plain = value is None or isinstance(value, (int, str, torch.device))
-    return str(value) if plain else "..."
+    plain = value is None or isinstance(value, (int, PurePath)) or type(value).__name__ == "device"
+    return str(value).replace("\\", "/") if plain else "..."
+
+
+def _first(texts: Iterable[str], most: int) -> str:
+    shown = list(itertools.islice(texts, most + 1))
+    return ", ".join(shown[:most] + ["..."] * (len(shown) > most))
 
 
 class Speller:
@@ -67,7 +84,7 @@ class Speller:
     def _module(self, module: Any) -> str:
         call, _module = self._made.get(id(module), ("", None))
         if not call or not all(
-            parameter.dtype == torch.float64
+            parameter.dtype == loaded_torch().float64
             and np.allclose(parameter.numpy(force=True), round_weights(name, parameter.shape))
             for name, parameter in module.named_parameters()
         ):
@@ -81,7 +98,7 @@ def _arguments(args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
 
 def spelled(value: Any, digits: int = 7) -> str:
     """Python code that makes the value."""
-    if isinstance(value, torch.Tensor):
+    if is_tensor(value):
         return _tensor(value)
     if isinstance(value, np.ndarray) and 0 < value.size <= MOST_SPELLED_VALUES:
         return f"np.array({spelled(value.tolist())})"
@@ -96,7 +113,9 @@ def spelled(value: Any, digits: int = 7) -> str:
         return f"{type(value).__name__}({_arguments((), given)})"
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}")) if math.isfinite(value) else f"float('{value}')"
-    if value is None or isinstance(value, (int, str, torch.dtype)):
+    if value is None or isinstance(value, (int, str, bytes)):
+        return repr(value)
+    if (torch := loaded_torch()) and isinstance(value, torch.dtype):
         return repr(value)
     raise Unspellable
 

@@ -1,21 +1,27 @@
 """The `student` fixture: calls an exercise and records what every call must get right."""
 
+from __future__ import annotations
+
 import functools
 import inspect
 import json
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 
 from ..records import Entry
-from .bans import BanWatch
 from .program import NO_RESULT, Program
 from .recorder import Recorder
 from .spelling import Speller, outlined_call
+from .tensors import is_array, is_module, is_tensor, loaded_torch, unwatched
 from .values import kind_of
+
+if TYPE_CHECKING:
+    import torch
+
+    from .bans import BanWatch
 
 
 class Student:
@@ -45,10 +51,11 @@ class Student:
                 recorder.call = self._speller.call(title, function, args, kwargs)
             else:
                 recorder.call = outlined_call(title, function, names, originals)
-        handed: dict[int, Any] = {}
+        handed = dict(recorder.changeable)
+        before = {i: _snapshot(v) for i, v in enumerate(originals) if id(v) in handed}
         copies = [self._copy(v, name, handed) for v, name in zip(originals, names, strict=True)]
         owner = getattr(function, "__self__", None)
-        if isinstance(owner, torch.nn.Module):
+        if is_module(owner):
             recorder.differentiate_by(self._parameters(owner))
         recorder.inside_call, result = True, NO_RESULT
         try:
@@ -56,14 +63,19 @@ class Student:
                 result = function(
                     *copies[: len(args)], **dict(zip(kwargs, copies[len(args) :], strict=True))
                 )
+        except Exception as error:
+            recorder.note_raised(error)
+            raise
         finally:
             recorder.inside_call = False
             self._program.after_call(originals, result)
         recorder.note_call({"result": result})
         recorder.add(Entry("call", _structure(result), detail=_sizes(result)))
         changed = [str(i) for i, copy in enumerate(copies) if not _unchanged(originals[i], copy)]
-        recorder.add(Entry("arguments", " ".join(changed)), " ".join(names))
-        if isinstance(function, type) and isinstance(result, torch.nn.Module):
+        updated = [str(i) for i, old in before.items() if not _unchanged(old, originals[i])]
+        entry = Entry("arguments", " ".join(changed), detail=" ".join(updated))
+        recorder.add(entry, " ".join(names))
+        if isinstance(function, type) and is_module(result):
             if self._speller:
                 self._speller.note_made(result, recorder.call)
             layers = self._parameters(result).items()
@@ -74,7 +86,7 @@ class Student:
     def _parameters(self, module: torch.nn.Module) -> dict[str, torch.Tensor]:
         """A module's parameters by name. A layer that is also in a list counts once."""
         named = dict(sorted(module.named_parameters(remove_duplicate=False)))
-        documented = self._program.attributes.get(type(module).__name__, ())
+        documented = self._program.outline.attributes.get(type(module).__name__, ())
         others = [name for name in named if name.partition(".")[0] not in documented]
         known = {id(named[name]) for name in named.keys() - others}
         for name in others:
@@ -89,7 +101,7 @@ class Student:
         """A copy that the student may change without an error, so that the change can be named."""
         if id(value) in handed:
             return handed[id(value)]
-        if type(value) is torch.Tensor:
+        if (torch := loaded_torch()) and type(value) is torch.Tensor:
             source = value
             if value.is_floating_point() and not value.requires_grad and torch.is_grad_enabled():
                 source = value.detach().requires_grad_()
@@ -103,14 +115,28 @@ class Student:
         return handed.get(id(value), value)
 
 
+def _snapshot(value: Any) -> Any:
+    """What the value holds now, to tell later whether it was updated."""
+    if type(value) is dict:
+        return {key: _snapshot(item) for key, item in value.items()}
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_snapshot, value))
+    if is_tensor(value):
+        with unwatched():
+            return value.detach().clone()
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
 def _unchanged(original: Any, copy: Any) -> bool:
     if original is copy:
         return True
+    if is_tensor(original) and is_tensor(copy):
+        with unwatched():
+            return original.dtype == copy.dtype and original.equal(copy)
     if type(original) is not type(copy):
         return False
-    if isinstance(original, torch.Tensor):
-        with torch._C.DisableTorchFunction():
-            return original.dtype == copy.dtype and torch.equal(original, copy)
+    if isinstance(original, dict):
+        return _unchanged([*original.items()], [*copy.items()])
     if isinstance(original, (list, tuple)):
         return len(original) == len(copy) and all(map(_unchanged, original, copy))
     return bool(np.array_equal(original, copy))
@@ -122,11 +148,14 @@ def _structure(result: Any) -> str:
 
 
 def _sizes(result: Any) -> str:
-    if isinstance(result, (torch.Tensor, np.ndarray)):
+    if is_array(result):
         return str(tuple(result.shape))
     return ", ".join(map(_sizes, result[:50])) if kind_of(result) == "sequence" else ""
 
 
 def _positional_names(function: Any, count: int) -> list[str]:
-    names = list(inspect.signature(function).parameters)
+    try:
+        names = list(inspect.signature(function).parameters)
+    except ValueError:  # A method of a built-in type.
+        names = []
     return [names[i] if i < len(names) else f"argument{i + 1}" for i in range(count)]

@@ -1,18 +1,21 @@
 """Turns what an exercise returned into entries, whole."""
 
+from __future__ import annotations
+
 import dataclasses
 import json
 import numbers
 import sys
 from collections.abc import Iterator, Mapping, Set
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from ..records import LETTERS, Entry, EntryKind, Values
-from .device import is_simulated
+from .tensors import as_ndarray, is_array, is_module, is_tensor, is_torch_setting, loaded_torch
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 # In one array or text.
 MOST_VALUES = 10_000_000
@@ -35,7 +38,7 @@ class Part:
 
 
 def kind_of(value: Any) -> str:
-    if isinstance(value, Tensor):
+    if is_tensor(value):
         return "tensor"
     if isinstance(value, (numbers.Real, np.bool_)):
         return "number"
@@ -43,7 +46,7 @@ def kind_of(value: Any) -> str:
         return "array" if value.ndim else "number"
     if isinstance(value, (list, tuple)):
         return "list" if all(kind_of(item) == "number" for item in value) else "sequence"
-    if isinstance(value, torch.nn.Module):
+    if is_module(value):
         return "module"
     if isinstance(value, Mapping):
         return "dict"
@@ -92,9 +95,8 @@ def integers_in(part: Part) -> list[int]:
 
 def as_numbers(value: Tensor | np.ndarray) -> Values:
     """A complex number becomes two, along a new last axis."""
-    if isinstance(value, Tensor):
-        value = value.to_dense() if value.layout != torch.strided else value
-        value = (value.float() if value.dtype == torch.bfloat16 else value).numpy(force=True)
+    if not isinstance(value, np.ndarray):
+        value = as_ndarray(value if value.layout == loaded_torch().strided else value.to_dense())
     if value.dtype.kind == "c":
         value = np.stack([value.real, value.imag], axis=-1)
     return value.astype(np.float64)
@@ -123,7 +125,7 @@ def _parts(kind: EntryKind, name: str, value: Any) -> Iterator[Part]:
         yield Part(name, value, Entry(kind, repr(str(value))))
     elif isinstance(value, str):
         yield Part(name, value, _as_letters(kind, "str", value))
-    elif isinstance(value, (bytes, bytearray, range, torch.dtype, torch.device)):
+    elif isinstance(value, (bytes, bytearray, range)) or is_torch_setting(value):
         yield Part(name, value, _as_letters(kind, entry.text, repr(value)))
     elif isinstance(value, np.ndarray) and value.dtype.kind in "US":
         yield Part(name, value, _as_letters(kind, entry.text, repr(value.tolist())))
@@ -133,7 +135,9 @@ def _parts(kind: EntryKind, name: str, value: Any) -> Iterator[Part]:
 
 def _numeric(entry: Entry, value: Any) -> Tensor | np.ndarray | None:
     """Fills in the entry's form. Gives the value as an array, if it is made of numbers."""
-    if isinstance(value, Tensor):
+    if is_tensor(value):
+        from .device import is_simulated
+
         entry.dtype, entry.shape = str(value.dtype).removeprefix("torch."), tuple(value.shape)
         entry.device = "cuda" if is_simulated(value) else value.device.type
         return None if value.is_meta else value
@@ -156,7 +160,7 @@ def _large_integers(value: Any, entry: Entry) -> str:
     assert entry.values is not None
     if "float" in entry.dtype or not (np.abs(entry.values) >= LARGEST_EXACT_FLOAT).any():
         return ""
-    items = value.reshape(-1).tolist() if isinstance(value, (Tensor, np.ndarray)) else value
+    items = value.reshape(-1).tolist() if is_array(value) else value
     items = items if isinstance(items, (list, tuple)) else [items]
     integers = (int(item) for item in items if isinstance(item, numbers.Integral))
     return " ".join(hex(n) if n.bit_length() > 9999 else str(n) for n in integers)

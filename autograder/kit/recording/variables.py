@@ -7,8 +7,7 @@ import re
 from types import FrameType
 from typing import Any
 
-import numpy as np
-import torch
+from .tensors import is_array, unwatched
 
 NAME = re.compile(r"(?<![\w.])((?:self\.)?[^\W\d]\w*)(?!\w|\s*=[^=])")
 MOST_VARIABLES = 8
@@ -25,7 +24,7 @@ def variables_at(frame: FrameType, line: int) -> dict[str, str]:
             each for each in (name, f"self.{name}", name.partition(".")[0]) if each in known
         ][:1]:
             if not inspect.ismodule(known[meant]):
-                with contextlib.suppress(Exception), torch._C.DisableTorchFunction():
+                with contextlib.suppress(Exception), unwatched():
                     found[meant] = _described(known[meant])[:100]
     return dict([*found.items()][:MOST_VARIABLES])
 
@@ -52,9 +51,9 @@ def _statement_at(path: str, line: int) -> str:
 
 def _described(value: Any) -> str:
     kind = type(value).__name__
-    if isinstance(value, (torch.Tensor, np.ndarray)):
+    if is_array(value):
         return f"{kind} {tuple(value.shape)} {str(value.dtype).removeprefix('torch.')}"
-    if isinstance(value, torch.Size):
+    if kind == "Size":
         return str(value)
     if isinstance(value, (tuple, list)):
         items = [*map(_described, value[:2]), *["..."] * (len(value) > 2)]

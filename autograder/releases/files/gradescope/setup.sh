@@ -16,7 +16,9 @@ python3 -m venv /opt/uv
 
 install() { /opt/uv/bin/uv pip install --python /opt/grader/bin/python "$@"; }
 # PyPI's torch would bring gigabytes of CUDA.
-install --index-url https://download.pytorch.org/whl/cpu -r "$source/torch.txt"
+if [ -s "$source/torch.txt" ]; then
+    install --index-url https://download.pytorch.org/whl/cpu -r "$source/torch.txt"
+fi
 install -r "$source/requirements.txt"
 
 # Fail now, not at the first submission.
