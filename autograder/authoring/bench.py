@@ -6,6 +6,7 @@ from functools import cached_property
 from autograder.authoring.digests import public_code_digest
 from autograder.course.bundle import Bundle
 from autograder.grading.oracle import LiveOracle, cases_that_count
+from autograder.grading.plain_cases import plain_cases
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.messages import explain
 from autograder.kit.judging.judge import Judge
@@ -28,6 +29,7 @@ class Bench:
         self.bundle, self.spec = bundle, bundle.spec
         write_files(bundle.data, folder := bundle.room.top / "collected")
         collected = collect_cases(bundle.tests, folder)
+        collected += plain_cases(bundle) if bundle.spec.has_plain_tests else []
         self.public_tests = [case.spec for case in collected if not case.spec.hidden]
         self.cases = [case for case in cases_that_count(bundle, collected) if not case.spec.gpu]
         self.tests = [case.spec for case in self.cases]
@@ -79,5 +81,6 @@ class Bench:
             f"The stub of {verdict.exercise} is '{verdict.status}' with {verdict.score:g} points, "
             "and should be not started. Put its solution between the ### markers."
             for verdict in self.verdicts(self.stubs, seed, exercises)
-            if verdict.score or verdict.status != Status.NOT_STARTED
+            # A plain test may catch the stub's exception, and fail in its own words.
+            if verdict.score or verdict.status != Status.NOT_STARTED and not verdict.is_plain
         ]

@@ -1,7 +1,7 @@
 """The checks that `verify` makes: of one exercise, and of an assignment's files."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from autograder.authoring import no_effort
 from autograder.authoring.bench import Bench
@@ -24,7 +24,7 @@ from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.records import Records
 from autograder.kit.release import Release, ShippedOracle
-from autograder.kit.spec import PUBLIC_SEEDS
+from autograder.kit.spec import PUBLIC_SEEDS, STARTED, TestSpec
 from autograder.kit.startup import RECORDS_PATH
 from autograder.kit.statuses import Status
 
@@ -41,13 +41,16 @@ def check_exercise(subject: Subject, name: str) -> Report:
     if check.report.faults:
         return check.report
     check.stand_ins(subject.bundle.seed)
-    for seed in subject.secret_seeds:
+    # Plain tests bring their own inputs, and are the same on every seed.
+    is_plain = all(test.is_plain for test in check.bench.tests if test.exercise == name)
+    for seed in subject.secret_seeds[: 1 if is_plain else None]:
         check.correct_answers(seed)
         if seed == subject.bundle.seed:
             check.mistakes(seed)
         else:
             check.mistakes_again(seed)
-        check.no_effort(seed)
+        if not is_plain:
+            check.no_effort(seed)
         if check.has_timed_out:
             return check.report  # It would wait as long again on each seed.
     for seed in PUBLIC_SEEDS:
@@ -78,10 +81,26 @@ def check_files(subject: Subject) -> Report:
     for doubt in unchecked_values(bench.cases, bench.oracle(subject.bundle.seed)):
         report.fault(doubt, doubt)
     report.notes += ignored_by_grading(bench.cases)
+    report.notes += _about_plain_tests(bench.tests)
     for leak in find_leaks(subject.bundle, files_under(folder)):
         report.fault(leak, f"{folder}: {leak}.")
     _check_translations(subject, bench, report)
     return report
+
+
+def _about_plain_tests(tests: Sequence[TestSpec]) -> Iterator[str]:
+    if not (plain := [test for test in tests if test.is_plain and not test.name.endswith(STARTED)]):
+        return
+    yield (
+        f"{len(plain)} of the tests are plain, which is weaker: each decides its verdict inside "
+        "the student's process, so code written to tamper with pytest could pass it, and its "
+        "inputs are the same on every run. See docs/importing.md."
+    )
+    guarded = {test.exercise for test in tests if test.hidden or not test.is_plain}
+    if open_ones := dict.fromkeys(test.exercise for test in plain if test.exercise not in guarded):
+        yield f"With no hidden test, copying the expected values passes: {', '.join(open_ones)}."
+    if free := dict.fromkeys(test.title for test in plain if test.no_points):
+        yield f"An empty answer passes these, so they earn nothing alone: {', '.join(free)}."
 
 
 def _bench(subject: Subject) -> Bench:
@@ -144,7 +163,7 @@ class _ExerciseCheck:
                 test = verdict.lead.name if verdict.differences else "a ban"
                 text = f"{answer} is correct but fails {test}:\n{explain(verdict)}"
                 self.report.fault(answer, text)
-            else:
+            elif not verdict.is_plain:
                 margin = _share_of_tolerance(verdict), answer
                 self.report.closest_correct = max(self.report.closest_correct, margin)
 

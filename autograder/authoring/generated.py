@@ -1,6 +1,7 @@
 """The files that are made from the solutions: stubs, recorded outputs and the assignment's spec."""
 
 import hashlib
+import itertools
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from autograder.authoring.bench import Bench
 from autograder.course.syntax import Code
+from autograder.errors import Problems
 from autograder.kit.judging.compare import first_difference, same_entry
 from autograder.kit.judging.matching import behaves_like
 from autograder.kit.records import Notes, Record, Records, Stop
@@ -28,6 +30,7 @@ def generate(bench: Bench, folder: Path) -> Iterator[Path]:
     for name, data in files.items():
         path = folder / name
         if not path.exists() or path.read_bytes() not in (data, data.replace(b"\n", b"\r\n")):
+            path.parent.mkdir(exist_ok=True)
             path.write_bytes(data)
             yield path
 
@@ -37,7 +40,13 @@ def recorded_outputs(bench: Bench, folder: Path, seeds: Sequence[str] = PUBLIC_S
     stored, names = stored_release(folder) if seeds == PUBLIC_SEEDS else None, bench.spec.exercises
     if stored and all(records_hold(bench, stored, name) for name in names):
         return stored.records_file
-    return pack_records({(s, name): _recording(bench, s, name) for s in seeds for name in names})
+    problems, recordings = Problems(), {}
+    for seed, name in itertools.product(seeds, names):
+        with problems.noted():
+            recordings[seed, name] = _recording(bench, seed, name)
+        if name == list(names)[-1]:
+            problems.stop_if_any()
+    return pack_records(recordings)
 
 
 def stored_release(folder: Path) -> Release | None:

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Mapping
 from autograder.course.bundle import Bundle
 from autograder.course.edits import parsed
 from autograder.course.model import TAKEN_FILE_NAMES
-from autograder.course.stubs import hidden_code
+from autograder.course.stubs import hidden_code, stub_of
+from autograder.kit.spec import is_plain
 from autograder.kit.startup import RECORDS_PATH
 
 # A longer solution counts as leaked when this many of its lines stand together.
@@ -23,12 +24,7 @@ UNREADABLE = (".pyc", ".pyo", ".pyd", ".so", ".pkl", ".pickle", ".gz", ".tgz", "
 
 
 def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
-    passages = {
-        passage: file
-        for file, solution in bundle.solutions.items()
-        for code in hidden_code(solution)
-        for passage in _passages(code)
-    }
+    passages = _passages_by_file(bundle.solutions, bundle.spec.has_plain_tests)
     redefinition = re.compile("|".join(_openings(bundle)) or "(?!)", re.MULTILINE)
     leaks = []
     # The kit is the same for every course, so what it shares with a solution is a coincidence.
@@ -41,9 +37,32 @@ def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
             leaks.append(f"{path} is compiled or packed, so it could hide a solution")
         elif source := next((file for p, file in passages.items() if p in squeezed), None):
             leaks.append(f"{path} holds code from the solution in {source}")
-        elif path not in bundle.solutions and (found := redefinition.search(text)):
+        elif (
+            path not in bundle.solutions
+            and not is_plain(path)
+            and (found := redefinition.search(text))
+        ):
             leaks.append(f"{path} defines the exercise {found[found.lastindex or 0]}")
     return leaks
+
+
+def holds_solution_code(text: str, solutions: Mapping[str, str]) -> str | None:
+    """The file of a solution of which this plain test holds a passage."""
+    squeezed = _squeezed(text)
+    return next((f for p, f in _passages_by_file(solutions, True).items() if p in squeezed), None)
+
+
+def _passages_by_file(solutions: Mapping[str, str], is_imported: bool) -> dict[str, str]:
+    """An imported solution has short regions, such as a constant, that a test may well repeat."""
+    given = "".join(_squeezed(stub_of(text, file)) for file, text in solutions.items())
+    return {
+        passage: file
+        for file, solution in solutions.items()
+        for code in hidden_code(solution)
+        if not is_imported or re.search(r"\b(return|yield)\b", code) or code[:1].isspace()
+        for passage in _passages(code)
+        if not is_imported or passage not in given
+    }
 
 
 def _is_the_checker(path: str) -> bool:

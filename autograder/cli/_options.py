@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.errors import Problems
+from autograder.errors import Problems, UserError
 
 if TYPE_CHECKING:
     from autograder.course.model import Course
@@ -23,6 +23,18 @@ unconfined = click.option(
     "--unconfined", is_flag=True, help="Let student code reach files and the network."
 )
 optional_assignment = click.argument("name", metavar="[ASSIGNMENT]", required=False)
+
+
+def own_course(path: Path | None) -> Path:
+    """The course.yaml to add to. The bundled course is never taken for want of another."""
+    from autograder.course.model import load_course, nearest_course
+
+    if not (path := path or nearest_course()):
+        raise UserError(
+            "There is no course here. Start one with `autograder new course DIR`, and run this "
+            "in that folder or with --course DIR."
+        )
+    return load_course(path).path
 
 
 def open_course(

@@ -10,7 +10,7 @@ def command(folder: Path) -> None:
     import shutil
 
     from autograder.course.model import BUNDLED
-    from autograder.course.secret import FILE_NAME
+    from autograder.importing.scaffolds import keep_secrets_out_of_git
 
     parts = ("course.yaml", "exercises", "solutions")
     for part in parts:
@@ -21,8 +21,7 @@ def command(folder: Path) -> None:
             BUNDLED / part, folder / part, ignore=shutil.ignore_patterns("__pycache__", ".*")
         )
     shutil.copyfile(BUNDLED / parts[0], folder / parts[0])
-    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
-        ignored.write(f"\n{FILE_NAME}\npolicy.yaml\n__pycache__/\n")
+    keep_secrets_out_of_git(folder)
     click.echo(
         f"Copied the course to {folder}. It holds the solutions: keep it private.\n"
         "Edit course.yaml there, then run `autograder generate` and `autograder verify`."

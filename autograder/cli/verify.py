@@ -43,7 +43,9 @@ def command(name: str | None, course_path: Path | None, seeds: int) -> None:
             faults += 1
     if faults:
         raise click.ClickException(f"{faults} fault(s) found.")
-    click.secho(f"Verified on {seeds} secret seeds and the public ones.", fg="green")
+    has_seeds = any(not exercise.tests for each in assignments for exercise in each.exercises)
+    how = f" on {seeds} secret seeds and the public ones" * has_seeds
+    click.secho(f"Verified{how}.", fg="green")
 
 
 def _show(title: str, report: Report) -> None:

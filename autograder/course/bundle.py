@@ -16,6 +16,7 @@ from autograder.course.libraries import (
     versions_of,
 )
 from autograder.course.model import PACKAGE, Assignment, Limits
+from autograder.course.plain_tests import doctests_in, owner_of
 from autograder.course.secret import secret_seed
 from autograder.course.solution_files import read_hints, read_mistakes
 from autograder.course.stubs import given_below_raise, stub_of
@@ -23,8 +24,9 @@ from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import suggest
 from autograder.errors import Problems, UserError
 from autograder.kit.home.folder import digest
+from autograder.kit.plain.shelving import shelved
 from autograder.kit.recording.room import Room, write_files
-from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec
+from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec, is_plain
 from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
 
 HANDOUT = "README.md"
@@ -69,7 +71,7 @@ class Bundle:
     def room(self) -> Room:
         """Where this process runs the course's own code."""
         room = Room()
-        write_files(self.data, room.shelf)
+        write_files(self.data | shelved(self.tests, self.spec.doctests), room.shelf)
         return room
 
     @cached_property
@@ -119,7 +121,10 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     problems.stop_if_any()
     assert solutions and mistakes
     edits = dict(zip(mistakes.edits, placed, strict=True))
-    has_plain_tests = any(exercise.tests for exercise in assignment.exercises)
+    patterns = {"": assignment.left_out} | {e.name: e.tests for e in assignment.exercises}
+    has_plain_tests = any(patterns.values()) or any(map(is_plain, tests))
+    stubs = {file: stub_of(solutions[file], file) for file in assignment.released_files}
+    doctests = doctests_in(stubs) if has_plain_tests else {}
     has_files = data or has_plain_tests or any(b"tmp_path" in test for test in tests.values())
     exercises = {
         e.name: ExerciseSpec(
@@ -149,11 +154,12 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         data=list(data),
         disk_mb=assignment.limits.disk_mb or USUAL_DISK_MB * bool(has_files),
         has_plain_tests=has_plain_tests,
+        questions={name: each.model_dump() for name, each in assignment.questions.items()},
+        doctests={name: text for name, text in doctests.items() if owner_of(name, patterns)},
     )
     seed = secret_seed(assignment) if seed is None else seed
     folder = assignment.course_path.parent
     alternatives = _read_alternatives(assignment)
-    patterns = {"": assignment.left_out} | {e.name: e.tests for e in assignment.exercises}
     return Bundle(
         spec, assignment.limits, seed, tests, solutions, edits, folder, alternatives, data, patterns
     )

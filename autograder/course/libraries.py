@@ -89,7 +89,7 @@ def unnamed_imports(files: Mapping[Path, bytes], known: Collection[str]) -> Iter
 def needed_modules(source: bytes | str) -> set[str]:
     """The top-level names of what it imports, but for what it can do without."""
     try:
-        waiting: list[ast.AST] = [ast.parse(source)]
+        waiting: list[ast.AST] = [ast.parse(source), *cell_code(source)]
     except (SyntaxError, ValueError):  # Running it says what is wrong.
         return set()
     found = set()
@@ -101,6 +101,14 @@ def needed_modules(source: bytes | str) -> set[str]:
         elif not _may_not_run(node):
             waiting += ast.iter_child_nodes(node)
     return {name.partition(".")[0] for name in found}
+
+
+def cell_code(test_file: bytes | str) -> Iterator[ast.AST]:
+    """The code that a file of plain tests passes to the `cell` fixture."""
+    for node in ast.walk(ast.parse(test_file)):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "cell":
+            texts = (each for each in ast.walk(node) if isinstance(each, ast.Constant))
+            yield from (ast.parse(each.value) for each in texts if isinstance(each.value, str))
 
 
 def _may_not_run(node: ast.AST) -> bool:

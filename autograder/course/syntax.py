@@ -62,7 +62,7 @@ class Code:
     @functools.cached_property
     def definitions(self) -> dict[str, ast.stmt]:
         """The top-level statements, by the names that they bind."""
-        return {name: node for node in self.tree.body for name in _bound_by([node])}
+        return {name: node for node in self.tree.body for name in bound_by([node])}
 
     def used_by(self, name: str) -> list[ast.stmt]:
         """The definition of `name`, and those that it mentions, directly or not."""
@@ -141,15 +141,15 @@ def walk(
     """Each node with its parent and the locals in sight. `visible` is None outside any function."""
     yield node, parent, visible or {}
     if isinstance(node, SCOPES):
-        own = _bound_by(ast.iter_child_nodes(node))
+        own = bound_by(ast.iter_child_nodes(node))
         if visible is None and isinstance(node, FUNCTIONS):
-            own -= _bound_by([node.args])
+            own -= bound_by([node.args])
         visible = {**(visible or {}), **dict.fromkeys(own, node)}
     for child in ast.iter_child_nodes(node):
         yield from walk(child, node, visible)
 
 
-def _bound_by(nodes: Iterable[ast.AST]) -> set[str]:
+def bound_by(nodes: Iterable[ast.AST]) -> set[str]:
     """The names that these nodes bind in the scope that holds them."""
     bound: set[str] = set()
     declared: set[str] = set()

@@ -36,6 +36,11 @@ def about_students(
         for remark in dict.fromkeys(remarks):
             students[remark].append(result.student)
     doubts = doubts_in(exercise for result in results for exercise in result.exercises)
+    if by_hand := sum(question.points for question in assignment.questions.values()):
+        doubts.append(
+            f"{by_hand:g} points are marked by hand ({', '.join(assignment.questions)}), and are "
+            "not in these scores or their maximum. Give them with `adjust` in the policy file."
+        )
     own = [Notice(text, tuple(ids), urgent) for (text, urgent), ids in students.items()]
     return [*map(Notice, doubts), *own]
 

@@ -15,10 +15,11 @@ from autograder.course.bundle import Bundle
 from autograder.course.model import BUNDLED, PACKAGE
 from autograder.errors import GraderFault, UserError
 from autograder.grading.results import Answer, ExerciseResult
+from autograder.kit.plain.shelving import shelved
 from autograder.kit.recording.room import Room, write_files
 from autograder.kit.spec import is_plain
 from autograder.sandbox.disk import LEAST_BYTES
-from autograder.sandbox.setup import Mode, Setup
+from autograder.sandbox.setup import OWN_FILES, Mode, Setup
 
 # Student code can read its environment, so tokens and keys are left out of it.
 KEPT_VARIABLES = frozenset(
@@ -42,8 +43,6 @@ FIXED_VARIABLES = {
     # Some torch modules create this folder when imported, so it is one that exists.
     "TORCHINDUCTOR_CACHE_DIR": sys.prefix,
 }
-# The judge's temporary files. They hold solutions, and must go even if it is killed.
-OWN_FILES = "judge"
 
 
 class Engine:
@@ -66,7 +65,8 @@ class Engine:
         bundle, spec, limits = self._bundle, self._bundle.spec, self._bundle.limits
         self._top = top = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         (top / OWN_FILES).mkdir(mode=0o700)
-        write_files(bundle.data, Room(top).shelf)
+        public = {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
+        write_files(bundle.data | shelved(public, spec.doctests), Room(top).shelf)
         copied = [*bundle.data.values(), *bundle.tests.values()]
         setup = Setup(
             tests={path: data for path, data in bundle.tests.items() if not is_plain(path)},

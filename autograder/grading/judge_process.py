@@ -12,9 +12,10 @@ from typing import Any, BinaryIO
 from autograder.course.bundle import Bundle
 from autograder.errors import CannotConfine, GraderFault, UserError
 from autograder.kit import i18n
+from autograder.kit.recording.room import write_files
 from autograder.kit.recording.tensors import loaded_torch
 from autograder.kit.startup import import_quickly
-from autograder.sandbox.setup import Setup
+from autograder.sandbox.setup import OWN_FILES, Setup
 
 
 def main() -> None:
@@ -40,6 +41,8 @@ def main() -> None:
         reply(None)
         bundle: Bundle = inbox.get()
         i18n.use(bundle.spec.catalogue)
+        if bundle.spec.has_plain_tests:
+            cases += _add_plain_tests(bundle, setup, supervisor)
         grader = Grader(bundle, cases, supervisor)
         grader.prove()
         reply(None)
@@ -80,6 +83,25 @@ def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
             "--unconfined to grade anyway: student code can then do whatever you can."
         ) from None
     return cases, supervisor
+
+
+def _add_plain_tests(bundle: Bundle, setup: Setup, supervisor: Any) -> list[Any]:
+    from autograder.grading.plain_cases import plain_cases
+    from autograder.kit.plain.shelving import shelved
+    from autograder.kit.recording.output import quietly
+    from autograder.kit.recording.program import Program
+    from autograder.sandbox.hidden import HiddenFiles
+
+    assert setup.room
+    hidden = shelved({p: d for p, d in bundle.tests.items() if p.startswith("hidden/")}, {})
+    loaded, cases = set(sys.modules), plain_cases(bundle)
+    supervisor.preload(sorted(sys.modules.keys() - loaded))
+    write_files(hidden, setup.room.shelf)
+    # Confined code cannot save what pytest compiles, so it is done once here.
+    with quietly():
+        setup.plain.sitting(Program({}, setup.outline, setup.room))
+    supervisor.hidden_files = HiddenFiles(setup.room.shelf, hidden, setup.top / OWN_FILES)
+    return cases
 
 
 def _listen(requests: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:

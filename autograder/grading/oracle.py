@@ -1,17 +1,20 @@
 """The records of the reference and of its known mistakes, made when first asked for."""
 
-import warnings
+import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from autograder.course.bundle import Bundle
 from autograder.course.edits import edited
 from autograder.course.libraries import package_of
-from autograder.errors import UserError
+from autograder.errors import Problems, UserError
 from autograder.grading.trusted import TrustedRun, program_of
+from autograder.kit.explaining.plain_tests import describe_plain
 from autograder.kit.explaining.stops import describe_stop
 from autograder.kit.judging.compare import first_difference, is_within_bounds
 from autograder.kit.judging.matching import telling_tests, without_needless_gradients
 from autograder.kit.recording.cases import Case, run_case
+from autograder.kit.recording.output import quietly
 from autograder.kit.records import Entry, Notes, Record, Records, Stop
 from autograder.kit.statuses import StopKind
 
@@ -37,8 +40,8 @@ def listing_problems(
         )
     for name in (name for name in exercises if name not in (*first_tests, *plain)):
         yield (
-            f'No test of {assignment} is marked @pytest.mark.exercise("{name}"), or all are '
-            "skipped. Add one."
+            f'No test of {assignment} is marked @pytest.mark.exercise("{name}") or listed under '
+            "its `tests`, or all are skipped. Add one."
         )
 
 
@@ -64,14 +67,23 @@ class LiveOracle:
             # Without one of its statements, the reference may give wrong values and no error.
             failed = (stop for stop in program.skipped.values() if stop.kind == StopKind.ERROR)
             if stop := next(failed, record.stop):
-                cause = "\n".join([*describe_stop(stop, exercise, ""), *_remedy(stop)])
+                lines = describe_stop(stop, exercise, "")
+                if case.plain and stop is record.stop:
+                    lines = describe_plain(replace(case.spec, hidden=False), record)
+                cause = "\n".join([*lines, *_remedy(stop, case)])
                 raise UserError(f"The reference solution fails {test}:\n{cause}")
             for fault in filter(None, map(_own_fault, record.entries)):
                 raise UserError(f"The reference solution fails {test} {fault}")
             return record
 
-        with warnings.catch_warnings(action="ignore"):
-            return dict(_LazyRecords(self._cases_of(exercise), run))
+        problems, records = Problems(), _LazyRecords(self._cases_of(exercise), run)
+        with quietly():
+            for test, case in self._cases_of(exercise).items():
+                # Plain tests are mended or left out one by one, so each that fails is told.
+                with problems.noted() if case.plain else contextlib.nullcontext():
+                    records[test]
+        problems.stop_if_any()
+        return dict(records)
 
     def _mistaken(self, exercise: str, variant: str) -> Records:
         sources = edited(self._bundle.solutions, [self._bundle.mistakes[variant]])
@@ -99,12 +111,14 @@ class LiveOracle:
         return {case.spec.name: case for case in self._cases if case.spec.exercise == exercise}
 
 
-def _remedy(stop: Stop) -> Iterator[str]:
+def _remedy(stop: Stop, case: Case) -> Iterator[str]:
     if stop.kind == StopKind.NOT_ALLOWED and stop.error == "import":
         library = package_of(stop.text.partition(".")[0])
         yield f"To allow it, list {library} under `libraries` in course.yaml, and torch if used."
     if stop.error in ("FileNotFoundError", "PermissionError"):
         yield "For a data file, name it under `data` in course.yaml."
+    if case.plain:
+        yield "Mend the test or the solution, or list the test under `left_out` in course.yaml."
 
 
 def _own_fault(entry: Entry) -> str:

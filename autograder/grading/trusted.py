@@ -3,12 +3,12 @@
 import contextlib
 import signal
 import threading
-import warnings
 from collections.abc import Iterator, Mapping
 from types import FrameType
 
 from autograder.course.bundle import Bundle
 from autograder.kit.recording.cases import Case, run_case
+from autograder.kit.recording.output import quietly
 from autograder.kit.recording.places import Unavailable, can_break_off
 from autograder.kit.recording.program import Program
 from autograder.kit.records import Record, Stop
@@ -31,7 +31,7 @@ class TrustedRun:
     def record(self, case: Case, banned: tuple[str, ...] = ()) -> Record:
         if case.spec.exercise in self._timed_out:
             return self._timed_out[case.spec.exercise]
-        with warnings.catch_warnings(action="ignore"), _time_limit(self._seconds):
+        with quietly(), _time_limit(self._seconds):
             record = run_case(case, self._program, self._seed, banned)
         if record.stop and record.stop.kind == StopKind.TIMEOUT and not case.spec.edge:
             self._timed_out[case.spec.exercise] = record

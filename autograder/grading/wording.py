@@ -12,6 +12,7 @@ from autograder.grading.results import ExerciseResult, NamedMistake, Picture
 from autograder.grading.stand_ins import Retried
 from autograder.kit.explaining import messages, pointers
 from autograder.kit.explaining.pictures import picture_of
+from autograder.kit.explaining.plain_tests import describe_plain
 from autograder.kit.explaining.stops import describe_skipped, describe_stop
 from autograder.kit.i18n import _
 from autograder.kit.judging.verdict import Verdict
@@ -19,7 +20,7 @@ from autograder.kit.location import Location
 from autograder.kit.recording.places import TEXT_LIMIT
 from autograder.kit.recording.program import Place
 from autograder.kit.recording.statements import source_text
-from autograder.kit.records import Stop, Values
+from autograder.kit.records import Record, Stop, Values
 from autograder.kit.spec import AssignmentSpec, ExerciseSpec, MistakeSpec
 from autograder.kit.statuses import Status, StopKind
 
@@ -42,12 +43,15 @@ def plain_result(spec: AssignmentSpec, verdict: Verdict, public: Verdict | None)
         lines = messages.finding(public)
         stop = public.banned or public.failure_of(public.lead)[0].stop
         result.picture = None if public.banned else _picture(public)
+    elif verdict.differences and verdict.lead.is_plain and verdict.lead.hidden:
+        lines = describe_plain(verdict.lead, Record())
     elif verdict.status != Status.PASSED:
         stop = _without_student_text(verdict.banned or verdict.records[verdict.lead.name].stop)
         lines = _secret_finding(spec, verdict, stop)
     if place := stop and _place_of(stop, spec, verdict):
         result.line, result.line_file = place.line, place.file
-    _point(result, verdict.location or Location(), verdict.search_was_cut_short)
+    was_cut_short = verdict.search_was_cut_short and not verdict.is_plain
+    _point(result, verdict.location or Location(), was_cut_short)
     result.message = messages.joined(lines + messages.conclusion(verdict))
     return result
 
@@ -64,9 +68,10 @@ def result_with_stand_ins(spec: AssignmentSpec, own: Verdict, retried: Retried) 
         text = _("{exercise} has a fault of its own: it fails with a correct {others} standing in.")
         advice = _("Fix {others} first. Then pytest will show you more.")
         lines = [text.format(**fields), *messages.purpose_of(retried.lead)]
+        lines += describe_plain(retried.lead, Record()) if retried.lead.is_plain else []
         lines += [*pointers.pointer(retried.location), *messages.causes(retried.mistakes)]
         lines.append(advice.format(**fields))
-    _point(result, retried.location, retried.search_was_cut_short)
+    _point(result, retried.location, retried.search_was_cut_short and not own.is_plain)
     result.message = messages.joined(lines)
     return result
 
@@ -129,8 +134,12 @@ def _secret_finding(spec: AssignmentSpec, verdict: Verdict, stop: Stop | None) -
             stop.inside = ""
         if stop.file not in spec.files:
             stop.file, stop.line = "", 0
+        if verdict.differences and verdict.lead.is_plain:
+            return describe_plain(verdict.lead, Record(stop=stop))
         lines = describe_stop(stop, verdict.exercise, "")
         return lines + (messages.purpose_of(verdict.lead) if verdict.fails_only_edges else [])
+    if verdict.lead.is_plain:
+        return describe_plain(verdict.lead, Record())
     text = (
         _("{exercise} fails a hidden test.")
         if verdict.lead.hidden
@@ -153,9 +162,9 @@ def _without_student_text(stop: Stop | None) -> Stop | None:
     if stop is None or stop.kind.is_fatal:
         return stop
     text = _("a built-in") if stop.kind == StopKind.NOT_ALLOWED else ""
-    return Stop(
-        stop.kind, _builtin(stop.error), text, stop.inside, stop.file, min(stop.line, 99_999)
-    )
+    place = stop.inside, stop.file, min(stop.line, 99_999)
+    source = "= ..." if stop.kind == StopKind.NOT_STARTED and stop.source.endswith("= ...") else ""
+    return Stop(stop.kind, _builtin(stop.error), text, *place, source)
 
 
 def _picture(verdict: Verdict) -> Picture | None:

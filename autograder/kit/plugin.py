@@ -2,11 +2,12 @@
 
 import contextlib
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -16,8 +17,9 @@ from .home import searching, summary, timer
 from .home.console import BLANK, RULE, Line, fitted
 from .home.hints import no_such_exercise
 from .home.interfaces import InNotebook, Interface, InTerminal
+from .home.plain_items import PlainFile, PlainItem
 from .home.refusals import refuse_as_grading_does
-from .home.workbench import Workbench, can_wait, room_for
+from .home.workbench import Workbench, can_wait, cases_of_plain_tests, room_for
 from .i18n import _
 from .judging.compare import first_difference
 from .plan import Plan, plan_around
@@ -26,7 +28,8 @@ from .recording.cases import Case, case_of, run_case
 from .recording.tensors import has_cuda
 from .records import Entry, Record
 from .release import open_release
-from .startup import RECORDS_PATH
+from .spec import PLAIN
+from .startup import RECORDS_PATH, SPEC_PATH
 from .statuses import Status
 
 NOT_STARTED = "not started"
@@ -53,6 +56,8 @@ class HomeRun:
         self._config = config
         self._cases: dict[str, tuple[Workbench, Case]] = {}
         self._wanted: list[str] = list(config.getoption("exercise"))
+        # The plain tests that the command line names, by the start of their paths and names.
+        self._wanted_plain: list[str] = []
         self._speaking: Workbench | None = None
         self._printed: dict[str, str] = {}
         self._not_started: set[str] = set()
@@ -65,6 +70,11 @@ class HomeRun:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
+            if tests := next(
+                (p.parent for p in (path, *path.parents) if _is_plain_folder(p)), None
+            ):
+                self._wanted_plain.append(str(path))
+                self._config.args[index] = str(tests / Path(SPEC_PATH).name)
             plan = _plan_around(path.parent)
             lessons = plan.lessons if plan and plan.top == path.parent else []
             named = (each.folder for each in lessons if path.name in (each.name, each.file))
@@ -74,11 +84,26 @@ class HomeRun:
                     self._wanted += exercises
                     self._config.args[index] = str(folder / "tests")
 
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return _is_plain_folder(collection_path) or None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> PlainFile | None:
+        if not file_path.as_posix().endswith(f"/{SPEC_PATH}"):
+            return None
+        if not startup.read_spec(folder := file_path.parent.parent).get("has_plain_tests"):
+            return None
+        tests = [test for test in self._bench(folder).release.tests if test.is_plain]
+        options: dict[str, Any] = {"tests": tests, "run": self._run, "folder": folder}
+        return PlainFile.from_parent(parent, path=file_path, **options)
+
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
         for item in items:
-            if case := case_of(item):
+            if isinstance(item, PlainItem):
+                bench = self._bench(item.folder)
+                self._cases[item.nodeid] = bench, bench.cases[item.test.name]
+            elif case := case_of(item):
                 bench = self._bench(item.path.parent.parent)
                 bench.cases[case.spec.name] = case
                 self._cases[item.nodeid] = bench, case
@@ -108,6 +133,7 @@ class HomeRun:
                 raise pytest.UsageError(text.format(last=len(release.seeds)))
             seed, room = release.seeds[number - 1], room_for(folder, release.spec)
             self.benches[folder] = Workbench(folder, release, seed, room)
+            self.benches[folder].cases |= cases_of_plain_tests(folder, release, room)
         return self.benches[folder]
 
     def _select(self, items: list[pytest.Item]) -> None:
@@ -120,11 +146,17 @@ class HomeRun:
         def exercise(item: pytest.Item) -> str:
             return self._cases[item.nodeid][1].spec.exercise if item.nodeid in self._cases else ""
 
-        if wanted:
-            self._config.hook.pytest_deselected(
-                items=[i for i in items if exercise(i) not in wanted]
-            )
-            items[:] = [item for item in items if exercise(item) in wanted]
+        def is_wanted(item: pytest.Item) -> bool:
+            if self._wanted_plain and isinstance(item, PlainItem):
+                whole = f"{item.path}::{item.name}"
+                if not any(
+                    re.match(rf"{re.escape(w)}($|[:/\\[])", whole) for w in self._wanted_plain
+                ):
+                    return False
+            return not wanted or exercise(item) in wanted
+
+        self._config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+        items[:] = filter(is_wanted, items)
         # In the handout's order, so that `-x` stops at the first exercise to do; core tests first.
         items.sort(key=lambda item: item.get_closest_marker("edge") is not None)
         order = self._order()
@@ -142,22 +174,27 @@ class HomeRun:
         __tracebackhide__ = True
         if pyfuncitem.nodeid not in self._cases:
             return None
-        bench, case = self._cases[pyfuncitem.nodeid]
+        self._run(pyfuncitem)
+        return True
+
+    def _run(self, item: pytest.Item) -> None:
+        __tracebackhide__ = True
+        bench, case = self._cases[item.nodeid]
         self._speak_as(bench)
         if case.spec.name not in bench.known_tests:
-            self._uncounted.add(pyfuncitem.nodeid)
+            self._uncounted.add(item.nodeid)
             pytest.fail(_("This test has no recorded outputs: it was added or renamed."), False)
-        bench.begin = lambda key, name: timer.restart(pyfuncitem)
+        bench.begin = lambda key, name: timer.restart(item)
         bench.run(case)
         alone = bench.verdict_of_one(case)
         if alone.status == Status.PASSED:
-            return True
+            return
         if alone.status == Status.NOT_STARTED:
-            self._not_started.add(pyfuncitem.nodeid)
+            self._not_started.add(item.nodeid)
         bench.complete(case.spec.exercise)
         message = joined(finding(alone) + conclusion(bench.verdict(case.spec.exercise)))
         if case.spec.gpu and not bench.spec.gpu_points:
-            self._uncounted.add(pyfuncitem.nodeid)
+            self._uncounted.add(item.nodeid)
             message = explain(alone)
         if self._config.getoption("usepdb") and alone.status in (Status.FAILED, Status.ERROR):
             _run_again_for_debugger(bench, case, alone.expected[case.spec.name], message)
@@ -257,6 +294,10 @@ def _plan_around(folder: Path) -> Plan | None:
         raise pytest.UsageError(damaged.code) from None
 
 
+def _is_plain_folder(path: Path) -> bool:
+    return path.name == PLAIN and (path.parent.parent / SPEC_PATH).is_file()
+
+
 def _is_ahead(bench: Workbench) -> bool:
     """Whether it is an assignment of a workspace that the learner has not begun."""
     statuses = {bench.verdict(name).status for name in bench.spec.exercises}
@@ -289,7 +330,7 @@ def _run_again_for_debugger(bench: Workbench, case: Case, expected: Record, mess
         if first_difference(Record(entries), Record(expected.entries[: len(entries)])):
             pytest.fail(message, pytrace=False)
 
-    def let_through(error: BaseException) -> None:
+    def let_through(error: BaseException) -> NoReturn:
         __tracebackhide__ = True
         raise error
 

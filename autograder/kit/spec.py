@@ -3,12 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from .i18n import _
+
 # A release carries these. The first is the default, and the one that feedback quotes.
 PUBLIC_SEEDS = ("1", "2")
 EDGE_SHARE = 0.25
 SLIP_SHARE = 0.6
 # The folder of the plain tests, under tests/ and beside the solutions.
 PLAIN = "plain"
+# Ends the name of the check that stands at home for an exercise whose tests are all hidden.
+STARTED = " is started"
+# A plain test that hangs costs itself. After this many in a row, the exercise's others are lost.
+MOST_HANGS_IN_A_ROW = 3
 # By what pip installs, the modules that it gives. These are an assignment's unless it names others.
 USUAL_LIBRARIES = {"torch": ["torch"]}
 
@@ -34,6 +40,17 @@ class TestSpec:
     edge: bool = False
     # Whether it is one of the two tests of a family with `ranges`.
     is_ranged: bool = False
+    is_plain: bool = False
+    # Its points, if the instructor gave it any. They weigh it against the exercise's other tests.
+    weight: float | None = None
+    # Tests with the same part earn together or not at all: a cell, and its hidden version.
+    part: str = ""
+
+    @property
+    def title(self) -> str:
+        """A plain test's name for a student."""
+        name = self.part or self.name.partition("[")[0].partition("::")[2].replace("::", ".")
+        return _("{test} (hidden)").format(test=name) if self.hidden else name
 
 
 @dataclass(frozen=True)
@@ -100,6 +117,8 @@ class AssignmentSpec:
     data: list[str] = field(default_factory=list)
     disk_mb: float = 0
     has_plain_tests: bool = False
+    # By name, the points and the file of what a person marks.
+    questions: dict[str, dict[str, Any]] = field(default_factory=dict)
     # By the name of a plain test: the examples of a docstring, as the course has them.
     doctests: dict[str, str] = field(default_factory=dict)
 

@@ -46,13 +46,13 @@ class Contents:
 
 def build_release(assignment: Assignment) -> dict[str, bytes]:
     """The files of a release, by path. It switches messages to the assignment's language."""
-    course, kit = load_course(assignment.course_path), _class_kit()
+    course, kit = load_course(assignment.course_path), _class_kit(assignment)
     return _for_a_class(course, assignment, checked_contents(course, assignment, kit)) | kit
 
 
 def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
     """A release for staff, with the secret seed, and the hidden tests in hidden/."""
-    course, kit = load_course(assignment.course_path), _class_kit()
+    course, kit = load_course(assignment.course_path), _class_kit(assignment)
     bench = Bench(build_bundle(assignment))
     bench.public_tests += [test for test in bench.tests if test.hidden]
     files = _assemble(assignment, bench, [bench.bundle.seed], kit)
@@ -84,8 +84,10 @@ def requirements(libraries: Mapping[str, list[str]]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _class_kit() -> dict[str, bytes]:
-    return {path: data for path, data in kit_files().items() if not path.startswith("_kit/alone/")}
+def _class_kit(assignment: Assignment) -> dict[str, bytes]:
+    has_plain_tests = any(exercise.tests for exercise in assignment.exercises)
+    unused = ("_kit/alone/", *["_kit/plain/"] * (not has_plain_tests))
+    return {path: data for path, data in kit_files().items() if not path.startswith(unused)}
 
 
 def _for_a_class(course: Course, assignment: Assignment, contents: Contents) -> dict[str, bytes]:

@@ -70,7 +70,14 @@ def what_comes_next(
 
 def points(spec: AssignmentSpec) -> str:
     rows = [f"| `{e.file}` | `{e.name}` | {e.points:g} |" for e in spec.exercises.values()]
-    rows.append(f"| {_('Total')} | | {sum(e.points for e in spec.exercises.values()):g} |")
+    by_hand = _("{question}, marked by hand")
+    for name, question in spec.questions.items():
+        rows.append(
+            f"| `{question['file']}` | {by_hand.format(question=name)} | {question['points']:g} |"
+        )
+    total = sum(e.points for e in spec.exercises.values())
+    total += sum(question["points"] for question in spec.questions.values())
+    rows.append(f"| {_('Total')} | | {total:g} |")
     heading = f"| {_('File')} | {_('Exercise')} | {_('Points')} |"
     return section(_("Points"), "\n".join([heading, "|---|---|---:|", *rows]))
 
@@ -122,7 +129,8 @@ def _working(assignment: Assignment, spec: AssignmentSpec) -> str:
 
 
 def _handing_in(spec: AssignmentSpec) -> str:
-    files = ", ".join(f"`{file}`" for file in dict.fromkeys(spec.homes.values()))
+    own = [*spec.homes.values(), *(question["file"] for question in spec.questions.values())]
+    files = ", ".join(f"`{file}`" for file in dict.fromkeys(own))
     return section(
         _("Handing in"),
         *([_("Due: **{due}**").format(due=due_text(spec.due))] if spec.due else []),

@@ -16,6 +16,7 @@ from autograder.kit.recording.cases import Case, run_case
 from autograder.kit.recording.output import Drain
 from autograder.kit.recording.program import Place, Program
 from autograder.kit.records import Entry, Record, encode
+from autograder.kit.spec import TestSpec
 from autograder.sandbox import frames
 from autograder.sandbox.setup import Setup
 from autograder.sandbox.steps import BEGINS, ChildPlan, ImportFile, Locate, RunTest
@@ -66,6 +67,10 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
             new_drain()
             frames.send(channel, number, BEGINS + "{}:{}".format(*place).encode())
 
+    def case_of(test: str, exercise: str) -> Case:
+        spec = TestSpec(test, test, exercise, "", False, False, False, False, is_plain=True)
+        return cases[test] if test in cases else setup.plain.case(spec)
+
     program.announce = announce
     for number, step in enumerate(plan.steps, 1):
         match step:
@@ -75,12 +80,13 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
                 record = Record(remarks=[*itertools.islice(own, MOST_REMARKS)])
             case RunTest(test, exercise):
                 drain, bans = new_drain(), setup.bans[exercise]
-                record = run_case(
-                    cases[test], program, plan.seed, bans, most_values=plan.most_values
-                )
+                case = case_of(test, exercise)
+                record = run_case(case, program, plan.seed, bans, most_values=plan.most_values)
                 if drain.is_flooded:
                     record = Record(stop=drain.stop)
             case Locate(quest):
-                location = locate(program, cases.values(), quest)
+                location = locate(
+                    program, [case_of(t, quest.exercise) for t in quest.expected], quest
+                )
                 record = Record([Entry("property", json.dumps(asdict(location)))])
         frames.send(channel, number, encode(record))

@@ -51,3 +51,4 @@ class ChildPlan:
     steps: list[Step]
     # A result with more values than this is wrong by its shape alone, and they are not sent.
     most_values: int = 0
+    has_hidden_tests: bool = False

@@ -3,6 +3,7 @@
 import contextlib
 import pickle
 import signal
+import sys
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,11 +15,12 @@ from autograder.kit.i18n import _
 from autograder.kit.locating.clues import Quest
 from autograder.kit.recording.program import Place
 from autograder.kit.records import Record, Stop, decode
-from autograder.kit.spec import TestSpec
+from autograder.kit.spec import MOST_HANGS_IN_A_ROW, TestSpec
 from autograder.kit.statuses import StopKind
 from autograder.sandbox import disk, frames
 from autograder.sandbox.child import CHANNEL_CLOSED, OUT_OF_MEMORY
 from autograder.sandbox.clock import POLL_SECONDS, Clock
+from autograder.sandbox.hidden import HiddenFiles
 from autograder.sandbox.launchers import Launcher
 from autograder.sandbox.setup import Setup
 from autograder.sandbox.steps import BEGINS, ChildPlan, ImportFile, Locate, RunTest, Step, Work
@@ -50,6 +52,7 @@ class Supervisor:
     def __init__(self, setup: Setup, launcher: Launcher) -> None:
         self._setup, self._launcher, self._homes = setup, launcher, setup.outline.homes
         self._most_values, self._expected_bytes = ORDINARY_VALUES, 0
+        self.hidden_files: HiddenFiles | None = None
 
     def check(self) -> None:
         """Raises GraderFault unless a process can be started and confined."""
@@ -63,7 +66,7 @@ class Supervisor:
 
     def preload(self, modules: Iterable[str]) -> None:
         """Has the parts of libraries among these imported once, and not in every child."""
-        libraries = {"numpy", *self._setup.outline.modules}
+        libraries = {"numpy", "pygments", *sys.stdlib_module_names, *self._setup.outline.modules}
         self._launcher.preload([m for m in modules if m.partition(".")[0] in libraries])
 
     def run(self, work: Work, seed: str, tests: Sequence[TestSpec]) -> Run:
@@ -73,9 +76,8 @@ class Supervisor:
             steps = list(dict.fromkeys(step for test in pending for step in self._steps_of(test)))
             first = pending[0].exercise
             own = {s for test in pending if test.exercise == first for s in self._steps_of(test)}
-            plan = ChildPlan(
-                replace(work, skipped=run.fatal_statements), seed, steps, self._most_values
-            )
+            work = replace(work, skipped=run.fatal_statements)
+            plan = ChildPlan(work, seed, steps, self._most_values, any(t.hidden for t in pending))
             for step, record in self._in_one_process(plan, set(steps) - own, retried):
                 if isinstance(step, ImportFile):
                     _note_import(run, step.file, record)
@@ -83,7 +85,7 @@ class Supervisor:
                 assert isinstance(step, RunTest)
                 run.records[step.test] = record
                 if record.stop and record.stop.kind.is_fatal:
-                    for test in _lost_with(step, pending):
+                    for test in _lost_with(step, tests, run):
                         run.records.setdefault(test.name, record)
             done = {test.exercise for test in pending if test.name in run.records}
             run.shared_a_process |= done - {first}
@@ -102,7 +104,9 @@ class Supervisor:
         return self._setup.seconds * (IMPORT_ALLOWANCE if isinstance(step, ImportFile) else 1)
 
     def _steps_of(self, test: TestSpec) -> list[Step]:
-        return [ImportFile(self._homes[test.exercise]), RunTest(test.name, test.exercise)]
+        # Collecting the plain tests can import any file.
+        files = self._setup.outline.files if test.is_plain else [self._homes[test.exercise]]
+        return [*map(ImportFile, files), RunTest(test.name, test.exercise)]
 
     def _in_one_process(
         self, plan: ChildPlan, shared: Container[Step], retried: set[Step]
@@ -112,6 +116,8 @@ class Supervisor:
         The last is left out if that step deserves a new process. `shared` are the steps that
         follow another exercise, and `retried` those that have had their second chance.
         """
+        if self.hidden_files:
+            self.hidden_files.show(plan.has_hidden_tests)
         channel, pid = self._launcher.start()
         fatal = None
         try:
@@ -158,10 +164,15 @@ class Supervisor:
             yield step, Record(stop=stop)
 
 
-def _lost_with(step: RunTest, tests: Sequence[TestSpec]) -> list[TestSpec]:
+def _lost_with(step: RunTest, tests: Sequence[TestSpec], run: Run) -> list[TestSpec]:
     """The tests that are not tried once `step` has ended a process."""
-    is_edge = any(test.edge for test in tests if test.name == step.test)
-    return [] if is_edge else [test for test in tests if test.exercise == step.exercise]
+    own = [test for test in tests if test.exercise == step.exercise]
+    (ended,) = (test for test in own if test.name == step.test)
+    if ended.is_plain:
+        stops = [run.records[test.name].stop for test in own if test.name in run.records]
+        hangs = sum(bool(stop and stop.kind.is_fatal) for stop in stops[-MOST_HANGS_IN_A_ROW:])
+        return own if hangs == MOST_HANGS_IN_A_ROW else []
+    return [] if ended.edge else own
 
 
 def _note_import(run: Run, file: str, record: Record) -> None:

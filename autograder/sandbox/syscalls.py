@@ -15,6 +15,7 @@ HARMLESS = """
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    alarm setitimer
     poll ppoll select pselect6 recvfrom sendto
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom getrlimit
     exit exit_group

@@ -14,6 +14,7 @@ from autograder.kit.recording.program import Program
 from autograder.sandbox.setup import Setup
 
 COMMON_IMPORTS = ("dataclasses", "decimal", "fractions", "statistics", "encodings.cp949")
+FOR_PLAIN_TESTS = ("unittest.mock", "csv", "sqlite3", "pdb", "difflib", "pygments.lexers.diff")
 ELEMENTWISE = ("exp", "log", "sqrt", "rsqrt", "tanh", "sigmoid", "sin", "cos", "erf", "abs", "neg")
 
 
@@ -25,6 +26,9 @@ def warm_up(setup: Setup, cases: Iterable[Case]) -> None:
         if not case.spec.gpu:
             # With no code to call, a test still builds its inputs, optimisers included.
             run_case(case, nothing, "warm-up", setup.bans[case.spec.exercise])
+    if setup.outline.has_plain_tests:
+        preload(FOR_PLAIN_TESTS)
+        assert setup.plain
     if "torch" in setup.outline.modules:
         _warm_torch()
     np.tanh(np.ones((2, 2)) @ np.ones(2))
@@ -35,7 +39,7 @@ def warm_up(setup: Setup, cases: Iterable[Case]) -> None:
 
 def preload(modules: Iterable[str]) -> None:
     for name in modules:
-        with contextlib.suppress(ImportError):  # torch makes some modules by other means.
+        with contextlib.suppress(Exception):  # torch makes some modules by other means.
             importlib.import_module(name)
     gc.freeze()
 

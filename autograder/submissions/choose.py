@@ -12,6 +12,7 @@ from autograder.submissions.limits import MB, Allowance, Refused
 from autograder.submissions.model import Candidate
 from autograder.submissions.names import listed
 from autograder.submissions.notebook import read_cells
+from autograder.submissions.scripts import file_for, script_of
 from autograder.submissions.taking import distinct, take_only
 from autograder.submissions.tree import Unreadable
 from autograder.submissions.wanted import Wanted, WantedFile
@@ -92,8 +93,14 @@ class Choice:
 
     def _add_cells(self, path: str, notebook: bytes) -> None:
         cells = read_cells(notebook)
+        writes_files = any(cell.file and self._wanted.named(cell.file) for cell in cells)
+        if self._wanted.takes_notebooks and not writes_files and b"_kit.notebook" not in notebook:
+            if len(script := script_of(notebook)) > limits.SOURCE_BYTES:
+                raise Refused(f"The code of {path} is over {limits.SOURCE_BYTES // MB} MB.")
+            self._add(path, file_for(path.rpartition("/")[2]).casefold(), script)
+            return
         is_driver = path.rpartition("/")[2] == f"{self._wanted.assignment.name}.ipynb"
-        is_driver &= not any(cell.file and self._wanted.named(cell.file) for cell in cells)
+        is_driver &= not writes_files
         for cell in cells:
             place = f"{path}, cell {cell.number}"
             self._scratch.update([place] * is_driver)

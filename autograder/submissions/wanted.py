@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from functools import cached_property, lru_cache
 
 from autograder.course.model import Assignment
+from autograder.kit.recording.moments import MARK
 from autograder.kit.recording.statements import is_readable, source_text
 
 # What browsers, file managers and an LMS add to a name that is already in use.
@@ -14,6 +15,7 @@ _COPY_MARKS = (
     r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|[- ]\d+| ?\(\d+\)|[-_ 의]{1,3}(?:copy\d*|복사본|사본))*"
 )
 _DEFINITION = re.compile(rb"\n(?:def|class)[ \t]+(\w+)")
+_ASSIGNMENT = re.compile(rb"(?m)(?:^|, ?)(\w+)(?=[\w, ]{0,200}=[^=])")
 _DISGUISES = (
     (rb"[^\x00]*+\x00", "is not plain text, or was saved as UTF-16"),
     (rb"\{\\rtf|%PDF|<(?i:!doctype|html)", "is a document or a web page, not Python"),
@@ -48,7 +50,18 @@ class WantedFile:
 
     def defined_in(self, source: bytes) -> int:
         """How many of this file's exercises `source` defines."""
-        return len(self.exercises.intersection(_definitions(source)))
+        found = _definitions(source)
+        if self._variables:
+            found |= self._variables.intersection(_ASSIGNMENT.findall(normalised(source)))
+        return len(self.exercises & found)
+
+    @property
+    def was_a_notebook(self) -> bool:
+        return MARK.encode() in self._stub
+
+    @cached_property
+    def _variables(self) -> frozenset[bytes]:
+        return frozenset(self.exercises.intersection(_ASSIGNMENT.findall(self._stub)))
 
     def is_untouched(self, source: bytes) -> bool:
         """Empty, or the stub, whatever the language of its docstrings and comments."""
@@ -84,6 +97,7 @@ class Wanted:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.files = [WantedFile(assignment, name) for name in assignment.student_files]
+        self.takes_notebooks = any(file.was_a_notebook for file in self.files)
         self.course_files = {name.casefold() for name in assignment.files}
         released = (assignment.exercises_dir, assignment.exercises_dir.parent / "shared")
         self.release_folders = {"tests"} | {

@@ -9,6 +9,7 @@ from ..spec import MistakeSpec, TestSpec
 from ..statuses import StopKind
 from ..text import printable
 from .findings import describe
+from .plain_tests import describe_plain, failing_tests
 from .pointers import pointer, remarks, smallest_input
 from .stops import describe_stop
 
@@ -34,7 +35,10 @@ def finding(verdict: Verdict, test: TestSpec | None = None) -> list[str]:
         return []
     test = test if test and test.name in verdict.differences else verdict.lead
     record, difference = verdict.failure_of(test)
-    lines = describe(difference, record, verdict.expected[test.name], verdict.exercise)
+    if test.is_plain:
+        lines = describe_plain(test, record)
+    else:
+        lines = describe(difference, record, verdict.expected[test.name], verdict.exercise)
     never_ran = record.stop is not None and record.stop.kind in (StopKind.SYNTAX, StopKind.IMPORT)
     return lines if verdict.status.is_unfinished or never_ran else lines + purpose_of(test)
 
@@ -61,7 +65,8 @@ def conclusion(verdict: Verdict) -> list[str]:
     if verdict.banned or not verdict.differences:
         return []
     location = verdict.location or Location()
-    lines = pointer(location) + (causes(verdict.mistakes) or _broken_properties(verdict))
+    lines = failing_tests(verdict) + pointer(location)
+    lines += causes(verdict.mistakes) or _broken_properties(verdict)
     if verdict.matches and not verdict.matches[0].is_exact and not location.slips:
         lines.append(_("There may be another mistake, so run the tests again once this is fixed."))
     lines += [*remarks(location.oddities), *smallest_input(location.smallest)]

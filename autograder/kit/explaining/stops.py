@@ -87,6 +87,8 @@ def _place(stop: Stop) -> str:
 def _headline(stop: Stop, exercise: str) -> str:
     if stop.kind == StopKind.NOT_STARTED and stop.inside not in ("", exercise):
         return _("{exercise} needs {inside}, which is not started.")
+    if stop.kind == StopKind.NOT_STARTED and stop.source.endswith("= ..."):
+        return _("{exercise} is not started. In {file}, replace its `...` with your code.")
     if stop.kind == StopKind.NOT_ALLOWED and stop.error == "import":
         return _(
             "{exercise} uses {text}, which is not allowed. A file may use only the libraries in "

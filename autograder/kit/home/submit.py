@@ -31,16 +31,21 @@ def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
     _refuse_unreadable(work, own, folder)
     # Before the tests, so that no fault in them or in the installation keeps work from going in.
     name = f"{student.removesuffix('.zip')}.zip" if student else f"{spec.name}-submission.zip"
-    _write_zip(folder / name, work)
+    answers = read_sources(folder, (question["file"] for question in spec.questions.values()))
+    _write_zip(folder / name, packed := answers | work)
     show([(_("Testing your files on each set of inputs..."), "light")])
     try:
         lines = list(_score_to_expect(folder, sources, own))
     except Unable as problem:
         lines = [(_("Your score could not be worked out."), "yellow"), (str(problem), "yellow")]
     lines += [(warning, "yellow") for warning in _warnings(folder, spec, work, own)]
+    if by_hand := sum(question["points"] for question in spec.questions.values()):
+        lines.append(
+            (_("{points} more points are marked by hand.").format(points=f"{by_hand:g}"), "")
+        )
     if spec.due:
         lines.append(due_line(spec.due, datetime.now(timezone.utc)))
-    wrote = _("Wrote {path} with {files}.").format(path=folder / name, files=", ".join(work))
+    wrote = _("Wrote {path} with {files}.").format(path=folder / name, files=", ".join(packed))
     upload = _("It is not handed in yet: upload this zip where your instructor asks.")
     show([*lines, BLANK, (printable(wrote), ""), (upload, "bold")])
 

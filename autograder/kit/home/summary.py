@@ -76,6 +76,8 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
             word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
         elif verdict.fails_only_edges:
             word = _("edge case")
+        elif verdict.status == Status.PASSED and all(t.no_points for t in verdict.tests):
+            word, colour = _("started; its tests are hidden"), "yellow"
         if not bench.is_fully_run(exercise.name):
             score = "-"
             if verdict.status == Status.PASSED:

@@ -1,5 +1,7 @@
 """One run of a student's files against a release, on the student's own machine."""
 
+import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +15,7 @@ from ..recording.program import Place, Program
 from ..recording.room import Room, write_files
 from ..records import Record, Stop
 from ..release import Release, ShippedOracle
-from ..spec import AssignmentSpec, TestSpec
+from ..spec import MOST_HANGS_IN_A_ROW, PLAIN, AssignmentSpec, TestSpec
 from ..statuses import Status, StopKind
 from .folder import read_sources
 from .protocol import StepKey
@@ -52,25 +54,31 @@ class Workbench:
         # Verdicts that have been searched for their faulty line.
         self.located: dict[str, Verdict] = {}
         self._given_up: dict[str, Record] = {}
+        self._hangs: Counter[str] = Counter()
         self._judge: Judge | None = None
 
     def load(self, exercise: str) -> None:
         """Imports the exercise's file, with a time limit for each statement."""
-        self.program.load(self.spec.homes[exercise])
+        for file in self.spec.files if self.spec.has_plain_tests else [self.spec.homes[exercise]]:
+            self.program.load(file)
         for stop in self.program.skipped.values():
             self._recognise(stop)
 
     def run(self, case: Case) -> Record:
         __tracebackhide__ = True
         test, exercise = case.spec, self.spec.exercises[case.spec.exercise]
-        key = test.name if test.edge else exercise.name
+        key = test.name if test.edge or test.is_plain else exercise.name
         self.load(exercise.name)
         record = self._given_up.get(exercise.name) or self._given_up.get(key)
         if record is None:
             self.begin(key, exercise.name)
             record = run_case(case, self.program, self.seed, exercise.banned)
         if record.stop and self._recognise(record.stop).kind.is_fatal:
-            self._given_up[key] = record
+            self._hangs[exercise.name] += test.is_plain
+            is_hopeless = self._hangs[exercise.name] >= MOST_HANGS_IN_A_ROW
+            self._given_up[exercise.name if is_hopeless else key] = record
+        else:
+            self._hangs[exercise.name] = 0
         if test.name not in self.records:
             self._judge = None
         self.records[test.name] = record
@@ -143,6 +151,21 @@ def room_for(folder: Path, spec: AssignmentSpec, top: Path | None = None) -> Roo
     room = Room(top)
     write_files(read_sources(folder, spec.data), room.shelf)
     return room
+
+
+def cases_of_plain_tests(folder: Path, release: Release, room: Room | None) -> dict[str, Case]:
+    if not (room and release.spec.has_plain_tests):
+        return {}
+    # A release without plain tests lacks these modules.
+    from ..plain.running import PlainTests
+    from ..plain.shelving import shelved
+
+    paths = (path for top in ("tests", "hidden") for path in (folder / top / PLAIN).rglob("*"))
+    names = [path.relative_to(folder).as_posix() for path in paths if path.suffix != ".pyc"]
+    write_files(shelved(read_sources(folder, names), release.spec.doctests), room.shelf)
+    os.environ["MPLBACKEND"] = "Agg"  # Or a notebook's plt.show() would wait for its window.
+    plain = PlainTests(room, release.spec.outline.modules)
+    return {test.name: plain.case(test) for test in release.tests if test.is_plain}
 
 
 def can_wait(verdict: Verdict) -> tuple[bool, ...]:

@@ -29,13 +29,13 @@ from ..recording.places import can_break_off
 from ..recording.tensors import has_cuda, use_one_thread
 from ..records import Stop
 from ..release import open_release
-from ..spec import AssignmentSpec
+from ..spec import PLAIN, AssignmentSpec
 from . import searching, summary, timer
 from .interfaces import InTerminal
 from .protocol import RunReport, RunRequest, StepBegun, StepKey
 from .refusals import peak_memory_mb, refuse_as_grading_does
 from .unchanged import Passes
-from .workbench import Workbench, room_for
+from .workbench import Workbench, cases_of_plain_tests, room_for
 
 SIGN_OF_LIFE_SECONDS = 0.5
 
@@ -77,6 +77,8 @@ class Worker:
     def _collect(self) -> None:
         os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="")
         options = ["--collect-only", "--noconftest", "--capture=no", "-p", "no:cacheprovider"]
+        options.append(f"--ignore={self._folder / 'tests' / PLAIN}")
+        self._cases |= cases_of_plain_tests(self._folder, self._release, self._room)
         with contextlib.redirect_stdout(io.StringIO()):
             pytest.main([*options, str(self._folder / "tests")], plugins=[collection, self])
 

@@ -27,17 +27,27 @@ def share_earned(verdict: Verdict, tests: Sequence[TestSpec], edge_share: float)
 
 
 def _core_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
-    earned = counted = 0.0
-    for test in tests:
+    def result_of(test: TestSpec) -> float:
         record, expected = verdict.core_records.get(test.name), verdict.expected[test.name]
-        result = _result(record, expected, fails=test.name in verdict.core_differences)
-        if _earns_points(test, expected):
-            counted += 1
-            earned += result
+        return _result(record, expected, fails=test.name in verdict.core_differences)
+
+    parts: dict[str, list[TestSpec]] = {}
+    for test in tests:
+        parts.setdefault(test.part or test.name, []).append(test)
+    earned = counted = 0.0
+    for part in parts.values():
+        result, weight = min(map(result_of, part)), 1 if part[0].weight is None else part[0].weight
+        if any(_earns_points(test, verdict.expected[test.name]) for test in part):
+            counted += weight
+            earned += weight * result
         elif result < 1:
             # Passing it earns nothing, but failing it must still cost something.
-            counted += 1
-    return earned / counted if counted else 0.0
+            counted += weight
+    # At home, the plain tests that earn the points may all be hidden.
+    passes_all = (
+        verdict.is_plain and 0 < len(verdict.tests) == len(tests) and not verdict.differences
+    )
+    return earned / counted if counted else float(passes_all)
 
 
 def _edges_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
@@ -57,7 +67,7 @@ def _result(record: Record | None, expected: Record, fails: bool) -> float:
 
 
 def _earns_points(test: TestSpec, expected: Record) -> bool:
-    has_values = any(entry.kind in ("value", "figure") for entry in expected.entries)
+    has_values = any(entry.kind in ("value", "figure", "outcome") for entry in expected.entries)
     return has_values and not test.example and not test.no_points
 
 

@@ -25,7 +25,7 @@ def with_location(
     parts.sort(key=lambda part: not _fails_alike(part[1], verdict))
     slips = [slip for slip, _alone in parts]
     share = math.prod(min([spec.slip_share, *_fixed_shares(alone)]) for _slip, alone in parts)
-    if location.shows_no_effort or _fixed_shares(verdict):
+    if location.shows_no_effort or verdict.is_plain or _fixed_shares(verdict):
         share = 0.0
     is_named = any(match.is_exact for match in verdict.matches)
     return replace(

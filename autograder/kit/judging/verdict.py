@@ -43,8 +43,14 @@ class Verdict:
 
     @property
     def has_fatal_stop(self) -> bool:
-        """Whether a core test hung or crashed Python. An edge test that does costs only itself."""
-        return any(map(_is_fatal, self.core_records.values()))
+        """Whether a recorded core test hung or crashed Python. Any other costs only itself."""
+        recorded = (test.name for test in self.tests if not test.edge and not test.is_plain)
+        return any(_is_fatal(self.core_records[name]) for name in recorded)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether all its tests are plain. With no secret inputs, a repair then earns nothing."""
+        return all(test.is_plain for test in self.tests)
 
     @property
     def fails_only_edges(self) -> bool:
@@ -82,11 +88,12 @@ class Verdict:
             is_fatal = _is_fatal(self.records[test.name])
             is_unexplained = not any(test.name in match.shown_by for match in self.matches)
             return (
+                test.hidden and test.is_plain,
                 is_unexplained,
                 is_edge_fault,
                 not is_fatal,
                 test.hidden,
-                test.example,
+                test.example or test.is_plain and test.no_points,
                 test.is_ranged,
             )
 

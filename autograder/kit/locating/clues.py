@@ -56,6 +56,7 @@ class Quest:
         is_named = any(match.is_exact for match in verdict.matches)
         kept = round(verdict.score / exercise.points, 9) * is_named
         worth = sum(kept < round(spec.slip_share**slips, 9) or not is_named for slips in (1, 2))
+        worth = min(worth, 1) if verdict.is_plain else worth
         small = {test: record for test, record in expected.items() if _size(record) <= MOST_VALUES}
         return cls(exercise.name, seed, small, clues, exercise.banned, trusted, worth)
 

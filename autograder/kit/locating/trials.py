@@ -76,15 +76,14 @@ class Trials:
         """With `expected`, a family is traced no further than its first wrong result."""
         tracer = Tracer(self._allowed(version, case), version)
         check = _Check(expected) if expected and case.spec.is_ranged else None
-        with self._installed(version, tracer), suppress(_Ended):
+        with self._installed(version, tracer, case), suppress(_Ended):
             run_case(case, self._program, self._seed, after_check=check, on_error=_end)
         return tracer
 
     def record(self, case: Case, banned: tuple[str, ...] = ()) -> Record:
         self._check_in()
-        with self._installed(
-            self.original, StepCounter(LEAST_ALLOWED if case.is_rung else ORIGINAL_ALLOWED)
-        ):
+        counter = StepCounter(LEAST_ALLOWED if case.is_rung else ORIGINAL_ALLOWED)
+        with self._installed(self.original, counter, case):
             return run_case(case, self._program, self._seed, banned)
 
     def outcome(
@@ -98,7 +97,7 @@ class Trials:
         counter, check = StepCounter(self._allowed(version, case), probed), _Check(expected)
         self._check_in()
         try:
-            with self._installed(version, counter):
+            with self._installed(version, counter, case):
                 record = run_case(
                     case, self._program, self._seed, banned, after_check=check, on_error=_end
                 )
@@ -126,9 +125,10 @@ class Trials:
         return self._allowances.get(case.spec.name, unknown)
 
     @contextmanager
-    def _installed(self, version: Version, counter: StepCounter) -> Iterator[None]:
+    def _installed(self, version: Version, counter: StepCounter, case: Case) -> Iterator[None]:
         modules = {snippet.file: self.variables_of(snippet) for snippet in version}
-        saved = {file: dict(names) for file, names in modules.items()}
+        users = [*modules.values(), *(case.plain.namespaces(self._program) if case.plain else ())]
+        saved = [dict(names) for names in users]
         try:
             for snippet in version:
                 names = modules[snippet.file]
@@ -139,15 +139,13 @@ class Trials:
                 ):
                     path = self._program.path_of(snippet.file)
                     exec(self._compile(snippet, path, isinstance(counter, Tracer)), names)
-                for others in (
-                    modules.values() if callable(old) else ()
-                ):  # They may have imported it.
+                for others in users if callable(old) else ():  # They may have imported it.
                     others |= {k: names[snippet.name] for k, v in others.items() if v is old}
             yield
         finally:
-            for file, names in modules.items():
+            for names, before in zip(users, saved, strict=True):
                 names.clear()
-                names.update(saved[file])
+                names.update(before)
 
 
 def _end(error: BaseException) -> NoReturn:

@@ -13,7 +13,7 @@ from torch.overrides import TorchFunctionMode
 
 from ..records import Stop
 from ..statuses import StopKind
-from .places import is_student, locate
+from .places import TEST_CODE, is_student, locate
 
 
 @functools.cache
@@ -68,4 +68,5 @@ class BanWatch(TorchFunctionMode):
 def _is_test_code(frame: FrameType) -> bool:
     """Whether the frame is a test's own, such as a model that it hands over. No ban holds there."""
     path = PurePath(frame.f_code.co_filename)
-    return not is_student(frame) and (path.parent.name == "tests" or path.name.startswith("test_"))
+    is_test = path.parent.name == "tests" or path.name.startswith(("test_", *TEST_CODE))
+    return not is_student(frame) and (is_test or "shelf" in path.parts)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn, Protocol
 
 import pytest
 
@@ -27,6 +27,19 @@ PYTEST_ONLY_MARKS = ("skipif", "xfail", "filterwarnings")
 ABOUT_DTYPES = re.compile(r"\b(d?types?|float|double|half)\b", re.IGNORECASE)
 
 
+class PlainRunner(Protocol):
+    def run(
+        self,
+        test: TestSpec,
+        program: Program,
+        banned: tuple[str, ...],
+        on_error: Callable[[BaseException], NoReturn] | None,
+    ) -> Record: ...
+
+    def namespaces(self, program: Program) -> list[dict[str, Any]]:
+        """Those of the tests' modules, once they have imported this program."""
+
+
 @dataclass(frozen=True)
 class Case:
     spec: TestSpec
@@ -38,6 +51,8 @@ class Case:
     ranges: Ranges | None = None
     # A rung is one row of a ladder. Its inputs are round numbers, and its calls are spelled out.
     is_rung: bool = False
+    # A plain test has no function here. This runs it.
+    plain: PlainRunner | None = None
 
     def rows(self, rng: Rng) -> list[Row]:
         """The arguments of each run of the function."""
@@ -115,10 +130,12 @@ def run_case(
     takes_notes: bool = False,
     most_values: int = MOST_VALUES,
     after_check: Callable[[list[Entry]], None] | None = None,
-    on_error: Callable[[BaseException], None] | None = None,
+    on_error: Callable[[BaseException], NoReturn] | None = None,
 ) -> Record:
     """Runs one test. Whatever the program does, short of ending the process, is in the record."""
     __tracebackhide__ = True
+    if case.plain:
+        return case.plain.run(case.spec, program, banned, on_error)
 
     def attempt(forgives: bool) -> Record:
         __tracebackhide__ = True

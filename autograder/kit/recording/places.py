@@ -15,6 +15,9 @@ TEXT_LIMIT = 600
 # An object's address differs from run to run, and a message must not.
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
 
+# How the file names begin of tests that run among the student's own variables.
+TEST_CODE = ("<doctest", "<cell")
+
 
 class Unavailable(BaseException):
     """Raised on using what could not be loaded. `except Exception` must not hide it."""
@@ -58,7 +61,7 @@ def _describe_line(stop: Stop, frame: FrameType, line: int) -> None:
 
 
 def is_student(frame: FrameType) -> bool:
-    return "__used__" in frame.f_globals
+    return "__used__" in frame.f_globals and not frame.f_code.co_filename.startswith(TEST_CODE)
 
 
 def can_break_off(frame: FrameType | None) -> bool:

@@ -3,6 +3,7 @@
 A top-level statement that fails is skipped. Only what needs its result fails, when it is called.
 """
 
+import ast
 import builtins
 import functools
 import linecache
@@ -21,9 +22,11 @@ from ..spec import Outline
 from ..startup import import_quickly
 from ..statuses import StopKind
 from .compiling import Statement, compile_file
+from .moments import copied, marks_in
 from .places import Unavailable, locate, point_at, stop_for
 from .poison import Allocations
 from .room import Room
+from .statements import source_text, statements_of
 from .surroundings import as_a_script, same_every_time
 
 # A file, and the first line of one of its statements. Line 0 stands for the whole file.
@@ -32,6 +35,7 @@ Place = tuple[str, int]
 NO_RESULT: Any = object()
 INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from|import)[ \t.]+(\w+)", re.MULTILINE)
 ALWAYS_ALLOWED = sys.stdlib_module_names | {"numpy", "typing_extensions"}
+FOR_TEST_CELLS = {"pytest", "_pytest", "nose"}
 
 
 class _LiveBuiltins(dict[str, Any]):
@@ -55,6 +59,7 @@ class Program:
         # The reference can have private files, which the outline does not list.
         self.files = list(dict.fromkeys([*outline.files, *sources]))
         self._libraries = ALWAYS_ALLOWED | {*outline.modules}
+        self._libraries |= FOR_TEST_CELLS if outline.has_plain_tests else set()
         self.used: set[str] = set()
         self.forbidden_use: Stop | None = None
         self.allocations = Allocations()
@@ -65,6 +70,8 @@ class Program:
         # Told of the arguments and the result of each call that a test makes.
         self.after_call: Callable[[list[Any], Any], None] = lambda arguments, result: None
         self.sources, self._folder = sources, folder
+        # By file and mark: the variables there that later statements may have changed.
+        self.moments: dict[tuple[str, str], dict[str, Any]] = {}
         self._modules: dict[str, ModuleType] = {}
         self._running: list[Place] = []
         self._stand_ins: dict[str, Any] = {}
@@ -86,6 +93,20 @@ class Program:
 
     def get(self, exercise: str) -> Any:
         return getattr(self.load(self.homes[exercise]), exercise)
+
+    def absence_of(self, exercise: str, or_untouched: bool = False) -> Stop | None:
+        """Why it is not there to be tested. A variable's stub is `...`."""
+        found, file = self.get(exercise), self.homes[exercise]
+        if isinstance(stop := getattr(type(found), "absence", None), Stop):
+            return replace(stop)
+        untouched = Stop(StopKind.NOT_STARTED, inside=exercise, file=file)
+        if found is Ellipsis:
+            return replace(untouched, source=f"{exercise} = ...")
+        text = source_text(self.sources[file]) if or_untouched and file in self.sources else ""
+        nodes = (node for node in statements_of(text) if isinstance(node, ast.stmt))
+        code = "".join(ast.unparse(node) for node in nodes if getattr(node, "name", "") == exercise)
+        # Many leave the stub's line below their own `return`.
+        return untouched if "raise NotImplementedError" in code and " return " not in code else None
 
     def load(self, file: str) -> ModuleType:
         """Imports a file. What cannot be loaded raises Unavailable later, when it is called."""
@@ -147,7 +168,8 @@ class Program:
         return compiled.statements
 
     def _run(self, file: str, statements: list[Statement], names: dict[str, Any]) -> None:
-        seen = _LiveBuiltins() if self.outline.has_plain_tests else {**vars(builtins)}
+        # `display` is built in where a notebook's code was written.
+        seen = _LiveBuiltins(display=print) if self.outline.has_plain_tests else {**vars(builtins)}
         seen["__import__"] = self._import
         names.update(
             __file__=str(self.room.scratch / file) if self.room else self.path_of(file),
@@ -159,8 +181,13 @@ class Program:
         exercises, stand_ins = self._exercises_in(file), self._stand_ins_for(file)
         definitions: dict[str, Any] = {}
         fatal = set(self.skipped)
+        lines = linecache.getlines(self.path_of(file)) if self.outline.has_plain_tests else []
+        marks = marks_in(lines)
         for statement in statements:
             names.update(stand_ins)
+            for mark in [mark for mark, line in marks.items() if line < statement.line]:
+                self.moments[file, mark] = copied(names)
+                del marks[mark]
             place = file, statement.line
             if place in fatal:
                 point_at(self.skipped[place], self.path_of(file), statement.line)
@@ -170,6 +197,9 @@ class Program:
             definitions |= {name: names[name] for name in exercises if callable(names.get(name))}
         # `causal_mask = causal_mask(3)` only tries the function out.
         names.update(definitions)
+        for moment in (each for (own, _mark), each in self.moments.items() if own == file):
+            for name in [n for n, value in moment.items() if value is names.get(n)]:
+                del moment[name]  # A search must be able to put another version in its place.
 
     def _try(self, place: Place, statement: Statement, names: dict[str, Any]) -> Stop | None:
         """Runs a statement, and says why it failed if it did."""
@@ -196,7 +226,7 @@ class Program:
         point_at(stop, path, line)
         stop.variables, stop.caller = {}, None
         # An exercise that cannot be defined says so itself.
-        if not any(name in self.homes and name not in names for name in statement.names):
+        if not any(name in self.homes and names.get(name, ...) is ... for name in statement.names):
             self.skipped.setdefault(place, stop)
         return stop
 
@@ -205,7 +235,7 @@ class Program:
     ) -> None:
         for name in statement.names:
             inside = name if name in self.homes else stop.inside
-            if name in names:
+            if names.get(name, Ellipsis) is not Ellipsis:
                 continue  # An earlier definition stands.
             if statement.defines or name in self.homes:
                 names[name] = self._placeholder(replace(_for_want_of(stop), inside=inside))
@@ -252,6 +282,8 @@ class Program:
         program = self
 
         class Absent(type):
+            absence = stop
+
             def __getattr__(cls, name: str) -> Any:
                 return [] if name == "__all__" else _unless_special(name, cls)
 

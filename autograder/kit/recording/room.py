@@ -30,7 +30,7 @@ class Room:
             self._owner = owner
             empty(self.scratch)
             for path in self.shelf.rglob("*"):
-                if path.is_file() and path.suffix not in (".py", ".pyc"):
+                if path.is_file() and path.suffix not in (".py", ".pyc", ".doctest"):
                     copy = self.scratch / path.relative_to(self.shelf)
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)

@@ -18,7 +18,7 @@ def variables_at(frame: FrameType, line: int) -> dict[str, str]:
     owner = frame.f_locals.get("self")
     known = {f"self.{name}": value for name, value in attributes(owner).items()} | frame.f_locals
     found = {}
-    for name in NAME.findall(_statement_at(frame.f_code.co_filename, line)):
+    for name in NAME.findall(statement_at(frame.f_code.co_filename, line)):
         # A name that is not there may be missing its `self.`, or be missing from self.
         for meant in [
             each for each in (name, f"self.{name}", name.partition(".")[0]) if each in known
@@ -39,11 +39,12 @@ def attributes(owner: Any) -> dict[str, Any]:
     return {name: value for name, value in found.items() if not str(name).startswith("_")}
 
 
-def _statement_at(path: str, line: int) -> str:
+def statement_at(path: str, line: int, keeps_comments: bool = False) -> str:
     """The line, and those after it while a bracket is open."""
     text = ""
     for number in range(line, line + MOST_LINES):
-        text += linecache.getline(path, number).partition("#")[0]
+        whole = linecache.getline(path, number)
+        text += whole if keeps_comments else whole.partition("#")[0]
         if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")):
             break
     return text

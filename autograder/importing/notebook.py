@@ -1,0 +1,179 @@
+"""Drafts an assignment from nbgrader's source notebooks."""
+
+import ast
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from autograder.course.bundle import HANDOUT
+from autograder.course.libraries import cell_code
+from autograder.course.stubs import stub_of
+from autograder.course.syntax import FUNCTIONS, bound_by
+from autograder.errors import UserError
+from autograder.importing.draft import Draft, DraftExercise
+from autograder.importing.graded_cells import GradedCell, test_file
+from autograder.importing.mentions import mentions_in
+from autograder.importing.source import SourceFolder, some
+from autograder.importing.withholding import IMPORTS, Needs, Withholding, regions_in
+from autograder.submissions.scripts import CourseCell, course_cells, file_for, in_place_of_a_test
+from autograder.submissions.tree import Unreadable
+
+ANSWERS = "answers.md"
+
+
+@dataclass(frozen=True)
+class AnswerCell:
+    """A cell that students write in, and the top-level names that its solution sets."""
+
+    cell: CourseCell
+    names: list[str]
+
+
+class NotebookImport:
+    def __init__(self, source: SourceFolder, paths: list[str], name: str) -> None:
+        self._source, self.draft = source, Draft(name)
+        self._handout: list[str] = []
+        # Under each question: what students get, and the model answer.
+        self._written: list[tuple[str, str]] = []
+        for path in paths:
+            try:
+                self._add(path, course_cells(source.take(path)))
+            except Unreadable as error:
+                raise UserError(f"{source.folder / path} {error}.") from None
+            except (SyntaxError, ValueError) as error:
+                raise UserError(f"{source.folder / path}: {error}.") from None
+        if not self.draft.exercises:
+            raise UserError(
+                f"{some(paths)} has no test cell with points below an answer cell. Mark the cells "
+                "in nbgrader's Create Assignment toolbar, and name the source version."
+            )
+        self._add_texts()
+        self._add_files()
+
+    def _add(self, path: str, cells: list[CourseCell]) -> None:
+        file, draft = file_for(PurePosixPath(path).name), self.draft
+        tests = [
+            GradedCell(cell, cells[:index]) for index, cell in enumerate(cells) if cell.is_test
+        ]
+        used = mentions_in(test.tree for test in tests)
+        needs, parts, answers = Needs(used.names, used.attributes), [], list[AnswerCell]()
+        for cell in cells:
+            if cell.is_test:
+                parts.append(
+                    in_place_of_a_test(cell.id, next(t for t in tests if t.cell is cell).public)
+                )
+                self._attribute(file, next(t for t in tests if t.cell is cell), answers)
+            elif cell.is_code:
+                parts.append(self._code(cell, needs, answers))
+            else:
+                self._add_text(cell, file)
+            if cell.points and not cell.is_test:
+                is_in_code = cell.is_code or cell.is_task
+                where = {"file": file} if is_in_code else {}
+                draft.questions[cell.id] = {"points": cell.points, **where}
+        draft.solutions[file] = "\n\n\n".join(filter(None, map(str.strip, parts))) + "\n"
+        for name in [name for name, exercise in draft.exercises.items() if not exercise.points]:
+            draft.left_out += draft.exercises.pop(name).tests
+            draft.assumptions.append(f"The tests of {name} have no points, and are left out.")
+        draft.public[f"test_{file}"] = test_file(file, tests, hidden=False).encode()
+        if any(test.has_hidden_part for test in tests):
+            draft.hidden[f"test_{file[:-3]}_hidden.py"] = test_file(
+                file, tests, hidden=True
+            ).encode()
+        draft.assumptions.append(
+            f"The code cells of {path} are now {file}. Students may hand in that, or the notebook."
+        )
+
+    def _code(self, cell: CourseCell, needs: Needs, answers: list[AnswerCell]) -> str:
+        try:
+            code = Withholding(cell.source)
+            if regions_in(cell.source.split("\n"), "HIDDEN TESTS"):
+                raise ValueError("it has hidden tests, but is no test cell")
+            if not cell.is_answer and not code.has_markers:
+                return cell.source
+            own = [node for node in code.tree.body if code.is_marked(node) or not code.has_markers]
+            own = [node for node in own if not isinstance(node, IMPORTS)]
+            answers.append(AnswerCell(cell, [n for node in own for n in sorted(bound_by([node]))]))
+            # A function that no test calls is marked by hand, or a later cell needs it.
+            functions = {n.name for n in own if isinstance(n, FUNCTIONS) and cell.points}
+            wanted = Needs(needs.tested | functions, needs.attributes)
+            text = code.text(wanted, lambda node: node not in own, "# Write your code here.")
+            ast.parse(stub_of(text, f"cell {cell.number}"))
+        except SyntaxError as error:
+            raise ValueError(f"cell {cell.number} or its stub is not Python: {error.msg}") from None
+        except ValueError as error:
+            raise ValueError(f"cell {cell.number}: {error}") from None
+        return text
+
+    def _attribute(self, file: str, test: GradedCell, answers: list[AnswerCell]) -> None:
+        """A test is about a name that it uses from the nearest answer above it."""
+        draft, used = self.draft, mentions_in([test.tree]).names
+        tests = [f"test_{file}::{test.function}"] * test.has_public_part
+        tests += [f"test_{file[:-3]}_hidden.py::{test.function}"] * test.has_hidden_part
+        names = [
+            (name in used, number, name.lower() in test.cell.id.lower(), place, name)
+            for number, answer in enumerate(answers)
+            for place, name in enumerate(answer.names)
+            if name.isascii() and draft.exercises.get(name, DraftExercise(file)).file == file
+        ]
+        if not names or not tests:
+            draft.left_out += tests
+            text = "checks nothing" if names else "has no answer cell above it"
+            draft.assumptions.append(f"The test cell {test.cell.id} {text}, and is left out.")
+            return
+        exercise = draft.exercises.setdefault(max(names)[-1], DraftExercise(file))
+        exercise.points += test.cell.points
+        exercise.tests += tests
+
+    def _add_text(self, cell: CourseCell, file: str) -> None:
+        lines = cell.source.split("\n")
+        secret = [*regions_in(lines, "SOLUTION"), *regions_in(lines, "MARK SCHEME")]
+        shown = "\n".join(line for i, line in enumerate(lines) if not any(i in r for r in secret))
+        if cell.is_answer:
+            prompt = shown if regions_in(lines, "SOLUTION") else ""
+            heading = f"## {cell.id}" + f" ({cell.points:g} points)" * bool(cell.points)
+            self._written.append((f"{heading}\n\n{prompt}".strip(), f"{heading}\n\n{cell.source}"))
+            self._handout.append(f"> Answer this in `{ANSWERS}`, under *{cell.id}*.")
+            return
+        if secret:
+            self._written.append(("", f"## {cell.id}\n\n{cell.source}"))
+        for name, encoded in cell.attachments.items():
+            path = f"figures/{file[:-3]}-{cell.number}-{re.sub(r'[^A-Za-z0-9.]', '_', name)}"
+            self.draft.released[path] = base64.b64decode(encoded)
+            shown = shown.replace(f"attachment:{name}", path)
+        self._handout.append(shown.strip())
+
+    def _add_texts(self) -> None:
+        draft, handout = self.draft, "\n\n".join(filter(None, self._handout))
+        title = "" if re.search(r"(?m)^# ", handout) else f"# {draft.name}\n\n"
+        draft.released[HANDOUT] = f"{title}{handout}\n".encode()
+        draft.released |= {p: self._source.take(p) for p in self._source.linked_from(handout)}
+        for index, side in enumerate((draft.released, draft.kept_back)):
+            if texts := [pair[index] for pair in self._written if pair[index]]:
+                side[ANSWERS] = ("\n\n".join(texts) + "\n").encode()
+        if draft.questions:
+            points = sum(question["points"] for question in draft.questions.values())
+            draft.assumptions.append(
+                f"{some(draft.questions)} are marked by hand, for {points:g} points."
+            )
+
+    def _add_files(self) -> None:
+        """The modules and the data beside the notebooks, which nbgrader gives to students."""
+        draft, source = self.draft, self._source
+        for tree in (trees := [*map(ast.parse, draft.solutions.values()), *_code_in(draft)]):
+            for file in (f"{module}.py" for module in sorted(mentions_in([tree]).modules)):
+                if file in source.paths and file not in draft.solutions:
+                    source.used.add(file)
+                    draft.solutions[file] = source.text(file)
+                    trees.append(source.tree(file))
+                    draft.assumptions.append(f"{file} is given to students, as nbgrader does.")
+        draft.data = {
+            path: source.take(path) for path in source.named_in(mentions_in(trees).texts, ())
+        }
+
+
+def _code_in(draft: Draft) -> Iterator[ast.AST]:
+    for data in (draft.public | draft.hidden).values():
+        yield from cell_code(data)

@@ -1,0 +1,1 @@
+"""Runs plain tests: ordinary pytest tests, which decide for themselves whether they pass."""
