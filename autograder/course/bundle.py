@@ -61,9 +61,11 @@ class Bundle:
     def given_files(self) -> dict[str, bytes]:
         """The files with no exercise in them. Every submission is run with the course's copy."""
         given = set(self.spec.files) - set(self.spec.homes.values())
-        return {file: text.encode() for file, text in self.solutions.items() if file in given}
+        # An imported file can hold what is withheld beside what is given.
+        texts = self.stubs if self.spec.has_plain_tests else self.solutions
+        return {file: text.encode() for file, text in texts.items() if file in given}
 
-    @property
+    @cached_property
     def stubs(self) -> dict[str, str]:
         return {file: stub_of(self.solutions[file], file) for file in self.spec.files}
 

@@ -39,7 +39,9 @@ class Grader:
 
     def prove(self) -> None:
         """Raises UserError unless the references earn full marks, graded as a student's files."""
-        results = self.grade({file: text.encode() for file, text in self._bundle.solutions.items()})
+        results = self._grade(
+            {file: text.encode() for file, text in self._bundle.solutions.items()}
+        )
         if lost := [result for result in results if result.status != Status.PASSED]:
             first = min(lost, key=lambda result: len(result.fix_first))
             raise UserError(
@@ -51,7 +53,10 @@ class Grader:
             )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        work = Work({**files, **self._bundle.given_files})
+        return self._grade({**files, **self._bundle.given_files})
+
+    def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
+        work = Work(files)
         run = self._supervisor.run(work, self._bundle.seed, self._tests)
         work = replace(work, skipped=run.fatal_statements)
         verdicts = self._verdicts(work, run)

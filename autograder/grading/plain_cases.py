@@ -26,6 +26,7 @@ def plain_cases(bundle: Bundle) -> list[Case]:
     """Without those that the reference skips. The public ones come first."""
     plain, problems = PlainTests(bundle.room, bundle.spec.outline.modules), Problems()
     found = collected_tests(bundle, plain, problems)
+    problems.stop_if_any()
     problems.add(*_pattern_problems(bundle, list(found)))
     problems.stop_if_any()
     owners = {name: owner_of(name, bundle.patterns) for name in found}

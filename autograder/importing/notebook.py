@@ -60,23 +60,30 @@ class NotebookImport:
         used = mentions_in(test.tree for test in tests)
         needs, parts, answers = Needs(used.names, used.attributes), [], list[AnswerCell]()
         for cell in cells:
-            if cell.is_test:
-                parts.append(
-                    in_place_of_a_test(cell.id, next(t for t in tests if t.cell is cell).public)
-                )
-                self._attribute(file, next(t for t in tests if t.cell is cell), answers)
+            if test := next((each for each in tests if each.cell is cell), None):
+                parts.append(in_place_of_a_test(cell.id, test.public))
+                self._attribute(file, test, answers)
             elif cell.is_code:
                 parts.append(self._code(cell, needs, answers))
+                is_given = not answers or answers[-1].cell is not cell
+                shown = f"```python\n{cell.source.strip()}\n```" * bool(cell.source.strip())
+                self._handout.append(shown if is_given else f"> Write this in `{file}`.")
             else:
                 self._add_text(cell, file)
             if cell.points and not cell.is_test:
-                is_in_code = cell.is_code or cell.is_task
-                where = {"file": file} if is_in_code else {}
+                where = {} if cell.is_answer and not cell.is_code else {"file": file}
                 draft.questions[cell.id] = {"points": cell.points, **where}
-        draft.solutions[file] = "\n\n\n".join(filter(None, map(str.strip, parts))) + "\n"
+        text = "\n\n\n".join(filter(None, map(str.strip, parts))) + "\n"
         for name in [name for name, exercise in draft.exercises.items() if not exercise.points]:
             draft.left_out += draft.exercises.pop(name).tests
             draft.assumptions.append(f"The tests of {name} have no points, and are left out.")
+        if not any(exercise.file == file for exercise in draft.exercises.values()):
+            draft.left_out = [name for name in draft.left_out if f"test_{file[:-3]}" not in name]
+            if answers or any(each.get("file") == file for each in draft.questions.values()):
+                draft.released[file] = stub_of(text, path).encode()
+                draft.kept_back[file] = text.encode()
+            return
+        draft.solutions[file] = text
         draft.public[f"test_{file}"] = test_file(file, tests, hidden=False).encode()
         if any(test.has_hidden_part for test in tests):
             draft.hidden[f"test_{file[:-3]}_hidden.py"] = test_file(
@@ -133,7 +140,7 @@ class NotebookImport:
         shown = "\n".join(line for i, line in enumerate(lines) if not any(i in r for r in secret))
         if cell.is_answer:
             prompt = shown if regions_in(lines, "SOLUTION") else ""
-            heading = f"## {cell.id}" + f" ({cell.points:g} points)" * bool(cell.points)
+            heading = f"## {cell.id}"
             self._written.append((f"{heading}\n\n{prompt}".strip(), f"{heading}\n\n{cell.source}"))
             self._handout.append(f"> Answer this in `{ANSWERS}`, under *{cell.id}*.")
             return
@@ -147,7 +154,7 @@ class NotebookImport:
 
     def _add_texts(self) -> None:
         draft, handout = self.draft, "\n\n".join(filter(None, self._handout))
-        title = "" if re.search(r"(?m)^# ", handout) else f"# {draft.name}\n\n"
+        title = "" if handout.startswith("# ") else f"# {draft.name}\n\n"
         draft.released[HANDOUT] = f"{title}{handout}\n".encode()
         draft.released |= {p: self._source.take(p) for p in self._source.linked_from(handout)}
         for index, side in enumerate((draft.released, draft.kept_back)):

@@ -118,7 +118,9 @@ def _working(assignment: Assignment, spec: AssignmentSpec) -> str:
     return "#" + section(
         _("How to work"),
         first_steps(assignment),
-        command_table(usage()),
+        command_table(
+            [row for row in usage() if "--seed" not in row[0] or not spec.has_plain_tests]
+        ),
         _(
             "The tests are in `tests/`, for you to read. What your code prints is shown with the "
             "failure. `pytest -v` explains every failure, and `pytest -x --pdb` opens the debugger "

@@ -106,7 +106,7 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
         marks = locked(file.removesuffix(".py"), grade=True, points=sum(e.points for e in own))
         yield code_cell(check_call(*(exercise.name for exercise in own)), **marks)
     for file in dict.fromkeys(question.file for question in assignment.questions.values()):
-        if file.endswith(".md") and file in files:
+        if file.endswith((".md", ".py")) and file in files.keys() - assignment.student_files:
             yield code_cell(f"%%writefile {file}\n{files[file].decode().rstrip()}")
     yield text_cell(
         f"## {_('Handing in')}",

@@ -16,11 +16,14 @@ class InTerminal:
     folder: Path = Path()
     top: Path | None = Path()
     is_handed_in: bool = True
+    # Plain tests have the same inputs on every seed.
+    has_seeds: bool = True
 
     @classmethod
     def of(cls, plan: Plan | None, folder: Path = Path()) -> "InTerminal":
         top = from_here(plan.top) if plan else None
-        return cls(from_here(folder), top, not (plan and plan.is_workspace))
+        has_seeds = not (plan and plan.spec(plan.folders[0]).has_plain_tests)
+        return cls(from_here(folder), top, not (plan and plan.is_workspace), has_seeds)
 
     @property
     def has_hints(self) -> bool:
@@ -43,6 +46,8 @@ class InTerminal:
     def all_done(self, is_last_seed: bool) -> str:
         if not self.is_handed_in:
             return _("All done. To see what comes next: {command}").format(command=self.check())
+        if not self.has_seeds:
+            return _("All done. Hand it in with `python check.py submit`.")
         if is_last_seed:
             return _("All done, on fresh inputs too. Hand it in with `python check.py submit`.")
         return _(

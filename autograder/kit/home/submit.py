@@ -35,7 +35,7 @@ def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
     _write_zip(folder / name, packed := answers | work)
     show([(_("Testing your files on each set of inputs..."), "light")])
     try:
-        lines = list(_score_to_expect(folder, sources, own))
+        lines = list(_score_to_expect(folder, spec, sources, own))
     except Unable as problem:
         lines = [(_("Your score could not be worked out."), "yellow"), (str(problem), "yellow")]
     lines += [(warning, "yellow") for warning in _warnings(folder, spec, work, own)]
@@ -75,7 +75,9 @@ def _write_zip(path: Path, work: Mapping[str, bytes]) -> None:
         raise Unable(text.format(path=path, error=error.strerror)) from None
 
 
-def _score_to_expect(folder: Path, sources: Mapping[str, bytes], own: list[str]) -> Iterator[Line]:
+def _score_to_expect(
+    folder: Path, spec: AssignmentSpec, sources: Mapping[str, bytes], own: list[str]
+) -> Iterator[Line]:
     with contextlib.closing(Runner(folder)) as runner:
         seeds = read_description(folder)["seeds"]
         reports = {seed: runner.last_report(sources, own, seed) for seed in seeds}
@@ -90,7 +92,11 @@ def _score_to_expect(folder: Path, sources: Mapping[str, bytes], own: list[str])
     yield from ((warning, "yellow") for warning in worst.warnings)
     score = f"{worst.score:g}"
     score = _("at least {score}").format(score=score) if worst.may_be_more else score
-    text = _("Score to expect: {score}. Grading uses other inputs, and may add hidden tests.")
+    text = (
+        _("Score to expect: {score}. Grading may add hidden tests.")
+        if spec.has_plain_tests
+        else _("Score to expect: {score}. Grading uses other inputs, and may add hidden tests.")
+    )
     yield text.format(score=score), "bold"
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import doctest
 import linecache
+import re
 import reprlib
 import textwrap
 import traceback
@@ -19,6 +20,8 @@ from ..statuses import StopKind
 
 MOST_LINES_ABOVE = 8
 MOST_VARIABLES = 6
+# What pytest adds in CI, or offers elsewhere, and unittest's own offer.
+MORE_DETAIL = re.compile(r"\n\s*(?:Full diff|Use -v to get|Diff is \d+ characters)")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 70
 _BRIEF.maxlist = _BRIEF.maxtuple = 12
@@ -37,11 +40,13 @@ def failure_record(error: BaseException, program: Program, shelf: Path) -> Recor
         return _of_doctest(error, program)
     error = cause_of(error)
     stop = program.stop_for(error)
+    stop.text = MORE_DETAIL.split(stop.text)[0]
     if isinstance(error, pytest.FixtureLookupError):
         stop.text = f"there is no fixture '{error.argname}'"
     frames = traceback.walk_tb(error.__traceback__)
     own = [at for at in frames if at[0].f_code.co_filename.startswith((str(shelf), *TEST_CODE))]
-    return Record(stop=stop, remarks=[_excerpt(*at, shelf) for at in own[:1]])
+    in_cell = [at for at in own if at[0].f_code.co_filename.startswith(TEST_CODE)]
+    return Record(stop=stop, remarks=[_excerpt(*at, shelf) for at in (in_cell or own)[:1]])
 
 
 def _of_doctest(

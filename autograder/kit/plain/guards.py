@@ -53,7 +53,8 @@ def watch_comparisons(tree: ast.Module) -> None:
     def seen(node: ast.expr) -> ast.expr:
         if isinstance(node, (ast.Constant, ast.Starred)):
             return node
-        return ast.copy_location(ast.Call(ast.Name(SEE, ast.Load()), [node], []), node)
+        function = ast.copy_location(ast.Name(SEE, ast.Load()), node)
+        return ast.copy_location(ast.Call(function, [node], []), node)
 
     for node in list(ast.walk(tree)):
         match node:
@@ -63,7 +64,6 @@ def watch_comparisons(tree: ast.Module) -> None:
                 node.left, node.right = seen(left), seen(right)
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if COMPARES.search(name):
                 node.args = [*map(seen, node.args)]
-    ast.fix_missing_locations(tree)
 
 
 class Comparisons:

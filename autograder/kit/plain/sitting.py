@@ -63,7 +63,9 @@ class Sitting:
             config.option.usepdb = config.option.trace = False
             # A conftest.py may import the student's code, so it has had to wait.
             config.pluginmanager._noconftest = False
+            outer = pytest.mark._config  # At home, the student's own pytest still needs it.
             config._do_configure()
+            pytest.mark._config = outer
             self._session = pytest.Session.from_config(config)
             config.hook.pytest_sessionstart(session=self._session)
         # pytest has put the importer that rewrites `assert` first.
@@ -98,7 +100,7 @@ class Sitting:
         return [names for names in found if str(names.get("__file__")).startswith(shelf)]
 
     def run(self, name: str, on_failure: Callable[[BaseException], None]) -> None:
-        """`on_failure` is told at once of what the test, a fixture or a subtest raises, or skips."""
+        """`on_failure` is told at once of each exception, and of a skip."""
         item, self._on_failure, self.comparisons.wildcard = self.items[name], on_failure, ""
         if isinstance(item, pytest.DoctestItem) and self.program:
             item.dtest.globs.update(vars(self.program.load(name.partition("::")[0])))
