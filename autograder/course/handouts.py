@@ -74,7 +74,7 @@ def reference_calls(assignment: Assignment) -> dict[str, set[str]]:
         for node, (start, end) in zip(tree.body, itertools.pairwise(starts), strict=True):
             regions = map(textwrap.dedent, hidden_code("".join(lines[start:end])))
             found[getattr(node, "name", "")] = {call for code in regions for call in _calls(code)}
-    return {exercise.name: found[exercise.name] for exercise in assignment.exercises}
+    return {exercise.name: found.get(exercise.name, set()) for exercise in assignment.exercises}
 
 
 @cache

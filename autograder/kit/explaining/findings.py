@@ -40,8 +40,8 @@ def _missing_exception(
         return []
     # A call that raises leaves no entry, so the record does not say which of several it was.
     fields = {
-        "call": _(" or ").join(dict.fromkeys(each.text for each in here[:MOST_CALLS_SHOWN])),
-        "error": _(" or ").join(dict.fromkeys(each.error for each in here)),
+        "call": f" {_('or')} ".join(dict.fromkeys(each.text for each in here[:MOST_CALLS_SHOWN])),
+        "error": f" {_('or')} ".join(dict.fromkeys(each.error for each in here)),
     }
     if has_returned:
         return [_("{call} should raise {error}, but it returns.").format(**fields)]
