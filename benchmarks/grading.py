@@ -40,8 +40,8 @@ def main(students: int, sample: int, scale: bool) -> None:
     print(f"{len(everyone)} generated submissions, a third of them wrong, on {cores()} cores")
     with tempfile.TemporaryDirectory(prefix="autograder-benchmark-") as name:
         work = Path(name)
-        command = _grade_command(everyone, work / "class")
-        ours = _ours(command, everyone)
+        command = grade_command(everyone, work / "class")
+        ours = graded(command, everyone)
         _row("autograder grade", ours, len(everyone), f"{ours.wall:.1f} s in all")
         floor = _floor(assignment, everyone)
         _row("the floor", floor, len(everyone), f"we take {ours.cpu / floor.cpu:.2f}x its CPU")
@@ -49,7 +49,7 @@ def main(students: int, sample: int, scale: bool) -> None:
             run("autograder", *command)
         print(f"A rerun with nothing changed: {rerun.wall:.2f} s")
         one = [next(student for student in everyone if student.kind == "wrong")]
-        print(f"A class of one, wrong: {_ours(_grade_command(one, work / 'one'), one).wall:.2f} s")
+        print(f"A class of one, wrong: {graded(grade_command(one, work / 'one'), one).wall:.2f} s")
 
         right, wrong = ([s for s in everyone if s.kind == kind] for kind in ("right", "wrong"))
         chosen = right[: sample - sample // 3] + wrong[: sample // 3]
@@ -62,7 +62,7 @@ def main(students: int, sample: int, scale: bool) -> None:
 
         if scale:
             many = list(generate_class(assignment, [*KINDS] * (students // 3 * 10)))
-            command = _grade_command(many, work / "many")
+            command = grade_command(many, work / "many")
             with measured() as cost:
                 memory = peak_memory_mb("autograder", *command)
             _check("autograder grade", _full_marks(command[-1]), many)
@@ -70,13 +70,18 @@ def main(students: int, sample: int, scale: bool) -> None:
             print(f"{len(many)} submissions: {cost.wall:.0f} s ({ratio:.1f}x), {memory:.0f} MB")
 
 
-def _grade_command(students: Sequence[GeneratedStudent], work: Path) -> list[str | Path]:
+def grade_command(
+    students: Sequence[GeneratedStudent],
+    work: Path,
+    name: str = "attention",
+    course: Path = BUNDLED,
+) -> list[str | Path]:
     for student in students:
         write_student(student, work / "in" / student.id)
-    return ["grade", "attention", work / "in", "--course", BUNDLED, "--out", work / "out"]
+    return ["grade", name, work / "in", "--course", course, "--out", work / "out"]
 
 
-def _ours(command: Sequence[str | Path], students: Sequence[GeneratedStudent]) -> Cost:
+def graded(command: Sequence[str | Path], students: Sequence[GeneratedStudent]) -> Cost:
     with measured() as cost:
         run("autograder", *command)
     _check("autograder grade", _full_marks(command[-1]), students)

@@ -108,6 +108,8 @@ class Grader:
         comes from another, which has the inputs that they have at home.
         """
         examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
+        if self._bundle.seed == PUBLIC_SEEDS[0] and not any(test.hidden for test in self._tests):
+            return {v.exercise: v for v in verdicts if _test_to_show(v)}  # Nothing was secret.
         shown = self._supervisor.run(work, PUBLIC_SEEDS[0], examples).records
 
         def judged() -> dict[str, Verdict]:

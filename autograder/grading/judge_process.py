@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import traceback
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 from autograder.course.bundle import Bundle
@@ -14,6 +15,7 @@ from autograder.errors import CannotConfine, GraderFault, UserError
 from autograder.kit import i18n
 from autograder.kit.recording.room import write_files
 from autograder.kit.recording.tensors import loaded_torch
+from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import import_quickly
 from autograder.sandbox.setup import OWN_FILES, Setup
 
@@ -41,6 +43,8 @@ def main() -> None:
         reply(None)
         bundle: Bundle = inbox.get()
         i18n.use(bundle.spec.catalogue)
+        if not cases:  # Plain tests take no seed, so no child need see the secret one.
+            bundle = replace(bundle, seed=PUBLIC_SEEDS[0])
         if bundle.spec.has_plain_tests:
             cases += _add_plain_tests(bundle, setup, supervisor)
         grader = Grader(bundle, cases, supervisor)

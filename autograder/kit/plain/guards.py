@@ -113,6 +113,8 @@ def undo_replacements() -> str:
     replaced = ""
     for owner, originals in _ORIGINALS.items():
         now = vars(owner)
+        if all(map(operator.is_, now.values(), originals.values())):
+            continue
         for name in [name for name, was in originals.items() if now.get(name, was) is not was]:
             if "__used__" in getattr(getattr(now[name], "__func__", now[name]), "__globals__", ()):
                 setattr(owner, name, originals[name])

@@ -81,6 +81,7 @@ class Sitting:
         self._modules = nose_modules() | _modules_of(program)
         own = {part.removesuffix(".py") for file in files for part in (file.parts[0], file.name)}
         self._own_names = own | {name.partition(".")[0] for name in self._modules}
+        self._foreign: set[str] = set()  # Looking at each module anew would double a test's time.
         self._search_path = [*dict.fromkeys(str(shelf / f.parent) for f in files), str(shelf)]
         self._search_path += sys.path
         self._working_folder = Path.cwd()
@@ -120,7 +121,9 @@ class Sitting:
         """Imports find this program and these tests. Afterwards the process is as it was."""
 
         def take_out() -> dict[str, ModuleType]:
-            names = [name for name in sys.modules if name.partition(".")[0] in self._own_names]
+            unsorted = sys.modules.keys() - self._foreign
+            names = {name for name in unsorted if name.partition(".")[0] in self._own_names}
+            self._foreign |= unsorted - names
             return {name: sys.modules.pop(name) for name in names}
 
         def rewrite_and_watch(tree: Any, *details: Any) -> None:
