@@ -1,6 +1,7 @@
 """The checks that `verify` makes: of one exercise, and of an assignment's files."""
 
 import gc
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from autograder.authoring import no_effort
@@ -82,6 +83,12 @@ def check_files(subject: Subject) -> Report:
         report.fault(doubt, doubt)
     report.notes += ignored_by_grading(bench.cases)
     report.notes += _about_plain_tests(bench.tests)
+    report.notes += [
+        f"{file} has the name of a standard module. Grading, `pytest` and check.py mind that, but "
+        "`python -m pytest` and students' own scripts may fail beside it."
+        for file in bench.spec.files
+        if file.removesuffix(".py") in sys.stdlib_module_names
+    ]
     for leak in find_leaks(subject.bundle, files_under(folder)):
         report.fault(leak, f"{folder}: {leak}.")
     _check_translations(subject, bench, report)
@@ -100,7 +107,7 @@ def _about_plain_tests(tests: Sequence[TestSpec]) -> Iterator[str]:
     if open_ones := dict.fromkeys(test.exercise for test in plain if test.exercise not in guarded):
         yield f"With no hidden test, copying the expected values passes: {', '.join(open_ones)}."
     if free := dict.fromkeys(test.title for test in plain if test.no_points):
-        yield f"An empty answer passes these, so they earn nothing alone: {', '.join(free)}."
+        yield f"The stubs pass these, so they earn nothing alone: {', '.join(free)}."
 
 
 def _bench(subject: Subject) -> Bench:
@@ -171,7 +178,8 @@ class _ExerciseCheck:
         """Each callee must work as a stand-in, when it is cut off from the rest of its file."""
         bundle, name = self._bundle, self._name
         (verdict,) = self.bench.verdicts(bundle.solutions, seed, [name])
-        for callee in sorted(verdict.callees):
+        # A plain test may run a caller of its exercise, which cannot stand in.
+        for callee in sorted(verdict.callees) if not verdict.is_plain else ():
             program = program_of(bundle, bundle.solutions)
             program.stand_in([callee], reference_for(bundle, verdict, [callee]))
             helped = self.bench.judge(self.bench.run(program, seed, [name]), seed).verdict(name)

@@ -1,6 +1,8 @@
 """What `verify` is given for one assignment, read without running any of it."""
 
+import contextlib
 import hashlib
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -19,7 +21,7 @@ from autograder.course.edits import Edit, place_edits
 from autograder.course.libraries import versions_of
 from autograder.course.model import Assignment
 from autograder.course.solution_files import read_correct_edits, read_mistakes
-from autograder.errors import Problems
+from autograder.errors import Problems, UserError
 from autograder.kit.startup import RECORDS_PATH
 
 
@@ -61,11 +63,16 @@ def read_subject(assignment: Assignment, seed_count: int, seed: str | None = Non
     with problems.noted():
         correct_edits = _correct_edits(assignment)
     if problems.texts:
-        with problems.noted():
+        with contextlib.suppress(UserError) if _is_about_tests(problems) else problems.noted():
             problems.add(*_test_problems(assignment))
     problems.stop_if_any()
     seeds = [bundle.seed, *(f"{bundle.seed}-{n}" for n in range(1, seed_count))]
     return Subject(assignment, bundle, correct_edits, seeds)
+
+
+def _is_about_tests(problems: Problems) -> bool:
+    """Then pytest would only say the same at length."""
+    return any(re.search(r"test\w*\.py(, line| imports)", text) for text in problems.texts)
 
 
 def _test_problems(assignment: Assignment) -> Iterator[str]:

@@ -21,6 +21,9 @@ from autograder.errors import UserError
     metavar="PATTERN",
     help="A test file, folder, class or test that students do not get. Repeatable.",
 )
+@click.option(
+    "--replace", is_flag=True, help="Import anew. The assignment of this name moves to replaced/."
+)
 @_options.course
 @click.pass_context
 def command(
@@ -29,6 +32,7 @@ def command(
     name: str,
     given: tuple[str, ...],
     hidden: tuple[str, ...],
+    replace: bool,
     course_path: Path | None,
 ) -> None:
     """Add an assignment from your own solutions and pytest tests, or from an nbgrader notebook.
@@ -36,13 +40,17 @@ def command(
     SOURCE is a folder, or nbgrader's source version of a notebook. It is left as it is.
     """
     from autograder.cli import generate, verify
-    from autograder.importing.draft import add_to_course, check_is_free
+    from autograder.importing.entries import add_to_course, check_is_free, set_aside
     from autograder.importing.reading import read_draft
     from autograder.kit.text import table
 
     course = _options.own_course(course_path)
-    check_is_free(course, name)
+    if not replace:
+        check_is_free(course, name)
     draft = read_draft(source, name, given, hidden)
+    if replace:
+        click.echo(f"The earlier {name} is kept in {set_aside(course, name)}.")
+        check_is_free(course, name)
     assignment = add_to_course(draft, course)
     click.secho(f"Added {name} to {course}:", bold=True)
     rows = [["File", "Exercise", "Points"]]

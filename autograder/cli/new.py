@@ -28,7 +28,7 @@ def course(folder: Path) -> None:
 def assignment(name: str, course_path: Path | None) -> None:
     """Add an assignment with one small exercise, to write over."""
     from autograder.cli.generate import generate_all
-    from autograder.importing.draft import add_to_course, check_is_free
+    from autograder.importing.entries import add_to_course, check_is_free
     from autograder.importing.scaffolds import first_assignment
 
     path = _options.own_course(course_path)

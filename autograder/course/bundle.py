@@ -19,7 +19,7 @@ from autograder.course.model import PACKAGE, Assignment, Limits
 from autograder.course.plain_tests import doctests_in, owner_of
 from autograder.course.secret import secret_seed
 from autograder.course.solution_files import read_hints, read_mistakes
-from autograder.course.stubs import given_below_raise, stub_of
+from autograder.course.stubs import STUB, given_below_raise, stub_of
 from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import suggest
 from autograder.errors import Problems, UserError
@@ -119,13 +119,21 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         hints = read_hints(assignment)
     with problems.noted():
         catalogue = catalogue_for(assignment)
-    problems.add(*_library_problems(assignment, libraries, tests))
+    problems.add(
+        *_test_problems(assignment, tests), *_library_problems(assignment, libraries, tests)
+    )
     problems.stop_if_any()
     assert solutions and mistakes
     edits = dict(zip(mistakes.edits, placed, strict=True))
     patterns = {"": assignment.left_out} | {e.name: e.tests for e in assignment.exercises}
     has_plain_tests = any(patterns.values()) or any(map(is_plain, tests))
     stubs = {file: stub_of(solutions[file], file) for file in assignment.released_files}
+    for file in stubs.keys() - set(assignment.student_files) if has_plain_tests else ():
+        if stubs[file].count(STUB) > solutions[file].count(STUB):
+            raise UserError(
+                f"{assignment.solutions_dir / file} has stubs but no exercise, so students' copies "
+                "would not be graded. Give it an exercise in course.yaml, or take its markers out."
+            )
     doctests = doctests_in(stubs) if has_plain_tests else {}
     has_files = data or has_plain_tests or any(b"tmp_path" in test for test in tests.values())
     exercises = {
@@ -222,6 +230,21 @@ def _read_data(assignment: Assignment, problems: Problems) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
+def _test_files(assignment: Assignment, tests: dict[str, bytes]) -> dict[Path, bytes]:
+    folders = {"tests": assignment.exercises_dir / "tests", "hidden": assignment.solutions_dir}
+    parts = ((path.split("/"), data) for path, data in tests.items() if path.endswith(".py"))
+    return {folders[top].joinpath(*rest): data for (top, *rest), data in parts}
+
+
+def _test_problems(assignment: Assignment, tests: dict[str, bytes]) -> Iterator[str]:
+    for path, source in _test_files(assignment, tests).items():
+        try:
+            if path.name.startswith("test"):
+                compile(source, path, "exec", ast.PyCF_ONLY_AST)
+        except SyntaxError as error:
+            yield f"{path}, line {error.lineno}: {error.msg}."
+
+
 def _library_problems(
     assignment: Assignment, libraries: dict[str, list[str]], tests: dict[str, bytes]
 ) -> Iterator[str]:
@@ -233,11 +256,9 @@ def _library_problems(
             f"{assignment.course_path}: {assignment.name} has `not_allowed`, which watches torch "
             "alone. Add torch to `libraries`, or take the ban out."
         )
-    folders = {"tests": assignment.exercises_dir / "tests", "hidden": assignment.solutions_dir}
     code = {assignment.solutions_dir / file for file in assignment.files}
     files = {path: path.read_bytes() for path in sorted(code) if path.is_file()}
-    for (top, *rest), source in ((path.split("/"), data) for path, data in tests.items()):
-        files |= {folders[top].joinpath(*rest): source} if rest[-1].endswith(".py") else {}
+    files |= _test_files(assignment, tests)
     own = [part for path in (*assignment.files, *tests) for part in PurePosixPath(path).parts]
     own = [part.removesuffix(".py") for part in own]
     yield from unnamed_imports(files, [*modules, *own, *assignment.packages])

@@ -1,8 +1,9 @@
 """Reads the examples in the stubs' docstrings, and matches names of plain tests to patterns."""
 
 import ast
-import fnmatch
+import functools
 import inspect
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 
@@ -22,8 +23,12 @@ def doctests_in(stubs: Mapping[str, str]) -> dict[str, str]:
 
 def fits(test: str, pattern: str) -> bool:
     """A pattern is a test, a class, a file or a folder. It may hold * for any text."""
-    whole = pattern.rstrip("/").replace("[", "[[]")
-    return any(fnmatch.fnmatchcase(test, whole + end) for end in ("", "::*", "/*", "[[]*"))
+    return bool(_expression(pattern).match(test))
+
+
+@functools.cache
+def _expression(pattern: str) -> re.Pattern[str]:
+    return re.compile(re.escape(pattern.rstrip("/")).replace(r"\*", ".*") + r"($|::|[/\[])")
 
 
 def owner_of(test: str, patterns: Mapping[str, Sequence[str]]) -> str | None:

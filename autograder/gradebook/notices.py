@@ -130,7 +130,9 @@ def about_submission(result: StudentResult) -> Iterator[Remark]:
     if any(exercise.skipped for exercise in result.exercises):
         yield "A top-level statement failed and was skipped. Their feedback shows it.", False
     if Status.NOT_ALLOWED in statuses:
-        yield "Used a built-in that is not allowed.", False
+        yield "Used a built-in that is not allowed, or a module that the assignment lacks.", False
+    if any("PermissionError" in exercise.message for exercise in result.exercises):
+        yield "Was refused a file, a program or the network, perhaps inside a library.", False
     if Status.TIMEOUT in statuses:
         yield "Ran out of time in an exercise.", False
 
@@ -146,7 +148,7 @@ def _about_lost_files(exercises: list[ExerciseResult]) -> Iterator[Remark]:
             yield f"{file} earned nothing: it is not started.", True
         elif statuses == {Status.MISSING}:
             yield f"{file} earned nothing: it is missing, or defines no exercise.", True
-        else:
+        elif len(own) > 1:
             yield f"{file} earned nothing. See whether one cause cost all its exercises.", True
 
 

@@ -33,8 +33,8 @@ def plain_cases(bundle: Bundle) -> list[Case]:
     tests = [replace(found[name], exercise=owner) for name, owner in owners.items() if owner]
     records = records_of(bundle, plain, tests, bundle.solutions)
     tests = [test for test in tests if not is_skipped(records[test.name])]
-    free = _passed_without_work(bundle, plain, tests)
-    tests = [replace(test, no_points=test.name in free) for test in tests]
+    on_stubs = records_of(bundle, plain, tests, bundle.stubs)
+    tests = [replace(test, no_points=not on_stubs[test.name].stop) for test in tests]
     return [*map(plain.case, sorted([*tests, *_signs_of_life(bundle, tests)], key=_is_hidden))]
 
 
@@ -73,6 +73,8 @@ def _spec_of(name: str, item: pytest.Item, is_hidden: bool) -> TestSpec:
     function: Any = getattr(item, "function", None)
     purpose = "" if is_hidden or not function else inspect.getdoc(function) or ""
     cell, points = item.get_closest_marker("cell"), item.get_closest_marker("points")
+    # gradescope-utils' @weight leaves an attribute.
+    weight = points.args[0] if points else getattr(function, "__weight__", None)
     part = cell.args[1] if cell else ""
     if isinstance(item, pytest.DoctestItem):
         part = f"{name.partition('::')[2].replace('::', '.')} (doctest)"
@@ -86,35 +88,18 @@ def _spec_of(name: str, item: pytest.Item, is_hidden: bool) -> TestSpec:
         gpu=False,
         hidden=is_hidden,
         is_plain=True,
-        weight=float(points.args[0]) if points else None,
+        weight=None if weight is None else float(weight),
         part=part,
     )
 
 
 def _pattern_problems(bundle: Bundle, names: list[str]) -> Iterator[str]:
     where = f"{bundle.course_folder / 'course.yaml'}: {bundle.spec.name}"
-    for name in dict.fromkeys(name.partition("[")[0] for name in names):
-        if any(owner_of(n, bundle.patterns) is None for n in names if fits(n, name)):
-            yield f"{where}: add '{name}' to the `tests` of an exercise, or to `left_out`."
+    for name in (n.partition("[")[0] for n in names if owner_of(n, bundle.patterns) is None):
+        yield f"{where}: add '{name}' to the `tests` of an exercise, or to `left_out`."
     for owner, patterns in bundle.patterns.items():
         for pattern in (p for p in patterns if owner and not any(fits(n, p) for n in names)):
             yield f"{where}: {owner} lists '{pattern}', and no plain test has that name. Mend it."
-
-
-def _passed_without_work(bundle: Bundle, plain: PlainTests, tests: list[TestSpec]) -> set[str]:
-    """The tests that a stub passes, and those that `return None` passes while others need more."""
-
-    def passed_by(sources: Mapping[str, str]) -> set[str]:
-        records = records_of(bundle, plain, tests, sources)
-        return {name for name, record in records.items() if not record.stop}
-
-    stubs = bundle.stubs
-    empty = {f: stub.replace("raise NotImplementedError", "pass") for f, stub in stubs.items()}
-    by_stubs, by_empty = passed_by(stubs), passed_by(empty)
-    demanding = {test.exercise for test in tests if test.name not in by_stubs | by_empty}
-    # Points that the instructor gave to one test stay with it.
-    unweighted = (test for test in tests if test.exercise in demanding and not test.weight)
-    return by_stubs | {test.name for test in unweighted if test.name in by_empty}
 
 
 def _signs_of_life(bundle: Bundle, tests: list[TestSpec]) -> Iterator[TestSpec]:

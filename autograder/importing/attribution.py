@@ -2,12 +2,13 @@
 
 import ast
 import contextlib
+import functools
 import inspect
 import re
 import tempfile
 import textwrap
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,9 @@ from autograder.course.plain_tests import fits
 from autograder.errors import Problems, UserError
 from autograder.grading.plain_cases import collected_tests, is_skipped, records_of
 from autograder.grading.trusted import program_of
-from autograder.importing.draft import Draft, add_to_course
-from autograder.importing.mentions import examples_in, mentions_in
+from autograder.importing.draft import Draft
+from autograder.importing.entries import add_to_course
+from autograder.importing.mentions import examples_in
 from autograder.importing.scaffolds import start_course
 from autograder.importing.source import some
 from autograder.kit.plain.running import PlainTests
@@ -28,9 +30,9 @@ from autograder.kit.spec import TestSpec
 @dataclass(frozen=True)
 class Seen:
     test: TestSpec
-    # The exercises whose code ran, and those that the test's own text names.
+    # The exercises whose code ran, and the names in the test's own text.
     ran: set[str]
-    named: set[str]
+    named: list[str]
 
 
 def attribute_tests(draft: Draft) -> None:
@@ -39,9 +41,11 @@ def attribute_tests(draft: Draft) -> None:
         raise UserError("The tests use nothing of the solutions that students would have to write.")
     seen, skipped = _try_out(draft)
     order = list(draft.exercises)
-    owners = {name: _owner(each, order) for name, each in seen.items()}
-    for name in order:
-        _share_a_test(name, draft, owners, seen)
+    exceptions = re.findall(
+        r"(?m)^class (\w+)\(.*(?:Error|Exception)", "".join(draft.solutions.values())
+    )
+    owners = {name: _owner(each, order, exceptions) for name, each in seen.items()}
+    _have_each_file_handed_in(draft, owners, seen)
     for name, exercise in list(draft.exercises.items()):
         own = [test for test, owner in owners.items() if owner == name]
         exercise.points = sum(seen[test].test.weight or 1 for test in own if test not in skipped)
@@ -80,8 +84,8 @@ def _try_out(draft: Draft) -> tuple[dict[str, Seen], set[str]]:
     tests = [replace(t, exercise=first) for t in collected_tests(bundle, plain, problems).values()]
     problems.stop_if_any()
     items = plain.sitting(program_of(bundle, bundle.solutions)).items
-    named = {test.name: _names_in(items[test.name]) & draft.exercises.keys() for test in tests}
-    # One by one, so that a test which hangs takes no other with it.
+    named = {test.name: _names_in(items[test.name]) for test in tests}
+    # A slow test must still show what it runs. `verify` will say that it is slow.
     patient = replace(bundle, limits=bundle.limits.model_copy(update={"seconds": 60}))
     vars(patient)["room"] = bundle.room
     records = records_of(patient, plain, tests, bundle.solutions)
@@ -89,16 +93,18 @@ def _try_out(draft: Draft) -> tuple[dict[str, Seen], set[str]]:
     return seen, {name for name, record in records.items() if is_skipped(record)}
 
 
-def _names_in(item: Any) -> set[str]:
+def _names_in(item: Any) -> list[str]:
+    """Those in the test's own text. The last is the outermost in its last statement."""
     trees: list[ast.AST] = list(examples_in(item.dtest.docstring)) if hasattr(item, "dtest") else []
     with contextlib.suppress(AttributeError, OSError, SyntaxError, TypeError):
         trees = [ast.parse(textwrap.dedent(inspect.getsource(item.function)))]
-    found = mentions_in(trees)
-    return found.names | found.attributes
+    nodes = (n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Name | ast.Attribute))
+    in_order = sorted(nodes, key=lambda node: (node.lineno, -node.col_offset))
+    return [node.id if isinstance(node, ast.Name) else node.attr for node in in_order]
 
 
-def _owner(seen: Seen, order: list[str]) -> str:
-    """The exercise that the test's name speaks of, or else the last that its text calls."""
+def _owner(seen: Seen, order: list[str], exceptions: Collection[str]) -> str:
+    """Of the code that the test runs: what its name speaks of, or else what it calls last."""
 
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name).lower()
@@ -107,30 +113,43 @@ def _owner(seen: Seen, order: list[str]) -> str:
     is_doctest = not re.search("test", file.rpartition("/")[2])
     if is_doctest and levels[1] in order:
         return levels[1]
+    places = {name: place for place, name in enumerate(seen.named, 1) if name in order}
 
     def merit(name: str) -> tuple[Any, ...]:
         spoken = [len(name) * (plain(name) in plain(level)) for level in (last, levels[-2])]
-        is_called = name in seen.ran and name in seen.named
-        return name in seen.ran or any(spoken), *spoken, is_called, order.index(name)
+        is_at_work = name in seen.ran and name not in exceptions
+        return is_at_work, name in places, *spoken, places.get(name, 0), order.index(name)
 
-    return max(seen.ran | seen.named, key=merit, default="")
+    return max(seen.ran | places.keys(), key=merit, default="")
 
 
-def _share_a_test(
-    name: str, draft: Draft, owners: dict[str, str], seen: Mapping[str, Seen]
+def _have_each_file_handed_in(
+    draft: Draft, owners: dict[str, str], seen: Mapping[str, Seen]
 ) -> None:
-    """Code that the tests only build on takes one of them, so that a fault in it costs once."""
-    file, counts = draft.exercises[name].file, Counter(owners.values())
-    is_handed_in = any(counts[other] for other, e in draft.exercises.items() if e.file == file)
-    using = [
-        t for t, each in seen.items() if name in each.ran | (set() if is_handed_in else each.named)
-    ]
-    for test in [test for test in using if counts[owners[test]] > 1 and not counts[name]][:1]:
-        owners[test] = name
+    """A file is handed in only if it has an exercise. One that has none takes a test."""
+    for file in dict.fromkeys(exercise.file for exercise in draft.exercises.values()):
+        names, counts = (
+            [n for n, e in draft.exercises.items() if e.file == file],
+            Counter(owners.values()),
+        )
+        if any(counts[name] for name in names):
+            continue
+        spare = (test for test in seen if counts[owners[test]] > 1)
+        uses = [(t, n) for t in spare for n in names if n in (*seen[t].ran, *seen[t].named)]
+        if not uses:
+            raise UserError(
+                f"The tests use {some(names)} of {file}, but none is about that file. If students "
+                f"get it, import with --given {file}. If they write it, add a test of it."
+            )
+        owners.update(uses[:1])
 
 
 def _patterns(own: list[str], owners: Mapping[str, str]) -> list[str]:
     """The shortest names that cover these tests and no other: files, classes or single tests."""
+
+    @functools.cache
+    def covers_no_other(pattern: str) -> bool:
+        return not any(fits(other, pattern) for other in owners.keys() - set(own))
 
     def widest(test: str) -> str:
         ends = [found.start() for found in re.finditer(r"::|\[", test)]
@@ -138,7 +157,7 @@ def _patterns(own: list[str], owners: Mapping[str, str]) -> list[str]:
         return next(
             pattern
             for pattern in (test[:end] for end in [*ends, len(test)])
-            if pattern == test or all(other in own for other in owners if fits(other, pattern))
+            if pattern == test or covers_no_other(pattern)
         )
 
     return list(dict.fromkeys(map(widest, own)))

@@ -1,20 +1,13 @@
-"""An assignment that is not in a course yet, and putting it there."""
+"""An assignment that is not in a course yet."""
 
 import json
 import re
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
-
-import yaml
 
 from autograder.course.bundle import HANDOUT
 from autograder.course.libraries import ALWAYS_THERE, needed_modules, package_of
-from autograder.course.model import Assignment, load_course
-from autograder.errors import UserError
-from autograder.kit.recording.room import write_files
 from autograder.kit.spec import PLAIN
 
 
@@ -97,58 +90,3 @@ def _listed(key: str, items: list[str]) -> list[str]:
         return [line] if items else []
     indent = " " * (len(key) - len(key.lstrip()) + 2)
     return [f"{key}:", *(f"{indent}- {_yaml(item)}" for item in items)]
-
-
-def check_is_free(course_path: Path, name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]*", name):
-        raise UserError(f"'{name}' cannot name an assignment. Use letters, digits, - and _.")
-    if name.lower() in map(str.lower, load_course(course_path).assignments):
-        raise UserError(f"{course_path} has an assignment '{name}' already. Choose another name.")
-    for folder in _folders(course_path, name):
-        if folder.exists():
-            raise UserError(f"{folder} exists already. Move it, or choose another name.")
-
-
-def add_to_course(draft: Draft, course_path: Path) -> Assignment:
-    """Writes its files and its entry, or else leaves the course as it was."""
-    before = course_path.read_bytes()
-    try:
-        write_files(draft.files(), course_path.parent)
-        course_path.write_bytes(_with_entry(course_path, before, list(draft.entry())))
-        return load_course(course_path).assignment(draft.name)
-    except BaseException:
-        course_path.write_bytes(before)
-        for folder in _folders(course_path, draft.name):
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
-
-
-def _folders(course_path: Path, name: str) -> list[Path]:
-    return [course_path.parent / side / name for side in ("exercises", "solutions")]
-
-
-def _with_entry(path: Path, course: bytes, entry: list[str]) -> bytes:
-    """Adds it as text, after the last assignment, so that comments and layout stay."""
-    try:
-        text = course.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    top: Any = yaml.compose(text, yaml.SafeLoader)
-    lines, pairs = text.splitlines(), top.value
-    keys = [key.value for key, _value in pairs]
-    at, indent = len(lines), 2
-    if "assignments" not in keys:
-        lines, at = [*lines, "assignments:"], at + 1
-    else:
-        (key, value), *later = pairs[keys.index("assignments") :]
-        at = later[0][0].start_mark.line if later else at
-        while not lines[at - 1].strip() or lines[at - 1].startswith(("#", "...")):
-            at -= 1
-        if not isinstance(value, yaml.MappingNode) or not value.value:
-            lines[key.start_mark.line] = "assignments:"
-        elif value.flow_style:
-            raise UserError(f"In {path}, write `assignments` without braces, one below another.")
-        else:
-            indent, entry = value.value[0][0].start_mark.column, ["", *entry]
-    lines[at:at] = [(" " * indent + line).rstrip() for line in entry]
-    return "".join(line + ("\r\n" if "\r\n" in text else "\n") for line in lines).encode()

@@ -12,7 +12,7 @@ from autograder.course.plain_tests import doctests_in, fits
 from autograder.errors import UserError
 from autograder.importing.draft import Draft
 from autograder.importing.hiding import HIDDEN, HIDDEN_PATH, split_tests
-from autograder.importing.mentions import mentions_in
+from autograder.importing.mentions import examples_in, mentions_in
 from autograder.importing.source import SourceFolder, some
 from autograder.importing.stubbing import add_solutions
 from autograder.kit.plain.sitting import TEST_FILES
@@ -56,14 +56,29 @@ class FolderImport:
         """Finds the solutions. Returns the tests, with the helpers that they import."""
         found = list(tests)
         others = [p for p in self._code if p not in tests and not HELPER.search(p)]
-        for path in [p for p in others if ">>> " in self._source.text(p)]:
+        others = [p for p in others if b">>> " in (self._source.folder / p).read_bytes()]
+        helpers = [
+            helper
+            for path in others
+            for helper in self._helpers_of_doctests(path)
+            if helper != path
+        ]
+        for path in [path for path in others if path not in helpers]:
             module = SOLVED.sub("", PurePosixPath(path).stem) or PurePosixPath(path).stem
             if doctests_in({path: ast.unparse(self._source.tree(path))}) and module != "__init__":
                 self._add_module(module, found, is_for_a_test=False)
         for path in found:
             for module in sorted(mentions_in([self._source.tree(path)]).modules):
                 self._add_module(module, found, path not in self._solutions.values())
+            found += [p for p in self._helpers_of_doctests(path) if p not in found]
         return [path for path in found if path not in self._solutions.values()]
+
+    def _helpers_of_doctests(self, path: str) -> list[str]:
+        """The files that only the examples in this solution import."""
+        texts = doctests_in({path: ast.unparse(self._source.tree(path))}).values()
+        modules = mentions_in(tree for text in texts for tree in examples_in(text)).modules
+        others = (p for p in self._code if p not in self._solutions.values())
+        return [other for other in others if PurePosixPath(other).stem in modules]
 
     def _add_module(self, module: str, found: list[str], is_for_a_test: bool) -> None:
         stems = {path: PurePosixPath(path).stem for path in self._code}
@@ -94,7 +109,8 @@ class FolderImport:
     def _find_packages(self) -> None:
         """The folders of the solutions that are imported as packages, from any level down."""
         trees = map(self._source.tree, [*self._support, *self._solutions.values()])
-        imported = mentions_in(trees).modules - {file[:-3] for file in self._solutions}
+        own_files = (f[:-3] for f, path in self._solutions.items() if "__init__" not in path)
+        imported = mentions_in(trees).modules - set(own_files)
         folders = [PurePosixPath(path).parts[:-1] for path in self._solutions.values()]
         self.draft.packages = sorted(
             {
@@ -133,7 +149,10 @@ class FolderImport:
                 twin = re.sub(r"(?:_tests?)?\.py$", lambda end: f"_hidden{end[0]}", path, count=1)
                 draft.hidden[twin] = parts[1].encode()
         # A helper is public only if a public test leads to it.
-        reached = [path for path in draft.public if path in tests]
+        for_doctests = [
+            p for own in self._solutions.values() for p in self._helpers_of_doctests(own)
+        ]
+        reached = [path for path in draft.public if path in (*tests, *for_doctests)]
         for path in reached:
             modules = mentions_in([ast.parse(draft.public[path])]).modules
             reached += [

@@ -19,7 +19,7 @@ def split_tests(source: str, is_hidden: Callable[[str], bool]) -> tuple[str, str
     tests = dict(_tests_in(tree.body, ""))
     for name, node in tests.items():
         marks = " ".join(map(ast.unparse, getattr(node, "decorator_list", ())))
-        if is_hidden(name) or re.search(r"mark\.hidden\b", marks):
+        if is_hidden(name) or re.search(r"mark\.hidden\b|visibility\(.(hidden|after_)", marks):
             secret.update(_with_comments(node, lines))
     if not secret:
         return None

@@ -27,7 +27,9 @@ def mentions_in(trees: Iterable[ast.AST], modules: Collection[str] = ()) -> Ment
                 found.modules.update(parts := dotted.split("."))
                 if set(parts) & set(modules):
                     aliases.add(alias)
-                    found.taken.add(parts[-1])
+                    # `import yacht` takes no function of that name, but `from yacht import` may.
+                    is_a_module = parts[-1] in modules and parts[-2:-1] != parts[-1:]
+                    found.taken.update(parts[-1:] * (not is_a_module))
                     takes_all |= parts[-1] == "*"
         for node in nodes:
             match node:

@@ -4,7 +4,7 @@ import ast
 import base64
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from autograder.course.bundle import HANDOUT
@@ -54,6 +54,7 @@ class NotebookImport:
 
     def _add(self, path: str, cells: list[CourseCell]) -> None:
         file, draft = file_for(PurePosixPath(path).name), self.draft
+        cells = [*map(_runnable, cells)]
         tests = [
             GradedCell(cell, cells[:index]) for index, cell in enumerate(cells) if cell.is_test
         ]
@@ -64,8 +65,9 @@ class NotebookImport:
                 parts.append(in_place_of_a_test(cell.id, test.public))
                 self._attribute(file, test, answers)
             elif cell.is_code:
-                parts.append(self._code(cell, needs, answers))
+                code = self._code(cell, needs, answers)
                 is_given = not answers or answers[-1].cell is not cell
+                parts.append(code if is_given else f"# {self._title_of(cell)}\n{code}")
                 shown = f"```python\n{cell.source.strip()}\n```" * bool(cell.source.strip())
                 self._handout.append(shown if is_given else f"> Write this in `{file}`.")
             else:
@@ -92,6 +94,13 @@ class NotebookImport:
         draft.assumptions.append(
             f"The code cells of {path} are now {file}. Students may hand in that, or the notebook."
         )
+
+    def _title_of(self, cell: CourseCell) -> str:
+        """The heading that the handout has above it."""
+        headings = re.findall(
+            r"(?m)^#+ (.+)", re.sub(r"(?s)```.*?```", "", "\n".join(self._handout))
+        )
+        return str(headings[-1]) if headings else cell.id
 
     def _code(self, cell: CourseCell, needs: Needs, answers: list[AnswerCell]) -> str:
         try:
@@ -179,6 +188,16 @@ class NotebookImport:
         draft.data = {
             path: source.take(path) for path in source.named_in(mentions_in(trees).texts, ())
         }
+
+
+def _runnable(cell: CourseCell) -> CourseCell:
+    """A cell that only shows something need not be Python. It becomes a comment."""
+    if cell.is_code and not (cell.is_answer or cell.is_test or "SOLUTION" in cell.source):
+        try:
+            ast.parse(cell.source)
+        except SyntaxError:
+            return replace(cell, source=re.sub("(?m)^", "# ", cell.source))
+    return cell
 
 
 def _code_in(draft: Draft) -> Iterator[ast.AST]:

@@ -44,7 +44,7 @@ class SourceFolder:
             raise UserError(f"{self.folder / path}, line {error.lineno}: {error.msg}.") from None
 
     def named_in(self, texts: Collection[str], code_folders: Collection[str]) -> Iterator[str]:
-        """The data files that these texts name, or whose folder, stem or ending they name.
+        """The data files that these texts name, or whose folder or ending they name.
 
         A folder that holds solutions does not count: a test may name it for sys.path.
         """
@@ -52,7 +52,8 @@ class SourceFolder:
         for path in map(PurePosixPath, self.paths):
             is_loose = not re.search("solution|answer|readme", str(path), re.IGNORECASE)
             folders = {each.name for each in path.parents[:-1] if str(each) not in code_folders}
-            loosely = {*folders, path.stem, f"*{path.suffix}"} - {"test", "tests"}
+            loosely = {*folders, f"*{path.suffix}"} - {"test", "tests"}
+            loosely |= {path.stem} if path.suffix in words else set()  # As in f"{name}.csv".
             if path.suffix not in (".py", ".ipynb") and words & (
                 {path.name} | (loosely if is_loose else set())
             ):

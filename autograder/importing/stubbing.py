@@ -39,14 +39,14 @@ def add_solutions(
                 )
             else:
                 draft.exercises[name] = DraftExercise(file)
-    advice = "To hand one out, import again with --given NAME."
+    advice = "To hand one out, import again with --replace --given NAME."
     if withheld := [*withheld, *draft.private]:
         draft.assumptions.append(
             f"No test uses these, so they are withheld: {some(withheld)}. {advice}"
         )
     if whole := sorted(needs.given - set(given)):
         draft.assumptions.append(
-            f"These are released whole, as a stub needs them or they have no body: {some(whole)}."
+            f"These are released whole, as a stub needs them or they hide nothing: {some(whole)}."
         )
 
 
@@ -75,7 +75,10 @@ def _needs(draft: Draft, sources: Mapping[str, str], tests: Sequence[ast.AST]) -
     by_doctests = mentions_in(tree for text in doctests.values() for tree in examples_in(text))
     documented = {name.split("::")[1] for name in doctests}
     tested = by_tests.taken | by_doctests.names | documented
-    return Needs(tested, by_tests.attributes | by_doctests.attributes)
+    # Where a file lies is no part of an answer.
+    statements = (node for text in sources.values() for node in ast.parse(text).body)
+    paths = [n for n in statements if isinstance(n, ast.Assign) and "__file__" in ast.unparse(n)]
+    return Needs(tested, by_tests.attributes | by_doctests.attributes, bound_by(paths))
 
 
 def _is_public(doctest: str) -> bool:

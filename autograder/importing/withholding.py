@@ -80,7 +80,8 @@ class Withholding:
             else:
                 stubs = [f"{n} = ..." for n in names if n in needs.tested and n not in declared]
                 self._drop(lines, stubs or [hint] * bool(hint))
-                self.withheld += [name for name in names if name not in needs.tested]
+                is_a_script = isinstance(node, ast.If)
+                self.withheld += [n for n in names if n not in needs.tested and not is_a_script]
                 hint = ""
             start, declared = max(start, lines.stop), declared | {*names}
         self._drop_comments_left(start)
@@ -137,8 +138,9 @@ class Withholding:
 
     def _members(self, owner: ast.ClassDef, body: list[ast.stmt], needs: Needs) -> None:
         start, is_empty = span_of(body[0]).start if body else 0, len(body) == len(owner.body)
+        is_enum = any(re.search("Enum|Flag", ast.unparse(base)) for base in owner.bases)
         for node in body:
-            names = bound_by([node])
+            names, indent = bound_by([node]), _indent(self._lines[node.lineno - 1])
             is_private = all(re.fullmatch(r"_\w*(?<!__)", name) for name in names)
             is_definition = isinstance(node, (*FUNCTIONS, ast.ClassDef))
             is_field = isinstance(node, ast.AnnAssign) or not names
@@ -148,8 +150,11 @@ class Withholding:
                 is_empty = False
                 if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
                     self._definition(node, needs, keeps_docstring=True)
+                elif not (is_enum or isinstance(getattr(node, "value", None), ast.Constant)):
+                    stubs = [f"{indent}{name} = ..." for name in sorted(names)]
+                    self._drop(range(start, self._end_of(node)), stubs)
             elif node.lineno > owner.lineno:
-                filler = [f"{_indent(self._lines[node.lineno - 1])}pass"]
+                filler = [f"{indent}pass"]
                 self._drop(
                     range(start, self._end_of(node)), filler * (is_empty and node is body[-1])
                 )

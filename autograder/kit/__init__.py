@@ -11,3 +11,5 @@ os.environ.setdefault("PYTORCH_JIT", "0")
 os.environ.setdefault("TORCHDYNAMO_DISABLE", "1")
 # On CUDA some operations would compile a Triton kernel, and confined code cannot run a compiler.
 os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
+# Nor can it start a process, as scikit-learn's n_jobs would.
+os.environ.setdefault("JOBLIB_MULTIPROCESSING", "0")

@@ -40,6 +40,7 @@ class StopKind(TextEnum):
     OUTPUT = "output"  # It printed too much.
     UNWRITTEN = "unwritten"  # Only as a remark: memory was made and not given values.
     RAISED = "raised"  # Only as a remark: the reference raised, after `line` entries.
+    NO_WORK = "no_work"  # Only as a remark: the exercise returns a constant, or only raises.
     IN_TEST = "in_test"  # Only as a remark: the lines of a plain test that failed.
 
     @property

@@ -12,7 +12,8 @@ from pathlib import Path
 from autograder.course.model import PACKAGE
 
 SYSTEM = ("/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu", "/dev/urandom")
-TIME_ZONES = "/usr/share/zoneinfo"
+# Libraries look up time zones, and how many cores they may use.
+FOR_LIBRARIES = ("/usr/share/zoneinfo", "/sys/fs/cgroup")
 SHARED_LIBRARIES = ("/usr/lib64", "/lib64", f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}")
 GPU = ("/proc/driver/nvidia", "/sys/bus/pci", "/sys/devices", "/sys/module")
 
@@ -23,7 +24,7 @@ def readable_paths(private: Iterable[Path], gpu: bool = False) -> list[Path]:
     # An environment can be layered on another, and torch imports some packages only when it runs.
     in_use |= {Path(entry).resolve() for entry in sys.path if _holds_packages(Path(entry))}
     libraries = [*SHARED_LIBRARIES, sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
-    others = (*SYSTEM, TIME_ZONES, *(GPU if gpu else ()))
+    others = (*SYSTEM, *FOR_LIBRARIES, *(GPU if gpu else ()))
     roots = {Path(root).resolve() for root in (*libraries, *others)} | in_use
     # Another environment's packages can include another copy of this one, solutions and all.
     other_packages = {

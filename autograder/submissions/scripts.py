@@ -63,7 +63,7 @@ def _as_python(source: str) -> str:
     if (source := TIMING.sub(r"\1", source)).lstrip().startswith("%%"):
         return re.sub(r"(?m)^", "# ", source)
     return re.sub(
-        r"(?m)^([ \t]*)([%!][\w./]|[\w.]+\?+$)", lambda at: _comment(*at.groups()), source
+        r"(?m)^([ \t]*)([%!][\w./]|\?+\w|[\w.]+\?+$)", lambda at: _comment(*at.groups()), source
     )
 
 

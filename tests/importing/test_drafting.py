@@ -7,7 +7,7 @@ import pytest
 from autograder.course.model import load_course
 from autograder.course.stubs import stub_of
 from autograder.errors import UserError
-from autograder.importing.draft import add_to_course
+from autograder.importing.entries import add_to_course
 from autograder.importing.hiding import split_tests
 from autograder.importing.reading import read_draft
 from autograder.importing.scaffolds import first_assignment

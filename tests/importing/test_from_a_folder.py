@@ -110,7 +110,7 @@ def test_a_release_holds_no_solution_and_no_hidden_test(release, all_text):
         "right": {},
         "floors": {"mean": 3},
         "conftest": {"mean": 3},
-        "strict": {"is_sorted": 0},
+        "strict": {"is_sorted": 1},
         "two-digits": {"variance": 1},
         "returns-none": {"is_sorted": 0},
         "syntax": {"greet": 0},

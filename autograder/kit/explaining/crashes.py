@@ -222,7 +222,7 @@ KINDS = [
         marked(
             "`if`, `and`, `or` and `not` need one True or False. Test an optional argument with "
             "`is not None`, combine masks with &, | and ~, and choose entry by entry with "
-            "torch.where."
+            "np.where or torch.where."
         ),
     ),
     (
@@ -248,6 +248,13 @@ KINDS = [
         ),
     ),
     # Shapes.
+    (
+        r"leaf Variable that requires grad",
+        marked(
+            "A parameter is changed in place while gradients are recorded. To update it, do so "
+            "under `with torch.no_grad():`. Otherwise, build a new tensor."
+        ),
+    ),
     (
         r"in-?place operation",
         marked(

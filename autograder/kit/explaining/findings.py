@@ -17,6 +17,7 @@ from .stops import describe_stop
 from .texts import describe_texts
 
 MOST_CALLS_SHOWN = 4
+MOST_NAMES_SHOWN = 8
 
 
 def describe(difference: Difference, record: Record, expected: Record, exercise: str) -> list[str]:
@@ -109,7 +110,7 @@ def _out_of_bounds(figure: Entry, notes: Notes) -> str:
         if most == math.inf
         else _("{name} is {yours}, and must be at most {most}.")
     )
-    yours = f"{figure.values:.6g}"
+    yours = f"{figure.values:.5g}"
     return text.format(name=notes.label, yours=yours, least=f"{least:g}", most=f"{most:g}")
 
 
@@ -119,8 +120,9 @@ def _right_siblings(record: Record, expected: Record, notes: Notes) -> str:
         for yours, target in zip(record.entries, expected.entries, strict=False)
         if target.kind == "value" and target.notes and target.notes.call == notes.call
         if target.notes.name != notes.name and same_entry(yours, target, target.notes)
+        if target.text != "dict"  # Its keys alone.
     )
-    return ", ".join(right)
+    return ", ".join([*right][:MOST_NAMES_SHOWN] + ["..."] * (len(right) > MOST_NAMES_SHOWN))
 
 
 def _first_wrong(yours: Entry, target: Entry, notes: Notes) -> str:
@@ -176,15 +178,21 @@ def _form(yours: Entry, target: Entry, notes: Notes) -> str:
         ]
         return _(
             "{call} changes its argument {name}. Build a new value: +=, x[...] = ... and methods "
-            "that end in _ write into the caller's."
+            "such as sort() or add_() write into the caller's."
         ).format(call=notes.call, name=", ".join(changed))
     if target.kind == "layers" and yours.kind == "layers":
         return _layers(yours.text, target.text, notes.call)
     if yours.text == "None":
         return _("{call} returns None. Is a return statement missing?").format(**fields)
+    if target.kind == "value" and target.text.startswith(("'", '"')):
+        text = _("After {call}, {name} is {yours}; expected {expected}.")
+        return text.format(**fields, yours=_kind(yours.text), expected=_kind(target.text))
     if yours.text != target.text:
         text = _("{call} returns {yours}; expected {expected}.")
         return text.format(**fields, yours=_kind(yours.text), expected=_kind(target.text))
+    if target.text == "list" and len(yours.shape) == len(target.shape) == 1:
+        text = _("After {call}, {name} has the length {yours}; expected {expected}.")
+        return text.format(**fields, yours=yours.shape[0], expected=target.shape[0])
     # A complex number is recorded as two, so there a wrong dtype would read as a wrong shape.
     if yours.shape != target.shape and ("complex" in yours.dtype) == ("complex" in target.dtype):
         return _wrong_shape(notes.call, notes.label, str(yours.shape), str(target.shape))

@@ -76,7 +76,11 @@ def conclusion(verdict: Verdict) -> list[str]:
         text = _("This is an edge case: on ordinary input, {exercise} gives the right values.")
         lines.append(text.format(exercise=verdict.exercise))
     if others := ", ".join(verdict.fix_first):
-        text = _("It calls {others}, which does not pass yet. Fix that first.")
+        text = (
+            _("Its tests also run {others}, which does not pass yet.")
+            if verdict.is_plain
+            else _("It calls {others}, which does not pass yet. Fix that first.")
+        )
         lines.append(text.format(others=others))
     return lines
 

@@ -27,7 +27,9 @@ def describe_plain(test: TestSpec, record: Record) -> list[str]:
 
 
 def failing_tests(verdict: Verdict) -> list[str]:
-    """Names the plain tests that fail, unless the one that is explained is all."""
+    """Names the plain tests that fail, if there is more to say than the one that is explained."""
+    if verdict.does_no_work and len(verdict.differences) < len(verdict.tests):
+        return [_("It does no work yet, so the tests that it passes earn nothing.")]
     failed = [test for test in verdict.tests if test.is_plain and test.name in verdict.differences]
     if len(failed) < 2 or verdict.status.is_unfinished:
         return []

@@ -67,7 +67,7 @@ def _failed_statements(stops: Sequence[Stop]) -> list[str]:
 
 def _why_skipped(stop: Stop) -> str:
     if stop.kind.status.is_unfinished:
-        return _("it calls an exercise that is not started")
+        return _("it is not started, or calls what is not")
     if stop.error == "PermissionError":
         return _("grading allows no files, network or programs")
     return {

@@ -37,7 +37,8 @@ def refuse_as_grading_does(room: Room | None) -> None:
 def _install() -> None:
     tempfile.gettempdir()  # Finding it means writing to it.
     packages = [entry for entry in sys.path if entry.endswith("-packages")]
-    readable = [Path(folder).absolute() for folder in (sys.prefix, sys.base_prefix, *packages)]
+    system = ("/usr/share/zoneinfo", "/sys", "/proc/cpuinfo")
+    readable = [Path(path).absolute() for path in (sys.prefix, sys.base_prefix, *packages, *system)]
 
     def is_harmless(event: str, details: tuple[Any, ...]) -> bool:
         if isinstance(details[0], int):

@@ -1,6 +1,7 @@
 """Finds the first place where a record departs from another."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..records import Entry, Notes, Record, Values
 
 NO_NOTES = Notes()
 LARGEST_INTEGER_ERROR = 1e-4
+KINDS_OF_DATA = "None number list array tensor module dict set frozenset str bytes".split()
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,15 @@ def wrong_places(yours: Values, expected: Values, notes: Notes) -> np.ndarray:
 
 def same_form(a: Entry, b: Entry) -> bool:
     return (
-        (a.kind, a.text, a.dtype, a.device, a.shape) == (b.kind, b.text, b.dtype, b.device, b.shape)
-    ) and (a.values is None) == (b.values is None)
+        (a.kind, a.dtype, a.device, a.shape) == (b.kind, b.dtype, b.device, b.shape)
+        and (a.text == b.text or a.kind == "call" and _loosely(a.text) == _loosely(b.text))
+        and (a.values is None) == (b.values is None)
+    )
+
+
+def _loosely(structure: str) -> str:
+    """An object, such as a trained model, is judged by what a test gets out of it."""
+    return re.sub(r"\w+", lambda kind: kind[0] if kind[0] in KINDS_OF_DATA else "object", structure)
 
 
 def same_entry(yours: Entry, target: Entry, notes: Notes | None) -> bool:

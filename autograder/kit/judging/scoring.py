@@ -13,7 +13,7 @@ WRONG_GRADIENTS_SHARE = 0.5
 
 def share_earned(verdict: Verdict, tests: Sequence[TestSpec], edge_share: float) -> float:
     """The share of the points, 0 to 1. `tests` are all of the exercise's, run or not."""
-    if verdict.banned or verdict.has_fatal_stop:
+    if verdict.banned or verdict.has_fatal_stop or verdict.does_no_work:
         return 0.0
     by_tests = _core_earned(verdict, [test for test in tests if not test.edge])
     if edges := [test for test in tests if test.edge]:
@@ -34,10 +34,14 @@ def _core_earned(verdict: Verdict, tests: Sequence[TestSpec]) -> float:
     parts: dict[str, list[TestSpec]] = {}
     for test in tests:
         parts.setdefault(test.part or test.name, []).append(test)
+    results = {name: min(map(result_of, part)) for name, part in parts.items()}
+    earning = {t.part or t.name for t in tests if _earns_points(t, verdict.expected[t.name])}
+    if any(results[name] for name in earning):  # Then plain tests count as pytest counts them.
+        earning |= {test.part or test.name for test in tests if test.is_plain}
     earned = counted = 0.0
-    for part in parts.values():
-        result, weight = min(map(result_of, part)), 1 if part[0].weight is None else part[0].weight
-        if any(_earns_points(test, verdict.expected[test.name]) for test in part):
+    for name, part in parts.items():
+        result, weight = results[name], 1 if part[0].weight is None else part[0].weight
+        if name in earning:
             counted += weight
             earned += weight * result
         elif result < 1:

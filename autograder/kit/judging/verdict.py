@@ -53,6 +53,12 @@ class Verdict:
         return all(test.is_plain for test in self.tests)
 
     @property
+    def does_no_work(self) -> bool:
+        """Whether it passes some plain tests only as a stopped clock is right."""
+        remarks = (remark for record in self.records.values() for remark in record.remarks)
+        return bool(self.differences) and any(r.kind == StopKind.NO_WORK for r in remarks)
+
+    @property
     def fails_only_edges(self) -> bool:
         return bool(self.differences) and not self.core_differences and not self.banned
 

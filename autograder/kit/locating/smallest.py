@@ -8,7 +8,7 @@ from ..judging.compare import first_difference
 from ..location import Example
 from ..recording.cases import Case
 from ..recording.spelling import spelled
-from ..records import Entry, Record, Records
+from ..records import LETTERS, Entry, Notes, Record, Records
 from .trials import Trials
 
 SHOWN_DIGITS = 5
@@ -27,6 +27,8 @@ def _example(trials: Trials, rung: Case, expected: Record) -> Example | None:
     # A call that is pasted shows no gradient, and no change of an argument.
     if not difference or difference.yours and difference.yours.kind not in ("call", "value"):
         return None
+    if difference.expected and difference.expected.dtype == LETTERS:
+        return None  # A later result may well be right.
     for entry in _values(expected.entries[difference.index :])[:1]:
         assert entry.notes and entry.values is not None
         is_wrong_dtype = difference.yours and difference.yours.dtype not in ("", entry.dtype)
@@ -42,11 +44,14 @@ def can_be_shown(record: Record) -> bool:
 
 
 def _values(entries: Sequence[Entry]) -> list[Entry]:
-    return [entry for entry in entries if entry.kind == "value" and entry.values is not None]
+    values = (entry for entry in entries if entry.kind == "value" and entry.values is not None)
+    return [entry for entry in values if entry.dtype != LETTERS]
 
 
 def _shown(entry: Entry) -> str:
     assert entry.values is not None
-    is_whole = entry.dtype.startswith("int") or not (entry.notes and entry.notes.tolerance)
+    notes = entry.notes or Notes()
+    is_whole = entry.dtype.startswith("int") or not notes.tolerance
+    is_whole |= len(notes.integers) == entry.values.size
     kind = bool if entry.dtype == "bool" else np.int64 if is_whole else float
     return spelled(entry.values.astype(kind).tolist(), SHOWN_DIGITS)

@@ -43,6 +43,10 @@ def rewritings_of(
             yield 0.3, f"{at.text(target)} = {at.text(value)}"
         case ast.Expr(ast.Compare(_, [ast.Lt()], _)):
             yield 0.3, text.replace("<-", "=", 1)
+        case ast.Expr(ast.Call(ast.Name("print"), [value])):
+            yield 0.7, f"return {at.text(value)}"
+        case ast.Return(ast.Call(ast.Name("print"), [value])):
+            yield 0.5, f"return {at.text(value)}"
         case ast.Expr(value) if kind_of(at.value(value)) in NUMERIC:  # Its result is thrown away.
             read = [
                 n for n in dict.fromkeys(names_in(value)) if kind_of(at.atoms.get(n)) in NUMERIC

@@ -36,7 +36,9 @@ CONFUSED = [
         extend; gather scatter; size shape; dot matmul outer; mm bmm matmul mul; clamp_min
         clamp_max; clone detach; train eval; float double long bool; values indices; ReLU GELU
         SiLU Tanh Sigmoid; LayerNorm RMSNorm; ModuleList Sequential; Linear Embedding; math np
-        torch F; dim axis; min max; attn_mask key_padding_mask; keepdim keepdims""".split(";"),
+        torch F; dim axis; min max; attn_mask key_padding_mask; keepdim keepdims; upper lower;
+        strip lstrip rstrip; startswith endswith; find rfind index count; keys items; pop popleft
+        remove; add update; sorted reversed list set tuple; isalpha isalnum isdigit""".split(";"),
     ),
 ]
 IMPORTS = {
@@ -73,6 +75,7 @@ WRAPPERS: dict[str, dict[str, float]] = {
         **{f"math.{name}({{}})": 2.5 for name in ("tanh", "exp", "log", "cos")},
         **{"int({})": 2, "float({})": 2.5, "math.pi * {}": 2.5, "max({}, 0)": 3, "min({}, 1)": 3},
     },
+    "text": {"{}.lower()": 1.8, "{}.strip()": 1.8, "int({})": 2, "{}[::-1]": 2.5, "len({})": 2.5},
     "bool": {"not {}": 1.2},
     "array": {
         **ARITHMETIC,
@@ -126,6 +129,9 @@ KEYWORDS = {
         "dim=-2",
     ],
     "sort argsort": ["descending=True"],
+    "sort sorted": ["reverse=True"],
+    "pop": ["0"],
+    "enumerate": ["1"],
     "triu tril": ["diagonal=1", "diagonal=-1"],
     "multinomial": ["replacement=True"],
     "zeros ones empty full arange tensor rand randn eye linspace": [

@@ -14,6 +14,7 @@ from ..recording.surroundings import same_every_time
 from ..records import Entry, Record, Stop
 from ..spec import STARTED, TestSpec
 from ..statuses import StopKind
+from .effort import Effort, effort_in
 from .failures import cause_of, failure_record
 from .guards import undo_replacements
 from .sitting import Sitting
@@ -53,9 +54,13 @@ class PlainTests:
         on_error: Callable[[BaseException], NoReturn] | None,
     ) -> Record:
         __tracebackhide__ = True
-        if stop := program.absence_of(test.exercise, or_untouched=test.name.endswith(STARTED)):
+        if stop := program.absence_of(test.exercise):
             return Record(stop=stop)
-        if test.name.endswith(STARTED):
+        file, is_sign_of_life = program.homes[test.exercise], test.name.endswith(STARTED)
+        effort = effort_in(program.sources.get(file, b""), test.exercise)
+        if effort == Effort.NONE or effort == Effort.UNFINISHED and is_sign_of_life:
+            return Record(stop=Stop(StopKind.NOT_STARTED, inside=test.exercise, file=file))
+        if is_sign_of_life:
             return Record([Entry("outcome")])
         sitting, watch = self.sitting(program), watch_for(banned, test.exercise)
         program.used.clear()
@@ -85,6 +90,7 @@ class PlainTests:
             error, record = failures[0]
             if on_error:
                 on_error(cause_of(error))
+        record.remarks += [Stop(StopKind.NO_WORK)] * (effort == Effort.TOKEN)
         record.banned = program.forbidden_use or (watch.broken if watch else None)
         record.used = sorted(program.used)
         program.allocations.take_unwritten()

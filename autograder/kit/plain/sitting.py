@@ -105,6 +105,9 @@ class Sitting:
         item, self._on_failure, self.comparisons.wildcard = self.items[name], on_failure, ""
         if isinstance(item, pytest.DoctestItem) and self.program:
             item.dtest.globs.update(vars(self.program.load(name.partition("::")[0])))
+            item.dtest.globs.pop(
+                "__builtins__", None
+            )  # The examples may import the tests' helpers.
         with self._in_force():
             # Fixtures of a wider scope last until a test comes that does not share them.
             self._session._setupstate.teardown_exact(item)
@@ -135,11 +138,13 @@ class Sitting:
         sys.path, rewrite.rewrite_asserts = self._search_path, rewrite_and_watch  # type: ignore[assignment]
         sys.meta_path.insert(0, self._importer)
         setattr(builtins, SEE, self.comparisons.see)
+        outer, pytest.mark._config = pytest.mark._config, None  # Any mark is fine.
         try:
             with contextlib.suppress(OSError):  # A test may have removed it.
                 os.chdir(self._working_folder)
             yield
         finally:
+            pytest.mark._config = outer
             sys.meta_path.remove(self._importer)
             self._search_path, self._modules = sys.path, take_out()
             sys.path, rewrite.rewrite_asserts = search_path, rewrite_asserts

@@ -3,7 +3,6 @@
 A top-level statement that fails is skipped. Only what needs its result fails, when it is called.
 """
 
-import ast
 import builtins
 import functools
 import linecache
@@ -26,7 +25,6 @@ from .moments import copied, marks_in
 from .places import Unavailable, locate, point_at, stop_for
 from .poison import Allocations
 from .room import Room
-from .statements import source_text, statements_of
 from .surroundings import as_a_script, same_every_time
 
 # A file, and the first line of one of its statements. Line 0 stands for the whole file.
@@ -94,19 +92,12 @@ class Program:
     def get(self, exercise: str) -> Any:
         return getattr(self.load(self.homes[exercise]), exercise)
 
-    def absence_of(self, exercise: str, or_untouched: bool = False) -> Stop | None:
-        """Why it is not there to be tested. A variable's stub is `...`."""
-        found, file = self.get(exercise), self.homes[exercise]
-        if isinstance(stop := getattr(type(found), "absence", None), Stop):
-            return replace(stop)
-        untouched = Stop(StopKind.NOT_STARTED, inside=exercise, file=file)
-        if found is Ellipsis:
-            return replace(untouched, source=f"{exercise} = ...")
-        text = source_text(self.sources[file]) if or_untouched and file in self.sources else ""
-        nodes = (node for node in statements_of(text) if isinstance(node, ast.stmt))
-        code = "".join(ast.unparse(node) for node in nodes if getattr(node, "name", "") == exercise)
-        # Many leave the stub's line below their own `return`.
-        return untouched if "raise NotImplementedError" in code and " return " not in code else None
+    def absence_of(self, exercise: str) -> Stop | None:
+        """Why it is not there to be tested."""
+        if (found := self.get(exercise)) is Ellipsis:
+            return replace(_not_started(exercise), inside=exercise, file=self.homes[exercise])
+        stop = getattr(type(found), "absence", None)
+        return replace(stop) if isinstance(stop, Stop) else None
 
     def load(self, file: str) -> ModuleType:
         """Imports a file. What cannot be loaded raises Unavailable later, when it is called."""
@@ -221,6 +212,8 @@ class Program:
                 line = next((at for frame, at in frames if frame.f_code is code), line)
             finally:
                 self._running.pop()
+            for variable in (name for name in code.co_names if names.get(name) is Ellipsis):
+                return replace(_not_started(variable), file=place[0])
             if stop.kind in (StopKind.IMPORT, StopKind.SYNTAX):
                 return stop  # It needs an earlier statement, which is reported.
         point_at(stop, path, line)
@@ -246,7 +239,13 @@ class Program:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         parent, _, last = name.rpartition(".")
-        is_own = not parent or fromlist and parent in self.outline.packages
+        # A package's __init__.py is the file of its name, and `package` holds its names too.
+        is_own = (
+            not parent
+            and name not in self.outline.packages
+            or fromlist
+            and parent in self.outline.packages
+        )
         if is_own and f"{last}.py" in self.files:
             return self.load(f"{last}.py")
         if level and not name or name.partition(".")[0] in self.outline.packages:
@@ -299,6 +298,11 @@ class Program:
             __setitem__ = __iter__ = __call__
 
         return Absent("Absent", (), {})
+
+
+def _not_started(variable: str) -> Stop:
+    """A variable's stub is `...`."""
+    return Stop(StopKind.NOT_STARTED, source=f"{variable} = ...")
 
 
 def _for_want_of(skipped: Stop) -> Stop:

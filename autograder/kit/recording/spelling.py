@@ -43,7 +43,9 @@ def _outlined(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"<{value.shape}>"
     if isinstance(value, (list, tuple)):
-        return f"[{_first(map(_outlined, value), MOST_OUTLINED_ITEMS)}]"
+        items = _first(map(_outlined, value), MOST_OUTLINED_ITEMS)
+        is_plain_tuple = isinstance(value, tuple) and len(value) > 1 and "<" not in items
+        return f"({items})" if is_plain_tuple else f"[{items}]"
     if isinstance(value, dict):
         pairs = (f"{key}: {_outlined(item)}" for key, item in value.items())
         return f"{{{_first(pairs, MOST_OUTLINED_KEYS)}}}"

@@ -37,7 +37,8 @@ class Student:
         return functools.partial(self._observe, exercise, self._program.get(exercise))
 
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        return self._observe(function.__qualname__, function, *args, **kwargs)
+        title = getattr(function, "__qualname__", type(function).__name__)
+        return self._observe(title.rpartition("<locals>.")[2], function, *args, **kwargs)
 
     def _observe(self, title: str, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         recorder = self._recorder
@@ -48,7 +49,9 @@ class Student:
         if recorder.takes_notes:
             names = [*_positional_names(function, len(args)), *kwargs]
             if self._speller:
-                recorder.call = self._speller.call(title, function, args, kwargs)
+                # A pasted call would not show what it has updated.
+                is_pasted = not recorder.changeable
+                recorder.call = self._speller.call(title, function, args, kwargs) * is_pasted
             else:
                 recorder.call = outlined_call(title, function, names, originals)
         handed = dict(recorder.changeable)

@@ -59,6 +59,8 @@ def _described(value: Any) -> str:
     if isinstance(value, (tuple, list)):
         items = [*map(_described, value[:2]), *["..."] * (len(value) > 2)]
         return f"{'tuple' if isinstance(value, tuple) else kind} [{', '.join(items)}]"
+    if isinstance(value, str):
+        return f"str {value[:40]!r}"
     if isinstance(value, float):
         return f"float {float(f'{value:.4g}')}"
     return "None" if value is None else f"{kind} {value}" if isinstance(value, int) else kind
