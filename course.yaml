@@ -49,6 +49,7 @@ bans:
     - "torch.nn.modules.transformer.forward"
     - "torch.nn.modules.transformer._*_block"
   library_loss: ["*cross_entropy*", "nll_loss*"]
+  library_optimizers: ["torch.optim.*", "_fused_adam*"]
 
 assignments:
   tensors:
@@ -187,3 +188,25 @@ assignments:
           top_p: {points: 6}
           next_token_probs: {points: 3}
           sample: {points: 3}
+
+  text:
+    folder: 07_text
+    data: [data]
+    files:
+      bpe.py:
+        exercises:
+          pair_counts: {points: 4}
+          merge_pair: {points: 5}
+          train_bpe: {points: 7}
+          encode: {points: 4}
+          decode: {points: 6}
+      adamw.py:
+        not_allowed: [library_optimizers]
+        exercises:
+          adamw_step: {points: 8}
+      classifier.py:
+        exercises:
+          train_classifier: {points: 7}
+      beams.py:
+        exercises:
+          beam_search: {points: 9}

@@ -15,7 +15,8 @@ FILES = [(a.name, file) for a in load_course(BUNDLED).assignments.values() for f
 
 
 @pytest.mark.parametrize("assignment, file", FILES)
-def test_every_docstring_has_a_true_example(course, solution, assignment, file):
+def test_every_docstring_has_a_true_example(course, solution, monkeypatch, assignment, file):
+    monkeypatch.chdir(course.assignment(assignment).exercises_dir)  # An example may read data.
     module = solution(assignment, file)
     assert doctest.testmod(module, optionflags=doctest.NORMALIZE_WHITESPACE).failed == 0
     shown = {t.name.split(".")[1] for t in doctest.DocTestFinder().find(module) if t.examples}

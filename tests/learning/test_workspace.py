@@ -63,7 +63,7 @@ FIRST_FOUR = [
 
 def test_it_starts_with_the_first_lesson_and_has_one_kit(learner):
     screen = learner.check().stdout
-    assert "0/70" in screen and "다음 문제: scalar_rnn" in screen
+    assert "0/78" in screen and "다음 문제: scalar_rnn" in screen
     number = int(re.search(r"01_rnn/rnn_cell.py (\d+)행", screen)[1])
     stub = (learner.folder / "01_rnn/rnn_cell.py").read_text(encoding="utf-8").splitlines()
     assert stub[number - 1].startswith("def scalar_rnn(")
@@ -79,7 +79,7 @@ def test_watch_leads_through_the_primer_and_back(learner):
             assert "다음 문제: scalar_rnn" in read_until(watch, "Ctrl-C")
             write(learner, "01_rnn/rnn_cell.py", *FIRST_FOUR)
             screen = read_until(watch, "Ctrl-C")
-            assert "다음 문제: count_steps" in screen and "4/70" in screen
+            assert "다음 문제: count_steps" in screen and "4/78" in screen
             learner.solve("00_tensors/tensors.py")
             assert "다음 문제: batched_rnn" in read_until(watch, "Ctrl-C")
             # A learner who jumps ahead is followed there.
@@ -188,7 +188,7 @@ def test_every_exercise_has_a_walkthrough_which_no_release_holds(made, course, r
         for exercise in assignment.exercises:
             for language in ("en", "ko"):
                 assert texts[exercise.name][language][:80].encode() not in everything
-    assert len(Plan(made).lessons) == 70
+    assert len(Plan(made).lessons) == 78
 
 
 def test_a_class_gets_no_trace_of_the_solution_command(release_files):

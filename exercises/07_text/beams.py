@@ -1,0 +1,37 @@
+"""Beam search: looking for a likely text, in plain Python."""
+
+from collections.abc import Callable
+
+
+def beam_search(
+    next_log_probs: Callable[[list[int]], list[float]],
+    prompt: list[int],
+    n_beams: int,
+    max_new_tokens: int,
+    end: int,
+) -> tuple[list[int], float]:
+    """Continue prompt, and return (tokens, score) of the best beam.
+
+    next_log_probs(ids) takes the whole text so far as a list, prompt included. It returns a list
+    with the log-probability of each token to come next, which may be -inf. A beam is a list of new
+    tokens, without the prompt. Its score is the sum of their log-probabilities, and is not divided
+    by its length. A beam is finished when its last token is end, which it keeps.
+
+    Start with one empty beam of score 0.0, and take max_new_tokens steps, which may be 0. In a
+    step, an unfinished beam gives one candidate for each next token, and a finished beam is a
+    candidate as it is. The n_beams candidates with the highest scores become the beams, or all of
+    them if there are fewer. After the last step return the best beam, finished or not. In any tie,
+    the list of tokens that is smaller by Python's < wins.
+
+    prompt is not modified. It may be empty, and an end in it finishes nothing. Raise ValueError if
+    n_beams is below 1. About 14 lines.
+
+    >>> import math
+    >>> table = [[0.1, 0.5, 0.4], [0.3, 0.3, 0.4], [0.9, 0.05, 0.05]]
+    >>> def after(ids):
+    ...     return [math.log(p) for p in table[ids[-1]]]
+    >>> tokens, score = beam_search(after, [0], n_beams=2, max_new_tokens=2, end=0)
+    >>> tokens, round(math.exp(score), 2)
+    ([2, 0], 0.36)
+    """
+    raise NotImplementedError
