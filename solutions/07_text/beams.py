@@ -18,13 +18,13 @@ def beam_search(
     by its length. A beam is finished when its last token is end, which it keeps.
 
     Start with one empty beam of score 0.0, and take max_new_tokens steps, which may be 0. In a
-    step, an unfinished beam gives one candidate for each next token, and a finished beam is a
-    candidate as it is. The n_beams candidates with the highest scores become the beams, or all of
-    them if there are fewer. After the last step return the best beam, finished or not. In any tie,
-    the list of tokens that is smaller by Python's < wins.
+    step, each beam gives one candidate for each next token. Keep the n_beams candidates with the
+    highest scores, or all if there are fewer. Set the finished ones among them aside; the others,
+    if any, are the beams of the next step. In the end return the best of the last beams and of all
+    that were set aside. In any tie, the list of tokens that is smaller by Python's < wins.
 
     prompt is not modified. It may be empty, and an end in it finishes nothing. Raise ValueError if
-    n_beams is below 1. About 14 lines.
+    n_beams is below 1. About 18 lines.
 
     >>> import math
     >>> table = [[0.1, 0.5, 0.4], [0.3, 0.3, 0.4], [0.9, 0.05, 0.05]]
@@ -37,15 +37,22 @@ def beam_search(
     ### BEGIN SOLUTION
     if n_beams < 1:
         raise ValueError(n_beams)
-    beams = [([], 0.0)]
+
+    def rank(beam):
+        tokens, score = beam
+        return -score, tokens
+
+    beams, finished = [([], 0.0)], []
     for _ in range(max_new_tokens):
         candidates = []
         for tokens, score in beams:
-            if tokens and tokens[-1] == end:
-                candidates.append((tokens, score))
+            for token, log_prob in enumerate(next_log_probs(prompt + tokens)):
+                candidates.append((tokens + [token], score + log_prob))
+        beams = []
+        for tokens, score in sorted(candidates, key=rank)[:n_beams]:
+            if tokens[-1] == end:
+                finished.append((tokens, score))
             else:
-                for token, log_prob in enumerate(next_log_probs(prompt + tokens)):
-                    candidates.append((tokens + [token], score + log_prob))
-        beams = sorted(candidates, key=lambda beam: (-beam[1], beam[0]))[:n_beams]
-    return beams[0]
+                beams.append((tokens, score))
+    return min(finished + beams, key=rank)
     ### END SOLUTION

@@ -15,5 +15,5 @@ train_classifier:
   - "labels[(bag(message) @ W).argmax().item()]": "rows[(x @ (bag(message) / x.sum(0).sqrt())).argmax().item()][0]"
 
 beam_search:
-  - "tokens and tokens[-1] == end": "end in tokens"
-  - "sorted(candidates, key=lambda beam: (-beam[1], beam[0]))": "sorted(sorted(candidates), key=lambda beam: beam[1], reverse=True)"
+  - "tokens[-1] == end": "end in tokens"
+  - "sorted(candidates, key=rank)": "sorted(sorted(candidates), key=lambda beam: beam[1], reverse=True)"

@@ -26,5 +26,5 @@ train_classifier:
   - Stack all rows once. Then repeat about 20 times, with a learning rate near 0.1, clearing the gradient, computing the cross-entropy, going backward and updating. Return an inner function that makes one row and looks up the label of its largest logit.
 beam_search:
   - Keep each beam's tokens and score together. Work through the docstring's example on paper, and list all candidates of each step.
-  - The candidates of all beams compete in one list. A finished beam joins that list unchanged, and the model is not asked about it.
-  - In each step, fill a new list with candidates, making each one's tokens with + so that no two share a list. Sort by minus the score and then by the tokens, and keep the first n_beams.
+  - The candidates of all beams compete in one list. A kept candidate that is finished moves to a second list, where it waits until the end.
+  - In each step, fill a new list with candidates, making each one's tokens with + so that no two share a list. Sort by minus the score and then by the tokens, and share the first n_beams between the finished list and the new beams. At the end, choose from both.

@@ -107,19 +107,19 @@ train_classifier:
 beam_search:
   en: |
     Each beam is a pair `(tokens, score)`. The search starts with one: `n_beams` copies of it would
-    fill the next step with copies too. A finished beam goes into `candidates` unchanged. Only
-    `tokens` is checked for `end`, so the prompt finishes nothing.
+    fill the next step with copies too. `tokens + [token]` gives each candidate its own list. `rank`
+    orders by falling score and then by tokens, which settles ties.
 
-    `tokens + [token]` gives each candidate its own list. The key sorts by falling score and then by
-    tokens, which settles ties and leaves the best beam first.
+    A kept candidate that ends in `end` moves to `finished`. Left among the beams, it could be pushed
+    out by texts that are ahead now and fall behind it later. The last line chooses from both lists.
 
-    Scores can only fall, so you may also stop as soon as the best beam is finished.
+    Scores never rise, so you may also stop as soon as a finished beam is ahead of all the others.
   ko: |
     각 빔은 `(tokens, score)` 쌍입니다. 탐색은 빔 하나로 시작합니다. 같은 빔 `n_beams`개로 시작하면 다음 스텝도 똑같은 빔으로
-    채워집니다. 끝난 빔은 그대로 `candidates`에 들어갑니다. `end`는 `tokens`에서만 찾으므로 프롬프트 때문에 끝나는 일은
-    없습니다.
+    채워집니다. `tokens + [token]`은 후보마다 리스트를 따로 만듭니다. `rank`는 점수가 높은 순으로, 같으면 토큰 순으로
+    순서를 정하므로 동점이 해결됩니다.
 
-    `tokens + [token]`은 후보마다 리스트를 따로 만듭니다. 점수가 높은 순으로, 같으면 토큰 순으로 정렬하므로 동점이 해결되고
-    가장 좋은 빔이 맨 앞에 옵니다.
+    남긴 후보 가운데 `end`로 끝나는 것은 `finished`로 옮깁니다. 빔 사이에 그대로 두면, 지금은 앞서지만 나중에 뒤처질
+    텍스트에 밀려날 수 있습니다. 마지막 줄은 두 리스트 전체에서 고릅니다.
 
-    점수는 올라가지 않으므로, 가장 좋은 빔이 끝나자마자 멈춰도 됩니다.
+    점수는 올라가지 않으므로, 끝난 빔 하나가 나머지 모두를 앞서면 바로 멈춰도 됩니다.

@@ -5,6 +5,7 @@ python labs/write_text.py "Once upon a time" --beams 1 --tokens 30
 """
 
 import argparse
+import gc
 import importlib
 import sys
 from itertools import zip_longest
@@ -128,9 +129,11 @@ def main() -> None:
         return ours(torch.tensor([ids]))[0, -1].log_softmax(dim=-1).tolist()
 
     print(_("The new ids, from your GPT and your beam_search:"), flush=True)
+    gc.disable()  # Python would keep searching the many candidates for unused memory.
     tokens, score = beams.beam_search(
         next_log_probs, list(prompt), arguments.beams, arguments.tokens, tokenizer.end
     )
+    gc.enable()
     theirs.generation_config = transformers.GenerationConfig(
         num_beams=arguments.beams,
         max_new_tokens=arguments.tokens,

@@ -58,11 +58,12 @@ class TestBeamSearch:
         prompt[-1] = (end + 1) % V
         check(student, reference, by_whole_text(rng, V, end), prompt, n_beams, steps, end)
 
-    def test_finished_beam_wins(self, student, rng, reference):
-        """A finished beam keeps its end token and its score, and can win some steps later."""
-        p = rng.uniform(0.25, 0.35)
-        table = [[0, 1 - p, p], [0.5, 0.45, 0.05], [0.5, 0.3, 0.2]]
-        check(student, reference, by_last_token(table), [0], 3, 5, 2)
+    @pytest.mark.parametrize("n_beams", [1, 2])
+    def test_finished_beam_wins(self, student, rng, reference, n_beams):
+        """A finished beam that was among the best n_beams is set aside, and can win much later."""
+        p = rng.uniform(0.15, 0.2)
+        table = [[0.6, 0.4, 0, 0], [0.55, 0.45, 0, 0], [0.5, 0.3, 0.2, 0], [1 - p, 0, p, 0]]
+        check(student, reference, by_last_token(table), [3], n_beams, 7, 2)
 
     def test_finished_beam_loses(self, student, rng, reference):
         """The search goes on after a beam has finished, and an unfinished beam can win."""

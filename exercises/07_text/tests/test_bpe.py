@@ -105,6 +105,12 @@ class TestTrainBpe:
         text = f"{c}{a}1{c}{a}2{a}{b}{c}3{a}{b}{c}4{a}{b}{c}5{a}{b}6{a}{b}"
         reference.assert_match(merges=student.train_bpe(text, 3))
 
+    def test_inside_a_letter(self, student, rng, reference):
+        """The commonest pair of bytes may lie inside a Korean letter."""
+        first = ord("가") + 64 * rng.integer(0, 100)
+        text = "".join(chr(first + i) for i in rng.permutation(64)[:4])
+        reference.assert_match(merges=student.train_bpe(text, 1))
+
     @pytest.mark.ranges(n_words=(1, 12), n_merges=(1, 8), language=["English", "Korean"])
     def test_any_text(self, student, rng, reference, n_words, n_merges, language):
         """Merges are learnt from the UTF-8 bytes of English and Korean text."""
