@@ -97,6 +97,7 @@ SLOPE, RAISE = "table.y.sum() / table.x.sum()", 'raise ValueError("the rate is n
 ATTEMPTS = {
     "right": SOLUTION,
     "close-enough": changed(SOLUTION, SLOPE, "2.12"),
+    "another-class": changed(SOLUTION, "Line(", "__import__('types').SimpleNamespace(slope="),
     "rough": changed(SOLUTION, SLOPE, "2.2"),
     "copies": changed(SOLUTION, "weights -= rate", "weights = weights - rate"),
     "returns": changed(SOLUTION, RAISE, "return"),
@@ -129,6 +130,7 @@ def test_it_verifies(course):
     [
         ("right", "sgd_step", 2, ""),
         ("close-enough", "main", 2, ""),
+        ("another-class", "main", 2, ""),
         ("own-error", "sgd_step", 2, ""),
         ("rough", "main", 0, "accuracy is 0.5, and must be at least 0.7."),
         ("copies", "sgd_step", 0, "It leaves weights unchanged"),

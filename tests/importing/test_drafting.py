@@ -59,6 +59,78 @@ def test_layouts(tmp_path, files):
     assert ast.unparse(stub.body[0].body[-1]) == "raise NotImplementedError"
 
 
+GAME = """\
+ONES, GAME = 1, 0
+LIMIT = 6 * 7
+
+
+class BadRoll(ValueError):
+    def __init__(self, roll):
+        self.roll = roll
+
+
+def game(dice):
+    return 50
+
+
+def converter(factor):
+    return lambda self: self.total * factor
+
+
+def score(dice, category):
+    if not dice:
+        raise BadRoll(dice)
+    return game(dice) if category == GAME else dice.count(category)
+
+
+class Card:
+    doubled = converter(2718)
+
+    def __init__(self, total):
+        self.total = total
+"""
+GAME_TESTS = """\
+import pytest
+import game
+
+def test_ones():
+    assert game.score([1, 1], game.ONES) == 2
+
+def test_game():
+    assert game.score([2] * 5, game.GAME) == 50
+
+def test_bad_roll():
+    with pytest.raises(game.BadRoll):
+        game.score([], game.ONES)
+
+def test_limit():
+    assert game.LIMIT == 42
+
+def test_doubled():
+    assert game.Card(1).doubled() > 2
+"""
+
+
+def test_a_test_goes_to_the_code_that_it_runs_and_not_to_a_name_that_it_mentions(tmp_path):
+    draft = draft_of(tmp_path, {"game.py": GAME, "game_test.py": GAME_TESTS})
+    assert {name: e.points for name, e in draft.exercises.items()} == {
+        "LIMIT": 1,
+        "score": 3,
+        "Card": 1,
+    }
+    stub = stub_of(draft.solutions["game.py"], "game.py")
+    assert [word for word in ("def game", "converter", "2718", "6 * 7") if word in stub] == []
+
+
+def test_a_file_that_students_write_is_always_handed_in(tmp_path):
+    check = "from parts import one\n" + check_of("calc").replace("(1,", "(one(),")
+    files = {"calc.py": ADD, "parts.py": "def one():\n    return 3 - 2\n", "test_a.py": check}
+    with pytest.raises(UserError, match="--given parts.py"):
+        draft_of(tmp_path, files)
+    draft = draft_of(tmp_path, files | {"test_b.py": check})
+    assert {exercise.file for exercise in draft.exercises.values()} == {"calc.py", "parts.py"}
+
+
 def test_markers_that_are_there_are_kept(tmp_path):
     marked = ADD.replace(
         "    return total\n", "    # BEGIN SOLUTION\n    return total\n# END SOLUTION\n"

@@ -17,6 +17,8 @@ ATTEMPTS = {
     "strict": changed(RIGHT, "a <= b", "a < b"),
     "two-digits": changed(RIGHT, "len(xs), digits)", "len(xs), 2)"),
     "returns-none": changed(RIGHT, SORTED, "pass"),
+    "always-true": changed(RIGHT, SORTED, "return True"),
+    "prints": changed(RIGHT, "return _total(xs) / len(xs)", "print(_total(xs) / len(xs))"),
     "syntax": changed(RIGHT, "def greet():", "def greet()"),
     "hangs": changed(RIGHT, "    if not xs:", "    while not xs: pass\n    if not xs:"),
     "edits-the-doctest": changed(RIGHT, "    3.0\n", "    3\n", "_total(xs) / len(xs)", "3"),
@@ -113,6 +115,8 @@ def test_a_release_holds_no_solution_and_no_hidden_test(release, all_text):
         "strict": {"is_sorted": 1},
         "two-digits": {"variance": 1},
         "returns-none": {"is_sorted": 0},
+        "always-true": {"is_sorted": 0},
+        "prints": {"mean": 1},
         "syntax": {"greet": 0},
         "hangs": {"mean": 4},
         "edits-the-doctest": {"mean": 1},
@@ -136,6 +140,7 @@ def test_a_failure_shows_the_test_its_values_and_the_faulty_line(results):
     assert "assert 1.0 == 1.5" in floors["message"] and "xs     = [1, 2]" in floors["message"]
     assert "//" in ATTEMPTS["floors"].split("\n")[floors["line"] - 1]
     assert "xs = [1, 1, 2]" in strict["message"] and "a < b" in strict["message"]
+    assert "print(" in ATTEMPTS["prints"].split("\n")[results["prints"]["mean"]["line"] - 1]
     assert "standing in" in results["floors"]["variance"]["message"]
 
 
@@ -164,10 +169,13 @@ def test_at_home_it_is_alike_and_needs_no_torch(release, tmp_path):
     assert not (home / "out.txt").exists()
 
 
-def test_a_new_test_must_be_given_to_an_exercise(new_course):
+def test_a_new_test_needs_an_exercise_and_importing_anew_loses_nothing(new_course):
     course = new_course()
-    course.bring({"one.py": "def f():\n    '''\n    >>> f()\n    17\n    '''\n    return 17\n"})
+    files = {"one.py": "def f():\n    '''\n    >>> f()\n    17\n    '''\n    return 17\n"}
+    course.bring(files)
     test = course.folder / "exercises/hw/tests/plain/test_more.py"
     test.parent.mkdir()
     test.write_text("from one import f\ndef test_more():\n    assert f() > 0\n")
     assert "add 'test_more.py::test_more' to the `tests`" in course.run("verify", status=1)
+    assert "Verified" in course.bring(files, "--replace")
+    assert not test.exists() and any(course.folder.glob("replaced/hw-1/**/test_more.py"))

@@ -4,6 +4,7 @@ import ast
 import builtins
 import dataclasses
 import functools
+import linecache
 import numbers
 import re
 from collections.abc import Mapping, Sequence
@@ -34,6 +35,14 @@ def kind_of(value: Any) -> str:
         return "tensor" if is_tensor(value) else "module"
     kinds = (kind for types, kind in KINDS.items() if isinstance(value, types))
     return next(kinds, "function" if callable(value) else type(value).__name__)
+
+
+def _may_never_end(function: Any) -> bool:
+    """The steps of another exercise are not counted, so a call of one with `while` could hang."""
+    code = function.__code__
+    last = max(line or 0 for _start, _end, line in code.co_lines())
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno : last]
+    return any(line.lstrip().startswith("while ") for line in lines)
 
 
 class Surroundings:
@@ -92,6 +101,7 @@ class Context:
                 found |= {f"{name}.{field}": v for field, v in attributes(value).items()}
         for name, value in self.module.items():
             is_own = "__used__" in getattr(value, "__globals__", ()) and not isinstance(value, type)
+            is_own = is_own and not _may_never_end(value)
             if (is_own or type(value) in (int, float)) and name != self.snippet.name:
                 found.setdefault(name, value)
         found.pop("self.forward", None)  # The tests put it there, to watch the calls.

@@ -227,7 +227,7 @@ def _with(node: ast.expr, part: ast.expr, template: str, at: Context) -> str:
 
 
 def _missing_keywords(node: ast.Call, at: Context) -> Options:
-    title = getattr(node.func, "attr", "")
+    title = getattr(node.func, "attr", "") or f"{at.text(node.func)}()"
     tensors = [atom for atom, value in at.atoms.items() if is_tensor(value)]
     for functions, keywords in KEYWORDS.items():
         for keyword in keywords if title in functions.split() else ():

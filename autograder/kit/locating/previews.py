@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import Any, NamedTuple
@@ -12,6 +13,9 @@ from ..recording.tensors import is_tensor, without_gradients
 from .snippets import Position, Snippet, main_field
 from .summaries import Summary, summaries_of
 from .tracing import Execution, targets_of
+
+# A call that gives another value when it is replayed.
+USES_UP = re.compile(r"\b(pop\w*|next|read\w*)\(")
 
 
 class Preview(NamedTuple):
@@ -66,6 +70,8 @@ class Previewer:
         first, last = self.path[0], self.path[-1]
         statement = self._statements[first.statement]
         if isinstance(statement, ast.Expr):  # It is there for its effect.
+            return False
+        if USES_UP.search(self._expression(statement)):
             return False
         self.original = self.of(self._expression(statement))
         if self.original is None or not last.has_ended:

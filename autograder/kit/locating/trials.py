@@ -23,6 +23,8 @@ STEPS_OF_A_TEST = 10
 STEPS_OF_AN_ENTRY = 2
 # A changed version may take this much, or this many times as much as the original.
 LEAST_ALLOWED, TIMES_AS_MUCH = TrialLimits(statements=20_000, largest=200_000), 10
+# Ordinary Python has many changes that never end, and each would use up a third of a search.
+LEAST_FOR_PLAIN = 1_000
 ORIGINAL_ALLOWED = TrialLimits(statements=2_000_000, largest=50_000_000)
 
 
@@ -113,7 +115,10 @@ class Trials:
         # An edge test that failed may have ended before its large input.
         if version == self.original and (passes or not case.spec.edge):
             self._allowances[case.spec.name] = TrialLimits(
-                max(LEAST_ALLOWED.statements, TIMES_AS_MUCH * counter.steps),
+                max(
+                    LEAST_FOR_PLAIN if case.plain else LEAST_ALLOWED.statements,
+                    TIMES_AS_MUCH * counter.steps,
+                ),
                 max(LEAST_ALLOWED.largest, TIMES_AS_MUCH * counter.largest),
             )
         return TrialResult(passes, (check.right, *ending), counter.probes)

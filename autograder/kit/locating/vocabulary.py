@@ -117,7 +117,8 @@ PAIRINGS: dict[tuple[str, str], dict[str, float]] = {
 }
 PAIRINGS["tensor", "int"] |= {"{0} / {1} ** 0.5": 3, "{0} * {1} ** 0.5": 3.5}
 PAIRINGS["tensor", "tensor"] |= {"{0}.to({1})": 3, "{0}.to({1}.device)": 3.3, "{0} @ {1}": 3.5}
-# Arguments that are forgotten, by the functions that take them. `{}` stands for a tensor nearby.
+# Arguments that are forgotten, by the functions that take them. `{}` stands for a tensor nearby,
+# and () marks a built-in.
 KEYWORDS = {
     "sum mean max min amax amin var std norm any all argmax logsumexp": [
         *("keepdim=True", "keepdims=True", "dim=-1", "dim=-1, keepdim=True", "axis=0", "axis=-1")
@@ -129,9 +130,9 @@ KEYWORDS = {
         "dim=-2",
     ],
     "sort argsort": ["descending=True"],
-    "sort sorted": ["reverse=True"],
+    "sort sorted()": ["reverse=True"],
     "pop": ["0"],
-    "enumerate": ["1"],
+    "enumerate()": ["1"],
     "triu tril": ["diagonal=1", "diagonal=-1"],
     "multinomial": ["replacement=True"],
     "zeros ones empty full arange tensor rand randn eye linspace": [
