@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.bundle import build_bundle
+from autograder.course.model import Limits
 from autograder.course.plain_tests import fits
 from autograder.errors import Problems, UserError
 from autograder.grading.plain_cases import collected_tests, is_skipped, records_of
@@ -26,6 +27,10 @@ from autograder.importing.source import some
 from autograder.kit.plain.running import PlainTests
 from autograder.kit.spec import TestSpec
 
+EXCEPTION_CLASS = re.compile(r"(?m)^class (\w+)\(.*(?:Error|Exception)")
+# A slow test must still show what it runs. `verify` will say that it is slow.
+PATIENCE_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Seen:
@@ -33,6 +38,7 @@ class Seen:
     # The exercises whose code ran, and the names in the test's own text.
     ran: set[str]
     named: list[str]
+    named_in_file: set[str]
 
 
 def attribute_tests(draft: Draft) -> None:
@@ -41,10 +47,15 @@ def attribute_tests(draft: Draft) -> None:
         raise UserError("The tests use nothing of the solutions that students would have to write.")
     seen, skipped = _try_out(draft)
     order = list(draft.exercises)
-    exceptions = re.findall(
-        r"(?m)^class (\w+)\(.*(?:Error|Exception)", "".join(draft.solutions.values())
-    )
-    owners = {name: _owner(each, order, exceptions) for name, each in seen.items()}
+    exceptions = EXCEPTION_CLASS.findall("".join(draft.solutions.values()))
+    owners: dict[str, str] = {}
+    latest: dict[str, str] = {}
+    for name, each in seen.items():
+        # It may check what setUpClass, or the top of its file, has computed.
+        file = name.partition("::")[0]
+        in_file = [other for other in order if other in each.named_in_file]
+        owner = _owner(each, order, exceptions) or latest.get(file) or "".join(in_file[-1:])
+        owners[name] = latest[file] = owner
     _have_each_file_handed_in(draft, owners, seen)
     for name, exercise in list(draft.exercises.items()):
         own = [test for test, owner in owners.items() if owner == name]
@@ -54,9 +65,7 @@ def attribute_tests(draft: Draft) -> None:
             del draft.exercises[name]
     homeless = [test for test, owner in owners.items() if owner not in draft.exercises]
     draft.left_out = _patterns(homeless, {t: o * (t not in homeless) for t, o in owners.items()})
-    draft.assumptions.insert(
-        0, "A test is worth one point, and goes to the exercise that it is about."
-    )
+    draft.assumptions[:0] = ["A test is worth one point, and goes to the exercise that it runs."]
     for text, names in {
         "These tests run no exercise, and are left out": set(homeless) - skipped,
         "These tests are skipped with the reference, and do not count": skipped,
@@ -70,26 +79,29 @@ def attribute_tests(draft: Draft) -> None:
 
 def _try_out(draft: Draft) -> tuple[dict[str, Seen], set[str]]:
     first = next(iter(draft.exercises))
-    trial = replace(
-        draft, exercises={n: replace(e, points=1, tests=["*"]) for n, e in draft.exercises.items()}
-    )
+    exercises = {name: replace(e, points=1, tests=["*"]) for name, e in draft.exercises.items()}
     with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
         try:
-            bundle = build_bundle(add_to_course(trial, start_course(Path(folder))), seed="")
+            trial = add_to_course(replace(draft, exercises=exercises), start_course(Path(folder)))
+            bundle = build_bundle(replace(trial, limits=Limits(seconds=PATIENCE_SECONDS)), seed="")
         except UserError as error:
-            raise UserError(
-                *(re.sub(r"\S*course\.yaml: ", "", text) for text in error.args)
-            ) from None
+            texts = (re.sub(r"\S*course\.yaml: ", "", text) for text in error.args)
+            raise UserError(*texts) from None
     plain, problems = PlainTests(bundle.room, bundle.spec.outline.modules), Problems()
     tests = [replace(t, exercise=first) for t in collected_tests(bundle, plain, problems).values()]
     problems.stop_if_any()
     items = plain.sitting(program_of(bundle, bundle.solutions)).items
     named = {test.name: _names_in(items[test.name]) for test in tests}
-    # A slow test must still show what it runs. `verify` will say that it is slow.
-    patient = replace(bundle, limits=bundle.limits.model_copy(update={"seconds": 60}))
-    vars(patient)["room"] = bundle.room
-    records = records_of(patient, plain, tests, bundle.solutions)
-    seen = {t.name: Seen(t, set(records[t.name].used), named[t.name]) for t in tests}
+    records, files = records_of(bundle, plain, tests, bundle.solutions), draft.public | draft.hidden
+
+    @functools.cache
+    def words_in(file: str) -> set[str]:
+        return set(re.findall(r"\w+", files.get(file, b"").decode(errors="replace")))
+
+    seen = {
+        t.name: Seen(t, set(records[t.name].used), named[t.name], words_in(t.name.split("::")[0]))
+        for t in tests
+    }
     return seen, {name for name, record in records.items() if is_skipped(record)}
 
 
@@ -128,10 +140,8 @@ def _have_each_file_handed_in(
 ) -> None:
     """A file is handed in only if it has an exercise. One that has none takes a test."""
     for file in dict.fromkeys(exercise.file for exercise in draft.exercises.values()):
-        names, counts = (
-            [n for n, e in draft.exercises.items() if e.file == file],
-            Counter(owners.values()),
-        )
+        names = [name for name, exercise in draft.exercises.items() if exercise.file == file]
+        counts = Counter(owners.values())
         if any(counts[name] for name in names):
             continue
         spare = (test for test in seen if counts[owners[test]] > 1)

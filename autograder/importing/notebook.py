@@ -3,7 +3,6 @@
 import ast
 import base64
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -53,11 +52,32 @@ class NotebookImport:
         self._add_files()
 
     def _add(self, path: str, cells: list[CourseCell]) -> None:
-        file, draft = file_for(PurePosixPath(path).name), self.draft
-        cells = [*map(_runnable, cells)]
-        tests = [
-            GradedCell(cell, cells[:index]) for index, cell in enumerate(cells) if cell.is_test
-        ]
+        file, cells = file_for(PurePosixPath(path).name), [*map(_runnable, cells)]
+        tests = [GradedCell(cell, cells[:at]) for at, cell in enumerate(cells) if cell.is_test]
+        text, has_answers = self._script(file, cells, tests)
+        draft = self.draft
+        for name in [name for name, exercise in draft.exercises.items() if not exercise.points]:
+            draft.left_out += draft.exercises.pop(name).tests
+            draft.assumptions.append(f"The tests of {name} have no points, and are left out.")
+        if not any(exercise.file == file for exercise in draft.exercises.values()):
+            draft.left_out = [name for name in draft.left_out if f"test_{file[:-3]}" not in name]
+            if has_answers or any(each.get("file") == file for each in draft.questions.values()):
+                draft.released[file] = stub_of(text, path).encode()
+                draft.kept_back[file] = text.encode()
+            return
+        draft.solutions[file] = text
+        draft.public[f"test_{file}"] = test_file(file, tests, hidden=False).encode()
+        if any(test.has_hidden_part for test in tests):
+            hidden = test_file(file, tests, hidden=True)
+            draft.hidden[f"test_{file[:-3]}_hidden.py"] = hidden.encode()
+        draft.assumptions.append(
+            f"The code cells of {path} are now {file}. Students may hand in that, or the notebook."
+        )
+
+    def _script(
+        self, file: str, cells: list[CourseCell], tests: list[GradedCell]
+    ) -> tuple[str, bool]:
+        """Takes in each cell. Returns their code, and whether students write any of it."""
         used = mentions_in(test.tree for test in tests)
         needs, parts, answers = Needs(used.names, used.attributes), [], list[AnswerCell]()
         for cell in cells:
@@ -74,32 +94,13 @@ class NotebookImport:
                 self._add_text(cell, file)
             if cell.points and not cell.is_test:
                 where = {} if cell.is_answer and not cell.is_code else {"file": file}
-                draft.questions[cell.id] = {"points": cell.points, **where}
-        text = "\n\n\n".join(filter(None, map(str.strip, parts))) + "\n"
-        for name in [name for name, exercise in draft.exercises.items() if not exercise.points]:
-            draft.left_out += draft.exercises.pop(name).tests
-            draft.assumptions.append(f"The tests of {name} have no points, and are left out.")
-        if not any(exercise.file == file for exercise in draft.exercises.values()):
-            draft.left_out = [name for name in draft.left_out if f"test_{file[:-3]}" not in name]
-            if answers or any(each.get("file") == file for each in draft.questions.values()):
-                draft.released[file] = stub_of(text, path).encode()
-                draft.kept_back[file] = text.encode()
-            return
-        draft.solutions[file] = text
-        draft.public[f"test_{file}"] = test_file(file, tests, hidden=False).encode()
-        if any(test.has_hidden_part for test in tests):
-            draft.hidden[f"test_{file[:-3]}_hidden.py"] = test_file(
-                file, tests, hidden=True
-            ).encode()
-        draft.assumptions.append(
-            f"The code cells of {path} are now {file}. Students may hand in that, or the notebook."
-        )
+                self.draft.questions[cell.id] = {"points": cell.points, **where}
+        return "\n\n\n".join(filter(None, map(str.strip, parts))) + "\n", bool(answers)
 
     def _title_of(self, cell: CourseCell) -> str:
         """The heading that the handout has above it."""
-        headings = re.findall(
-            r"(?m)^#+ (.+)", re.sub(r"(?s)```.*?```", "", "\n".join(self._handout))
-        )
+        prose = re.sub(r"(?s)```.*?```", "", "\n".join(self._handout))
+        headings = re.findall(r"(?m)^#+ (.+)", prose)
         return str(headings[-1]) if headings else cell.id
 
     def _code(self, cell: CourseCell, needs: Needs, answers: list[AnswerCell]) -> str:
@@ -112,7 +113,7 @@ class NotebookImport:
             own = [node for node in code.tree.body if code.is_marked(node) or not code.has_markers]
             own = [node for node in own if not isinstance(node, IMPORTS)]
             answers.append(AnswerCell(cell, [n for node in own for n in sorted(bound_by([node]))]))
-            # A function that no test calls is marked by hand, or a later cell needs it.
+            # A function that is marked by hand keeps its signature, though no test calls it.
             functions = {n.name for n in own if isinstance(n, FUNCTIONS) and cell.points}
             wanted = Needs(needs.tested | functions, needs.attributes)
             text = code.text(wanted, lambda node: node not in own, "# Write your code here.")
@@ -176,18 +177,33 @@ class NotebookImport:
             )
 
     def _add_files(self) -> None:
-        """The modules and the data beside the notebooks, which nbgrader gives to students."""
+        """The modules and the data beside the notebooks. What only hidden tests use is hidden."""
         draft, source = self.draft, self._source
-        for tree in (trees := [*map(ast.parse, draft.solutions.values()), *_code_in(draft)]):
-            for file in (f"{module}.py" for module in sorted(mentions_in([tree]).modules)):
-                if file in source.paths and file not in draft.solutions:
-                    source.used.add(file)
-                    draft.solutions[file] = source.text(file)
-                    trees.append(source.tree(file))
-                    draft.assumptions.append(f"{file} is given to students, as nbgrader does.")
-        draft.data = {
-            path: source.take(path) for path in source.named_in(mentions_in(trees).texts, ())
-        }
+        given: dict[str, bytes] = {}
+        users = [
+            ([*map(ast.parse, draft.solutions.values())], given, draft.data),
+            (
+                [t for code in draft.public.values() for t in cell_code(code)],
+                draft.public,
+                draft.data,
+            ),
+            (
+                [t for code in draft.hidden.values() for t in cell_code(code)],
+                draft.hidden,
+                draft.hidden,
+            ),
+        ]
+        for trees, modules, data in users:
+            for tree in trees:
+                for file in (f"{name}.py" for name in sorted(mentions_in([tree]).modules)):
+                    if file in source.unused() and file not in draft.solutions:
+                        modules[file] = source.take(file)
+                        trees.append(source.tree(file))
+            named = set(source.named_in(mentions_in(trees).texts, ()))
+            data |= {path: source.take(path) for path in source.unused() if path in named}
+        draft.solutions |= {file: source.text(file) for file in given}
+        if given:
+            draft.assumptions.append(f"Students are given {some(given)}, as in nbgrader.")
 
 
 def _runnable(cell: CourseCell) -> CourseCell:
@@ -198,8 +214,3 @@ def _runnable(cell: CourseCell) -> CourseCell:
         except SyntaxError:
             return replace(cell, source=re.sub("(?m)^", "# ", cell.source))
     return cell
-
-
-def _code_in(draft: Draft) -> Iterator[ast.AST]:
-    for data in (draft.public | draft.hidden).values():
-        yield from cell_code(data)

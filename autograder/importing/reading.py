@@ -6,7 +6,8 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.importing.attribution import attribute_tests
 from autograder.importing.draft import Draft
-from autograder.importing.folder import FolderImport, is_test_file
+from autograder.importing.folder import FolderImport
+from autograder.importing.layout import is_test_file
 from autograder.importing.notebook import NotebookImport
 from autograder.importing.source import SourceFolder, some
 

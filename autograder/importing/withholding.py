@@ -123,7 +123,7 @@ class Withholding:
             self._body(node, body)
 
     def _body(self, function: ast.FunctionDef | ast.AsyncFunctionDef, body: list[ast.stmt]) -> None:
-        first, indent = span_of(body[0]).start, " " * body[0].col_offset
+        first = span_of(body[0]).start
         head = self._lines[first].encode()[: body[0].col_offset].decode()
         if head.strip():  # It is on the line of the `def`.
             indent = _indent(self._lines[function.lineno - 1]) + "    "

@@ -57,7 +57,7 @@ class HomeRun:
         self._cases: dict[str, tuple[Workbench, Case]] = {}
         self._wanted: list[str] = list(config.getoption("exercise"))
         # The plain tests that the command line names, by the start of their paths and names.
-        self._wanted_plain: list[str] = []
+        self._wanted_plain: list[re.Pattern[str]] = []
         self._speaking: Workbench | None = None
         self._printed: dict[str, str] = {}
         self._not_started: set[str] = set()
@@ -70,11 +70,9 @@ class HomeRun:
         """`pytest attention.py` and `pytest softmax` mean the tests of that file or exercise."""
         for index, argument in enumerate(self._config.args):
             path = Path(os.path.abspath(argument))  # noqa: PTH100 (pytest keeps links as they are)
-            if tests := next(
-                (p.parent for p in (path, *path.parents) if _is_plain_folder(p)), None
-            ):
-                self._wanted_plain.append(str(path))
-                self._config.args[index] = str(tests / Path(SPEC_PATH).name)
+            for plain in filter(_is_plain_folder, (path, *path.parents)):
+                self._wanted_plain.append(re.compile(rf"{re.escape(str(path))}($|[:/\\[])"))
+                self._config.args[index] = str(plain.parent.parent / SPEC_PATH)
             plan = _plan_around(path.parent)
             lessons = plan.lessons if plan and plan.top == path.parent else []
             named = (each.folder for each in lessons if path.name in (each.name, each.file))
@@ -149,9 +147,7 @@ class HomeRun:
         def is_wanted(item: pytest.Item) -> bool:
             if self._wanted_plain and isinstance(item, PlainItem):
                 whole = f"{item.path}::{item.name}"
-                if not any(
-                    re.match(rf"{re.escape(w)}($|[:/\\[])", whole) for w in self._wanted_plain
-                ):
+                if not any(start.match(whole) for start in self._wanted_plain):
                     return False
             return not wanted or exercise(item) in wanted
 

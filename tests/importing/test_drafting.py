@@ -131,6 +131,43 @@ def test_a_file_that_students_write_is_always_handed_in(tmp_path):
     assert {exercise.file for exercise in draft.exercises.values()} == {"calc.py", "parts.py"}
 
 
+@pytest.mark.parametrize("module", ["helpers", "secret_handshake"])
+def test_a_solution_may_have_a_name_that_helpers_or_hidden_tests_have(tmp_path, module):
+    files = {f"{module}.py": ADD, f"test_{module}.py": check_of(module)}
+    draft = draft_of(tmp_path, files)
+    assert (list(draft.solutions), list(draft.public)) == ([f"{module}.py"], [f"test_{module}.py"])
+
+
+def test_no_test_is_lost_that_checks_what_was_computed_before_it(tmp_path):
+    tests = (
+        "import unittest\nfrom calc import add\nFIVE = add(2, 3)\n"
+        "def test_top():\n    assert FIVE == 5\n"
+        "class Sums(unittest.TestCase):\n"
+        "    @classmethod\n    def setUpClass(cls):\n        cls.three = add(1, 2)\n"
+        "    def test_a(self):\n        assert self.three > 2\n"
+        "    def test_b(self):\n        assert self.three < 4\n"
+    )
+    draft = draft_of(tmp_path, {"calc.py": ADD, "test_a.py": tests})
+    assert (draft.exercises["add"].points, draft.left_out) == (3, [])
+
+
+def test_what_only_a_hidden_cell_uses_stays_hidden(new_course, all_text):
+    hidden = "import checker\nassert checker.agrees(add(40, 2), open('key.txt').read())"
+    cells = [
+        cell("from tools import ZERO\nSTART = int(open('start.txt').read())"),
+        cell(ADD.replace("a + b", "a + b + ZERO + START"), id="add", solution=True),
+        cell(
+            f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS", id="t", grade=True, points=1
+        ),
+    ]
+    files = {"tools.py": "ZERO = 0", "start.txt": "0", "key.txt": "42.000"}
+    files["checker.py"] = "def agrees(got, key):\n    return got == float(key)"
+    course = new_course()
+    course.bring(files | {"lab.ipynb": notebook(cells)})
+    text = all_text(course.folder / "exercises")
+    assert "ZERO = 0" in text and "42.000" not in text and "agrees" not in text
+
+
 def test_markers_that_are_there_are_kept(tmp_path):
     marked = ADD.replace(
         "    return total\n", "    # BEGIN SOLUTION\n    return total\n# END SOLUTION\n"

@@ -70,10 +70,8 @@ class PlainTests:
         def note(error: BaseException) -> None:
             """Described now: after a subtest, the test's variables go on changing."""
             if not failures:
-                shelf = self._room.shelf
-                failures.append(
-                    (error, Record() if on_error else failure_record(error, program, shelf))
-                )
+                found = Record() if on_error else failure_record(error, program, self._room.shelf)
+                failures.append((error, found))
 
         with program.at_work(), same_every_time(test.name), watch or contextlib.nullcontext():
             _run(sitting, test.name, note)

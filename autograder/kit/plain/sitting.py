@@ -105,9 +105,6 @@ class Sitting:
         item, self._on_failure, self.comparisons.wildcard = self.items[name], on_failure, ""
         if isinstance(item, pytest.DoctestItem) and self.program:
             item.dtest.globs.update(vars(self.program.load(name.partition("::")[0])))
-            item.dtest.globs.pop(
-                "__builtins__", None
-            )  # The examples may import the tests' helpers.
         with self._in_force():
             # Fixtures of a wider scope last until a test comes that does not share them.
             self._session._setupstate.teardown_exact(item)

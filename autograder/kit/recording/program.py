@@ -22,7 +22,7 @@ from ..startup import import_quickly
 from ..statuses import StopKind
 from .compiling import Statement, compile_file
 from .moments import copied, marks_in
-from .places import Unavailable, locate, point_at, stop_for
+from .places import TEST_CODE, Unavailable, locate, point_at, stop_for
 from .poison import Allocations
 from .room import Room
 from .surroundings import as_a_script, same_every_time
@@ -33,7 +33,6 @@ Place = tuple[str, int]
 NO_RESULT: Any = object()
 INDENTED_IMPORT = re.compile(rb"^[ \t]+(?:from|import)[ \t.]+(\w+)", re.MULTILINE)
 ALWAYS_ALLOWED = sys.stdlib_module_names | {"numpy", "typing_extensions"}
-FOR_TEST_CELLS = {"pytest", "_pytest", "nose"}
 
 
 class _LiveBuiltins(dict[str, Any]):
@@ -57,7 +56,6 @@ class Program:
         # The reference can have private files, which the outline does not list.
         self.files = list(dict.fromkeys([*outline.files, *sources]))
         self._libraries = ALWAYS_ALLOWED | {*outline.modules}
-        self._libraries |= FOR_TEST_CELLS if outline.has_plain_tests else set()
         self.used: set[str] = set()
         self.forbidden_use: Stop | None = None
         self.allocations = Allocations()
@@ -250,7 +248,8 @@ class Program:
             return self.load(f"{last}.py")
         if level and not name or name.partition(".")[0] in self.outline.packages:
             return self.package
-        if name.partition(".")[0] in self._libraries:
+        is_for_a_test = sys._getframe(1).f_code.co_filename.startswith(TEST_CODE)
+        if is_for_a_test or name.partition(".")[0] in self._libraries:
             return builtins.__import__(name, globals, locals, fromlist, level)
         # Importing a plotting library does no harm; running it would depend on the machine.
         return self._placeholder(Stop(StopKind.NOT_ALLOWED, "import", name))
