@@ -180,7 +180,7 @@ class NotebookImport:
         """The modules and the data beside the notebooks. What only hidden tests use is hidden."""
         draft, source = self.draft, self._source
         given: dict[str, bytes] = {}
-        users = [
+        users: list[tuple[list[ast.AST], dict[str, bytes], dict[str, bytes]]] = [
             ([*map(ast.parse, draft.solutions.values())], given, draft.data),
             (
                 [t for code in draft.public.values() for t in cell_code(code)],

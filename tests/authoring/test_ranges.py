@@ -80,7 +80,7 @@ def test_a_mistyped_range_is_refused_by_name(own_course, wrong):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", "rnn attention transformer_block modern_parts architectures training".split()
+    "name", "rnn attention transformer_block modern_parts architectures training text".split()
 )
 def test_each_call_on_a_shipped_ladder_gives_what_it_says_when_pasted(course, tmp_path, name):
     bench = Bench(bundle := build_bundle(course.assignment(name)))

@@ -116,7 +116,7 @@ def test_a_release_holds_no_solution_and_no_hidden_test(release, all_text):
         "two-digits": {"variance": 1},
         "returns-none": {"is_sorted": 0},
         "always-true": {"is_sorted": 0},
-        "prints": {"mean": 1},
+        "prints": {"mean": 2},
         "syntax": {"greet": 0},
         "hangs": {"mean": 4},
         "edits-the-doctest": {"mean": 1},
