@@ -7,6 +7,7 @@ from types import ModuleType
 import pytest
 
 from autograder.course.model import BUNDLED, load_course
+from tests.importing.new_course import NewCourse
 from tests.tiny_course import OwnCourse
 from tests.warm import with_torch
 
@@ -74,3 +75,8 @@ def release_files():
         return dict(built[assignment, language])
 
     return build
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory, autograder):
+    return lambda: NewCourse(tmp_path_factory.mktemp("new"), autograder)

@@ -28,6 +28,11 @@ class AnswerCell:
 
     cell: CourseCell
     names: list[str]
+    tested: list[str]
+
+    def request(self, file: str) -> str:
+        """What the handout has in its place. It gives away no name that a test does not use."""
+        return f"> Write {', '.join(f'`{name}`' for name in self.tested) or 'this'} in `{file}`."
 
 
 class NotebookImport:
@@ -89,7 +94,7 @@ class NotebookImport:
                 is_given = not answers or answers[-1].cell is not cell
                 parts.append(code if is_given else f"# {self._title_of(cell)}\n{code}")
                 shown = f"```python\n{cell.source.strip()}\n```" * bool(cell.source.strip())
-                self._handout.append(shown if is_given else f"> Write this in `{file}`.")
+                self._handout.append(shown if is_given else answers[-1].request(file))
             else:
                 self._add_text(cell, file)
             if cell.points and not cell.is_test:
@@ -112,7 +117,8 @@ class NotebookImport:
                 return cell.source
             own = [node for node in code.tree.body if code.is_marked(node) or not code.has_markers]
             own = [node for node in own if not isinstance(node, IMPORTS)]
-            answers.append(AnswerCell(cell, [n for node in own for n in sorted(bound_by([node]))]))
+            names = [name for node in own for name in sorted(bound_by([node]))]
+            answers.append(AnswerCell(cell, names, sorted(needs.tested & set(names))))
             # A function that is marked by hand keeps its signature, though no test calls it.
             functions = {n.name for n in own if isinstance(n, FUNCTIONS) and cell.points}
             wanted = Needs(needs.tested | functions, needs.attributes)

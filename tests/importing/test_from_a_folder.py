@@ -169,6 +169,14 @@ def test_at_home_it_is_alike_and_needs_no_torch(release, tmp_path):
     assert not (home / "out.txt").exists()
 
 
+def test_the_search_leaves_pytests_own_files_open(release, tmp_path):
+    """It tries `save` for `round`, which opens `digits`: the number of a file of pytest's."""
+    home = shutil.copytree(release, tmp_path / "home")
+    (home / "stats.py").write_text(changed(RIGHT, "squares([x - middle for x in xs])", "[77.7]"))
+    shown = cold("-m", "pytest", cwd=home, merged=True).stdout
+    assert "Fix first: variance" in shown and "Traceback" not in shown, shown
+
+
 def test_a_new_test_needs_an_exercise_and_importing_anew_loses_nothing(new_course):
     course = new_course()
     files = {"one.py": "def f():\n    '''\n    >>> f()\n    17\n    '''\n    return 17\n"}

@@ -37,6 +37,7 @@ def test_a_release_holds_no_solution_hidden_test_or_model_answer(release, all_te
     secrets = ("x + x", "sorted(numbers", "1001", "sqrt", "16.5", "6.25", "commutes", "Labelled")
     assert [word for word in secrets if word in text] == []
     assert "## why" in (release / "answers.md").read_text() and "Draw it." in text
+    assert "Write `double` in `lab_1.py`" in text
 
 
 def test_at_home_a_variable_and_a_hidden_exercise_can_be_not_started(release):

@@ -10,6 +10,7 @@ from autograder.course.bundle import build_bundle
 from autograder.course.edits import edited
 from autograder.course.model import BUNDLED, load_course
 from autograder.releases.folder import write_folder
+from tests.importing.homework import FOLDER, RIGHT, changed
 from tests.samples import MISTAKE, put
 
 pytestmark = pytest.mark.slow
@@ -19,17 +20,24 @@ BANNED = "\ndef softmax(x, dim=-1):\n    return torch.softmax(x, dim)\n"
 
 
 @pytest.fixture(params=["oldest", "newest"])
-def pytest_there(request, tmp_path, release_files):
-    python = Path(sys.prefix, f"torch-{request.param}/bin/python")
-    if not python.exists():
+def python(request):
+    if not (path := Path(sys.prefix, f"torch-{request.param}/bin/python")).exists():
         pytest.skip("needs `make other-torches`")
+    return path
 
+
+def screen_of(python, folder, files):
+    put(folder, files)
+    command = [python, "-E", "-m", "pytest", "-v"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    return " ".join((done.stdout + done.stderr).split())
+
+
+@pytest.fixture
+def pytest_there(python, tmp_path, release_files):
     def run(name, files):
         write_folder(release_files(name), tmp_path / name)
-        put(tmp_path / name, files)
-        command = [python, "-E", "-m", "pytest", "-v"]
-        done = subprocess.run(command, cwd=tmp_path / name, capture_output=True, encoding="utf-8")
-        return " ".join((done.stdout + done.stderr).split())
+        return screen_of(python, tmp_path / name, files)
 
     return run
 
@@ -49,3 +57,11 @@ def test_mistakes_bans_and_the_simulated_device_are_seen(pytest_there, course):
     screen = pytest_there("attention", files)
     assert "softmax 0 / 5 not allowed" in screen and "blocks the diagonal" in screen
     assert " ".join(mixes.explanation.split()) in screen
+
+
+def test_plain_tests_run_under_that_pytest(python, new_course):
+    course = new_course()
+    course.bring(FOLDER)
+    screen = screen_of(python, course.release(), {"stats.py": changed(RIGHT, "a <= b", "a < b")})
+    assert "is_sorted 1 / 2 failed" in screen and "Total 12 / 13" in screen
+    assert "Look at line" in screen

@@ -151,6 +151,13 @@ KINDS = [
         ),
     ),
     (
+        r"\A(?!(?is:.*(?:tensor|array|torch|\bnp\.)))\w+: .*(?:'(?:list|tuple)'|not (?:list|tuple)"
+        r"|multiply sequence|concatenate list|list indices(?!.*float))",
+        marked(
+            "A value on that line is not of the kind that the line needs. Check the type of each."
+        ),
+    ),
+    (
         r"^\w+: .*(?:'tuple'|not tuple|got \(?tuple)(?s:.*)\n(?P<name>[\w.]+): tuple",
         marked(
             "{name} is a tuple, and not one tensor. The call that made it returns several "

@@ -11,6 +11,7 @@ from ..recording.program import Program
 from .candidates import Fault
 from .changes import SmallChange
 from .clues import Quest
+from .descriptors import no_opening_by_number
 from .effort import Call, shows_no_effort
 from .oddities import oddities_in
 from .repairing import Search
@@ -40,7 +41,7 @@ def locate(
     oddities = [n for each in original for n in oddities_in(each, program.sources[each.file])]
     trials = Trials(program, original, quest.seed, check_in)
     calls: list[Call] = []
-    with quietly():
+    with quietly(), no_opening_by_number():
         with mock.patch.object(program, "after_call", lambda *call: calls.append(call)):
             search = Search(trials, original, cases, quest)
         found = Location(
