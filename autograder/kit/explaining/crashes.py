@@ -152,7 +152,7 @@ KINDS = [
     ),
     (
         r"\A(?!(?is:.*(?:tensor|array|torch|\bnp\.)))\w+: .*(?:'(?:list|tuple)'|not (?:list|tuple)"
-        r"|multiply sequence|concatenate list|list indices(?!.*float))",
+        r"|multiply sequence|concatenate (?:list|tuple)|list indices(?!.*float))",
         marked(
             "A value on that line is not of the kind that the line needs. Check the type of each."
         ),
