@@ -42,6 +42,8 @@ class SourceFolder:
             return ast.parse(self.text(path))
         except SyntaxError as error:
             raise UserError(f"{self.folder / path}, line {error.lineno}: {error.msg}.") from None
+        except ValueError as error:
+            raise UserError(f"{self.folder / path}: {error}.") from None
 
     def named_in(self, texts: Collection[str], code_folders: Collection[str]) -> Iterator[str]:
         """The data files that these texts name, or whose folder or ending they name.

@@ -218,6 +218,7 @@ def test_a_test_that_repeats_the_solution_is_hidden(tmp_path):
     [
         ({"notes.txt": ""}, {}, "no solution file"),
         ({"calc.py": "def add(:", "test_a.py": check_of("calc")}, {}, "calc.py, line 1"),
+        ({"calc.py": ADD + "\0", "test_a.py": check_of("calc")}, {}, "calc.py.*null bytes"),
         ({"a/calc.py": ADD, "b/calc.py": ADD, "test_a.py": check_of("calc")}, {}, "could each be"),
         (
             {"calc.py": "import no_such_library\n" + ADD, "test_a.py": check_of("calc")},
