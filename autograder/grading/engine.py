@@ -3,10 +3,8 @@
 import contextlib
 import os
 import pickle
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +12,7 @@ from typing import Any, Self
 from autograder.course.bundle import Bundle
 from autograder.course.model import BUNDLED, PACKAGE
 from autograder.errors import GraderFault, UserError
+from autograder.grading.engine_folders import EngineFolder
 from autograder.grading.results import Answer, ExerciseResult
 from autograder.kit.plain.shelving import shelved
 from autograder.kit.recording.room import Room, write_files
@@ -59,12 +58,12 @@ class Engine:
         self._process: subprocess.Popen[bytes] | None = None
         courses = (bundle.course_folder, BUNDLED / "solutions")
         self._confinement, self._private = confinement, (*courses, *private)
-        self._top: Path | None = None
+        self._folder: EngineFolder | None = None
 
     def _new_setup(self) -> Setup:
         bundle, spec, limits = self._bundle, self._bundle.spec, self._bundle.limits
-        self._top = top = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
-        (top / OWN_FILES).mkdir(mode=0o700)
+        self._folder = EngineFolder()
+        top = self._folder.path
         public = {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
         write_files(bundle.data | shelved(public, spec.doctests), Room(top).shelf)
         copied = [*bundle.data.values(), *bundle.tests.values()]
@@ -165,8 +164,8 @@ class Engine:
         if process:
             with contextlib.suppress(OSError), process:
                 process.kill()
-        if self._top:
-            shutil.rmtree(self._top, ignore_errors=True)
+        if self._folder:
+            self._folder.remove()
 
     def __enter__(self) -> Self:
         return self

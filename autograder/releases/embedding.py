@@ -58,7 +58,8 @@ def packed(files: Mapping[str, bytes]) -> str:
     with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
         for path, data in files.items():
             archive.writestr(zipfile.ZipInfo(path), _npz(arrays[path]) if path in arrays else data)
-    return base64.b85encode(lzma.compress(zipped.getvalue())).decode()
+    for_float32 = {"id": lzma.FILTER_LZMA2, "lc": 0, "lp": 2, "pb": 2}
+    return base64.b85encode(lzma.compress(zipped.getvalue(), filters=[for_float32])).decode()
 
 
 def _fewer_records(records: bytes) -> dict[str, np.ndarray]:

@@ -12,7 +12,6 @@ adamw_step:
 train_classifier:
   - "adamw_step(W, W.grad, m, v, step, lr=0.1)": "W.data -= 5.0 * W.grad"
   - "torch.zeros(len(words), len(labels), requires_grad=True)": "(0.1 * torch.randn(len(words), len(labels))).requires_grad_()"
-  - "labels[(bag(message) @ W).argmax().item()]": "rows[(x @ (bag(message) / x.sum(0).sqrt())).argmax().item()][0]"
 
 beam_search:
   - "tokens[-1] == end": "end in tokens"

@@ -117,7 +117,7 @@ def test_a_crash_inside_a_given_file_points_at_the_students_own_line(marker):
         (
             "def causal_mask(n_queries, n_keys=None, device=None):\n"
             "    return [[j > i for j in range(n_queries)] for i in range(n_queries)]",
-            "returns a list of lists; expected a torch tensor",
+            "returns a list of lists or tuples, of length 5; expected a torch tensor",
         ),
         (
             "def scaled_dot_product_attention(q, k, v, mask=None):\n"

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -82,7 +83,8 @@ def test_killed_at_random_moments(site):
                     process.send_signal(signal.SIGINT if victims == "ctrl-c" else signal.SIGKILL)
             assert "Traceback" not in run.communicate(timeout=120)[0]
         assert run.returncode != 0
-        assert not site.leftovers()
+        # A folder of a run that was killed is left for the next one to remove.
+        assert all(isinstance(each, Path) and victims != "ctrl-c" for each in site.leftovers())
     assert_finishes(site, out)
 
 

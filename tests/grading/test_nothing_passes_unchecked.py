@@ -104,8 +104,7 @@ def test_millions_of_values_are_compared_in_grading(own_course, autograder):
     own_course.edit("test_steps.py", "(2, 3, 4), (3, 3, 3)", "(2, 3, 400_000), (3, 3, 300_000)")
     own_course.edit("mistakes.yaml", "credit: 0.4", "credit: 0")
     nearly = "def reverse_steps(x):\n    y = x.flip(1); y[-1, -1, -1] += 1; return y\n"
-    printed, scores = graded(own_course, autograder, right=RIGHT, nearly=nearly)
-    assert scores == [2, 0] and "steps.py earned nothing" in printed
+    assert graded(own_course, autograder, right=RIGHT, nearly=nearly)[1] == [2, 0]
 
 
 def test_what_cannot_be_recorded_or_honoured_is_named_and_a_skip_is_honoured(

@@ -151,7 +151,7 @@ def test_nothing_that_is_read_speaks_of_a_class(made):
 
 def test_every_page_is_whole_without_a_network(made):
     pages = list(made.rglob("*.html"))
-    assert len(pages) == 12
+    assert len(pages) == 14
     for path in pages:
         page = BeautifulSoup(path.read_bytes(), "html.parser")
         targets = [tag.get("src") or tag["href"] for tag in page.select("[src], [href]")]

@@ -180,7 +180,8 @@ def test_a_kernel_with_a_plus_in_its_name_is_told_the_same():
     prepare = (
         "import platform; platform.release = lambda: '6.6.105+'\n"
         "from autograder.sandbox.confinement import _landlock\n"
-        "try: _landlock([], gpu=False)\n"
+        "from types import SimpleNamespace\n"
+        "try: _landlock(SimpleNamespace(gpu=False))\n"
         "except OSError as error: print(error)"  # Which grading turns into that advice.
     )
     with Site() as site:

@@ -16,7 +16,7 @@ def test_missing_packages_are_named_with_the_command(desk):
     run = desk.python("-S", "check.py", "watch")
     assert run.returncode == 1
     assert re.fullmatch(
-        r"numpy, torch, pytest, pytest-timeout: not installed for .* -r requirements.txt",
+        r"numpy, pytest, pytest-timeout, torch: not installed for .* -r requirements.txt",
         run.stdout.splitlines()[-1],
     )
 

@@ -222,7 +222,7 @@ def _kind(text: str) -> str:
         "module": _("an nn.Module"),
     }
     if re.fullmatch(r"\(list(, list)*\)", text):
-        return _("a list of {count} list(s) or tuple(s)").format(count=text.count("list"))
+        return _("a list of lists or tuples, of length {count}").format(count=text.count("list"))
     if re.fullmatch(r"\(tensor(, tensor)*\)", text):
         return _("a tuple or list of {count} tensors").format(count=text.count("tensor"))
     return names.get(text, text[:200])
