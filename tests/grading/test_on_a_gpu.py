@@ -15,7 +15,7 @@ pytestmark = [
     pytest.mark.gpu,
     pytest.mark.skipif(not torch.cuda.device_count(), reason="needs a CUDA device"),
 ]
-ASSIGNMENTS = "rnn attention transformer_block modern_parts architectures training".split()
+ASSIGNMENTS = "rnn attention transformer_block modern_parts architectures training text".split()
 
 
 def with_gpu_points(course, name):
