@@ -1,9 +1,11 @@
 """An nbgrader source notebook, from import to grades."""
 
+import shutil
+
 import pytest
 
 from autograder.course.model import load_course
-from tests.importing.homework import lab
+from tests.importing.homework import cell, lab, notebook
 from tests.warm import cold
 
 RIGHT = {
@@ -77,3 +79,22 @@ def test_notebooks_and_files_are_graded_as_nbgrader_would(course, release):
     assert "assert result == [1, 2, 3]" in results["first-wrong"]["result"]["message"]
     assert "replace its `...`" in results["file"]["result"]["message"]
     assert "5 points are marked by hand" in course.summary
+
+
+def test_at_home_the_points_of_hidden_tests_are_said_to_be_assumed(release, tmp_path):
+    home = shutil.copytree(release, tmp_path / "home")
+    with (home / "lab_1.py").open("a") as file:
+        file.write("\ndef root(x):\n    return x / 2\n")
+    for command in (("-m", "pytest"), ("check.py", "submit")):
+        assert "The tests of root are hidden, so" in cold(*command, cwd=home).stdout
+
+
+def test_a_variable_is_started_by_replacing_its_dots(new_course):
+    course = new_course()
+    answer = cell("total = 6 * 7", id="sum", solution=True)
+    check = cell("assert total == 42", id="check", grade=True, points=1)
+    course.bring({"sums.ipynb": notebook([answer, check])})
+    assert "replace its `...`" in cold("check.py", cwd=course.release()).stdout
+    untouched = notebook([answer | {"source": "raise NotImplementedError()"}, check])
+    results = course.grade({"kim": {"sums.ipynb": untouched}})
+    assert results["kim"]["total"]["status"] == "not_started"

@@ -75,11 +75,18 @@ def next_step(progress: Progress) -> Iterator[Line]:
     heading = _("Fix first: {exercise}") if is_started else _("Next: {exercise}")
     yield heading.format(exercise=lesson.name), "bold"
     yield BLANK
+    yield from [(fault or _how_to_start(progress, lesson), ""), BLANK]
+    yield from ((line, "") for line in table([*_places(progress, lesson, terminal)], gap=2))
+
+
+def _how_to_start(progress: Progress, lesson: Lesson) -> str:
+    lines = progress.sources(lesson.folder).get(lesson.file, b"").splitlines()
     text = _(
         "{exercise} is not started. In {file}, replace `raise NotImplementedError` with your code."
     )
-    yield from [(fault or text.format(exercise=lesson.name, file=lesson.file), ""), BLANK]
-    yield from ((line, "") for line in table([*_places(progress, lesson, terminal)], gap=2))
+    if f"{lesson.name} = ...".encode() in lines:
+        text = _("{exercise} is not started. In {file}, replace its `...` with your code.")
+    return text.format(exercise=lesson.name, file=lesson.file)
 
 
 def _places(progress: Progress, lesson: Lesson, terminal: InTerminal) -> Iterator[list[str]]:

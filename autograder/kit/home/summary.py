@@ -76,7 +76,7 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
             word = _("fix {others} first").format(others=", ".join(verdict.fix_first))
         elif verdict.fails_only_edges:
             word = _("edge case")
-        elif verdict.status == Status.PASSED and all(t.no_points for t in verdict.tests):
+        elif _is_only_started(verdict):
             word, colour = _("started; its tests are hidden"), "yellow"
         if not bench.is_fully_run(exercise.name):
             score = "-"
@@ -92,10 +92,19 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
     cells = table([row[2:5] for row in rows], gap=1, right=(0, 2))
     lines = table([[*row[:2], cell, row[5]] for row, cell in zip(rows, cells, strict=True)], gap=2)
     yield from zip(lines, [*colours, "bold"], strict=True)
+    if assumed := [
+        n for n in names if bench.is_fully_run(n) and _is_only_started(bench.verdict(n))
+    ]:
+        text = _("The tests of {exercises} are hidden, so these points are only assumed.")
+        yield text.format(exercises=", ".join(assumed)), "yellow"
     skipped = [stop for _place, stop in sorted(bench.program.skipped.items()) if stop.line]
     if told := describe_skipped(skipped):
         yield BLANK
         yield "\n".join(told), "yellow"
+
+
+def _is_only_started(verdict: Verdict) -> bool:
+    return verdict.status == Status.PASSED and all(test.no_points for test in verdict.tests)
 
 
 def may_be_more(bench: Workbench, names: Iterable[str]) -> bool:

@@ -112,7 +112,10 @@ class Program:
             lost = _for_want_of(self.skipped.get((file, 0), Stop(StopKind.MISSING_FILE, file=file)))
             names["__getattr__"] = lambda name: _unless_special(name, self._placeholder(lost))
         else:
-            lost = Stop(StopKind.MISSING, file=file)
+            # A notebook's untouched cell raises at the top level, and so sets no variable.
+            own = (stop for (where, _line), stop in self.skipped.items() if where == file)
+            has_a_stub = any(s.kind == StopKind.NOT_STARTED and not s.inside for s in own)
+            lost = Stop(StopKind.NOT_STARTED if has_a_stub else StopKind.MISSING, file=file)
         for name in self._exercises_in(file):
             if name not in names:
                 names[name] = self._placeholder(replace(lost, inside=name))
