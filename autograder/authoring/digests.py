@@ -14,7 +14,7 @@ def digest(*parts: object) -> str:
 
 def public_code_digest(bundle: Bundle) -> str:
     """A hash of all that the records of a release are made from."""
-    tests = {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
+    tests = bundle.public_test_files
     mistakes = bare_edits(bundle, bundle.mistakes.values())
     code = bare_files(tests), bare_files(bundle.solutions), mistakes, bundle.spec.homes
     return digest(*code, *bundle.data_digest)

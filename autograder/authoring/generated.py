@@ -1,7 +1,6 @@
 """The files that are made from the solutions: stubs, recorded outputs and the assignment's spec."""
 
 import hashlib
-import itertools
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -41,11 +40,11 @@ def recorded_outputs(bench: Bench, folder: Path, seeds: Sequence[str] = PUBLIC_S
     if stored and all(records_hold(bench, stored, name) for name in names):
         return stored.records_file
     problems, recordings = Problems(), {}
-    for seed, name in itertools.product(seeds, names):
-        with problems.noted():
-            recordings[seed, name] = _recording(bench, seed, name)
-        if name == list(names)[-1]:
-            problems.stop_if_any()
+    for seed in seeds:
+        for name in names:
+            with problems.noted():
+                recordings[seed, name] = _recording(bench, seed, name)
+        problems.stop_if_any()
     return pack_records(recordings)
 
 

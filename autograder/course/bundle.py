@@ -58,6 +58,14 @@ class Bundle:
         return self.spec.title
 
     @property
+    def public_test_files(self) -> dict[str, bytes]:
+        return {path: data for path, data in self.tests.items() if path.startswith("tests/")}
+
+    @property
+    def hidden_test_files(self) -> dict[str, bytes]:
+        return {path: data for path, data in self.tests.items() if path.startswith("hidden/")}
+
+    @property
     def given_files(self) -> dict[str, bytes]:
         """The files with no exercise in them. Every submission is run with the course's copy."""
         given = set(self.spec.files) - set(self.spec.homes.values())

@@ -15,6 +15,7 @@ from autograder.kit.spec import EDGE_SHARE, SLIP_SHARE
 
 FORMAT = 1
 TAKEN_FILE_NAMES = ("check.py", "conftest.py", "_kit.py")
+NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_-]*$"
 ATTEMPT_RULES = ("latest", "best")
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the course inside the package; a checkout keeps it beside the package.
@@ -48,7 +49,7 @@ def _as_words(value: Any) -> Any:
     return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
 
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
+Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$"), AfterValidator(_free_name)]
 InnerPath = Annotated[str, AfterValidator(_inside)]
 Patterns = Annotated[list[str], BeforeValidator(as_list)]

@@ -64,8 +64,7 @@ class Engine:
         bundle, spec, limits = self._bundle, self._bundle.spec, self._bundle.limits
         self._folder = EngineFolder()
         top = self._folder.path
-        public = {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
-        write_files(bundle.data | shelved(public, spec.doctests), Room(top).shelf)
+        write_files(bundle.data | shelved(bundle.public_test_files, spec.doctests), Room(top).shelf)
         copied = [*bundle.data.values(), *bundle.tests.values()]
         setup = Setup(
             tests={path: data for path, data in bundle.tests.items() if not is_plain(path)},

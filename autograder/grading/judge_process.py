@@ -97,7 +97,7 @@ def _add_plain_tests(bundle: Bundle, setup: Setup, supervisor: Any) -> list[Any]
     from autograder.sandbox.hidden import HiddenFiles
 
     assert setup.room
-    hidden = shelved({p: d for p, d in bundle.tests.items() if p.startswith("hidden/")}, {})
+    hidden = shelved(bundle.hidden_test_files, {})
     loaded, cases = set(sys.modules), plain_cases(bundle)
     supervisor.preload(sorted(sys.modules.keys() - loaded))
     write_files(hidden, setup.room.shelf)

@@ -1,6 +1,5 @@
 """Finds an assignment's plain tests, by running them on the reference and on the stubs."""
 
-import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.plain.failures import cause_of
 from autograder.kit.plain.running import PlainTests
 from autograder.kit.plain.shelving import shelved
-from autograder.kit.recording.cases import Case
+from autograder.kit.recording.cases import Case, purpose_in
 from autograder.kit.recording.output import quietly
 from autograder.kit.records import Record
 from autograder.kit.spec import PLAIN, STARTED, TestSpec
@@ -40,8 +39,7 @@ def plain_cases(bundle: Bundle) -> list[Case]:
 
 def collected_tests(bundle: Bundle, plain: PlainTests, problems: Problems) -> dict[str, TestSpec]:
     """By name, with no exercise yet."""
-    hidden = shelved({p: d for p, d in bundle.tests.items() if p.startswith("hidden/")}, {})
-    public = shelved({p: d for p, d in bundle.tests.items() if p.startswith("tests/")}, {})
+    hidden, public = shelved(bundle.hidden_test_files, {}), shelved(bundle.public_test_files, {})
     for path in sorted(hidden.keys() & public.keys()):
         problems.add(f"{PLAIN}/{path} is both in tests/ and beside the solutions. Rename one.")
     program = program_of(bundle, bundle.solutions)
@@ -71,7 +69,6 @@ def is_skipped(record: Record) -> bool:
 
 def _spec_of(name: str, item: pytest.Item, is_hidden: bool) -> TestSpec:
     function: Any = getattr(item, "function", None)
-    purpose = "" if is_hidden or not function else inspect.getdoc(function) or ""
     cell, points = item.get_closest_marker("cell"), item.get_closest_marker("points")
     # gradescope-utils' @weight leaves an attribute.
     weight = points.args[0] if points else getattr(function, "__weight__", None)
@@ -82,7 +79,7 @@ def _spec_of(name: str, item: pytest.Item, is_hidden: bool) -> TestSpec:
         name=name,
         record=name,
         exercise="",
-        purpose=" ".join(purpose.split("\n\n")[0].split()),
+        purpose="" if is_hidden or not function else purpose_in(function),
         example=False,
         no_points=False,
         gpu=False,

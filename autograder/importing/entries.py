@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from autograder.course.model import Assignment, load_course
+from autograder.course.model import NAME_PATTERN, Assignment, load_course
 from autograder.errors import UserError
 from autograder.importing.draft import Draft
 from autograder.kit.recording.room import write_files
@@ -17,7 +17,7 @@ REPLACED = "replaced"
 
 
 def check_is_free(course_path: Path, name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]*", name):
+    if not re.fullmatch(NAME_PATTERN, name):
         raise UserError(f"'{name}' cannot name an assignment. Use letters, digits, - and _.")
     if name.lower() in map(str.lower, load_course(course_path).assignments):
         raise UserError(

@@ -41,9 +41,9 @@ class GradedCell:
             bound, names = bound_by([node]), mentions_in([node]).names & theirs
             changes = set() if isinstance(node, (*IMPORTS, *FUNCTIONS)) else _owners_of_calls(node)
             if "*" in bound or (bound | changes) & needed:
-                kept.insert(0, node)
+                kept.append(node)
                 needed |= names
-        return "\n".join(dict.fromkeys(map(ast.unparse, kept[::-1])).__reversed__())
+        return "\n".join(reversed(dict.fromkeys(map(ast.unparse, kept))))
 
     def _lasting(self, cell: CourseCell, hidden: bool) -> Iterator[ast.stmt]:
         """What a cell leaves for later tests, but for what a later answer sets anew."""

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from autograder.course.bundle import read_text
 from autograder.errors import UserError
+from autograder.submissions.names import listed
 
 MOST_FILES = 5000
 NOT_THE_ASSIGNMENTS = re.compile(r"\..*|__pycache__|__MACOSX|node_modules|.*\.egg-info|.*~|.*\.pyc")
@@ -72,6 +73,4 @@ class SourceFolder:
 
 
 def some(names: Iterable[str]) -> str:
-    listed = list(dict.fromkeys(names))
-    more = f" and {len(listed) - MOST_NAMED} more" if len(listed) > MOST_NAMED else ""
-    return ", ".join(listed[:MOST_NAMED]) + more
+    return listed(list(dict.fromkeys(names)), most=MOST_NAMED)

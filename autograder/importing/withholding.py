@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from autograder.course.syntax import FUNCTIONS, bound_by
+from autograder.kit.recording.statements import first_line
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -22,7 +23,7 @@ def regions_in(lines: list[str], kind: str) -> list[range]:
 
 def span_of(node: ast.stmt) -> range:
     """The indices of its lines, decorators included."""
-    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    first = first_line(node)
     return range(first - 1, node.end_lineno or first)
 
 

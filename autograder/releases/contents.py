@@ -109,7 +109,7 @@ def _assemble(
     i18n.use(bundle.spec.catalogue)
     files = files_under(assignment.exercises_dir)
     # The tests that were just checked, even if someone has saved a new version since.
-    files |= {path: data for path, data in bundle.tests.items() if path.startswith("tests/")}
+    files |= bundle.public_test_files
     folders = {path.partition("/")[0] for path in files}
     shared = files_under(assignment.exercises_dir.parent / "shared")
     files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}

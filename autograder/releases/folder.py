@@ -11,6 +11,7 @@ from autograder.errors import UserError
 from autograder.integrations.jupyter import is_untouched
 from autograder.kit.home.folder import CONTENTS, digest, list_contents, released_digests
 from autograder.kit.home.progress import PROGRESS_PATH
+from autograder.kit.recording.room import write_files
 from autograder.releases.contents import build_release
 
 CACHES = {
@@ -42,9 +43,7 @@ def write_folder(files: Mapping[str, bytes], out: Path) -> None:
         (out / path).unlink()
     for cache in list(out.rglob("__pycache__")):
         shutil.rmtree(cache)
-    for path, data in {CONTENTS: list_contents(files), **files}.items():
-        (out / path).parent.mkdir(parents=True, exist_ok=True)
-        (out / path).write_bytes(data)
+    write_files({CONTENTS: list_contents(files), **files}, out)
 
 
 def check_replaceable(out: Path) -> None:

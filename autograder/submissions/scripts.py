@@ -58,7 +58,7 @@ def _cell(number: int, cell: dict[str, Any]) -> CourseCell:
 
 def _as_python(source: str) -> str:
     """Turns IPython's own lines into comments."""
-    if _parsed(source):
+    if tree_of(source):
         return source
     if (source := TIMING.sub(r"\1", source)).lstrip().startswith("%%"):
         return re.sub(r"(?m)^", "# ", source)
@@ -71,7 +71,8 @@ def _comment(indent: str, start: str) -> str:
     return f"{indent}pass  # {start}" if indent else f"# {start}"
 
 
-def _parsed(source: str) -> ast.Module | None:
+def tree_of(source: str) -> ast.Module | None:
+    """None if it is not Python."""
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(source)
@@ -87,7 +88,7 @@ def file_for(notebook_name: str) -> str:
 
 def in_place_of_a_test(cell_id: str, source: str) -> str:
     """Its mark, and its imports, on which later cells may rely."""
-    body = tree.body if (tree := _parsed(source)) else []
+    body = tree.body if (tree := tree_of(source)) else []
     imports = (node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
     needed = (line for line in map(ast.unparse, imports) if not re.search(r"\bnose\b", line))
     return "\n".join([f"{MARK}{cell_id}", *needed])

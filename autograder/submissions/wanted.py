@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from codecs import BOM_UTF8
 from functools import cached_property, lru_cache
 
 from autograder.course.model import Assignment
 from autograder.kit.recording.moments import MARK
 from autograder.kit.recording.statements import is_readable, source_text
+from autograder.submissions.scripts import tree_of
 
 # What browsers, file managers and an LMS add to a name that is already in use.
 _COPY_MARKS = (
@@ -118,11 +118,7 @@ def _definitions(source: bytes) -> frozenset[bytes]:
 
 
 def _parse(source: bytes) -> ast.Module | None:
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(source_text(source))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
+    return tree_of(source_text(source))
 
 
 def _code(source: bytes) -> str | None:

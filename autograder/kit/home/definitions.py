@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ..recording.statements import Unparsed, source_text, statements_of
+from ..recording.statements import Unparsed, first_line, source_text, statements_of
 
 HEADER = re.compile(r"(?m)^(?:def|class)\s+(\w+)")
 
@@ -41,6 +41,4 @@ def _stands_alone(statement: ast.stmt | Unparsed) -> bool:
 
 
 def _start(statement: ast.stmt | Unparsed) -> int:
-    if isinstance(statement, Unparsed):
-        return statement.line - 1
-    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())]) - 1
+    return (statement.line if isinstance(statement, Unparsed) else first_line(statement)) - 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ..location import Repaired, SourceLine
 from ..recording.compiling import FUNCTIONS
-from ..recording.statements import source_text, statements_of
+from ..recording.statements import first_line, source_text, statements_of
 
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 # A node's snippet, first line, first column, last line and last column.
@@ -102,7 +102,7 @@ def snippets_of(
     # In the order of the files, so that a base class is made before those that need it.
     for number, (file, name) in enumerate(key for key in defined if key in used):
         node = defined[file, name]
-        first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        first = first_line(node)
         lines = source_text(sources[file]).split("\n")[first - 1 : node.end_lineno]
         snippets.append(Snippet(number, name, file, first, "\n".join(lines)))
     return snippets

@@ -101,7 +101,7 @@ def case_of(item: pytest.Item) -> Case | None:
         name=name,
         record=twin,
         exercise=mark.args[0],
-        purpose=" ".join((inspect.getdoc(item.obj) or "").split("\n\n")[0].split()),
+        purpose=purpose_in(item.obj),
         example=item.get_closest_marker("example") is not None,
         no_points=item.get_closest_marker("no_points") is not None,
         gpu=gpu,
@@ -112,6 +112,11 @@ def case_of(item: pytest.Item) -> Case | None:
     fixtures = tuple(name for name in wanted if name in FIXTURES)
     ranges = Ranges.of_mark(**family.kwargs) if family else None
     return Case(spec, item.obj, parameters, fixtures, tuple(_ignored(item, wanted)), ranges)
+
+
+def purpose_in(test: object) -> str:
+    """The first paragraph of its docstring, as one line."""
+    return " ".join((inspect.getdoc(test) or "").split("\n\n")[0].split())
 
 
 def _ignored(item: pytest.Function, wanted: list[str]) -> Iterator[str]:

@@ -90,3 +90,8 @@ def _parse(lines: list[str], start: int, end: int) -> list[ast.stmt] | SyntaxErr
             return ast.parse("\n" * start + "".join(lines[start:end])).body
         except SyntaxError as error:
             return error
+
+
+def first_line(node: ast.stmt) -> int:
+    """That of its first decorator, if it has one."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
