@@ -55,8 +55,9 @@ def _show(title: str, report: Report) -> None:
     click.secho(f"{title}: {outcome}{unchanged if counts['unchanged'] else ''}", bold=True)
     if counts["exercises"]:
         click.echo(
-            f"  {counts['exercises']} exercises, {counts['tests']} tests, {counts['correct']} "
-            f"correct answers, {counts['mistakes']} known mistakes in {counts['variants']} variants"
+            f"  exercises: {counts['exercises']}, tests: {counts['tests']}, correct answers: "
+            f"{counts['correct']}, known mistakes: {counts['mistakes']}, "
+            f"their variants: {counts['variants']}"
         )
     for label, (share, subject) in (
         ("correct", report.closest_correct),

@@ -20,6 +20,9 @@ from autograder.submissions.scripts import CourseCell, course_cells, file_for, i
 from autograder.submissions.tree import Unreadable
 
 ANSWERS = "answers.md"
+WHERE_TO_ANSWER = (
+    '# Write each answer above its "Tested here" line: a test sees no later variable.\n'
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,8 @@ class NotebookImport:
         needs, parts, answers = Needs(used.names, used.attributes), [], list[AnswerCell]()
         for cell in cells:
             if test := next((each for each in tests if each.cell is cell), None):
-                parts.append(in_place_of_a_test(cell.id, test.public))
+                advice = WHERE_TO_ANSWER * (test is tests[0])
+                parts.append(advice + in_place_of_a_test(cell.id, test.public))
                 self._attribute(file, test, answers)
             elif cell.is_code:
                 code = self._code(cell, needs, answers)
@@ -179,7 +183,7 @@ class NotebookImport:
         if draft.questions:
             points = sum(question["points"] for question in draft.questions.values())
             draft.assumptions.append(
-                f"{some(draft.questions)} are marked by hand, for {points:g} points."
+                f"Marked by hand, for {points:g} points: {some(draft.questions)}."
             )
 
     def _add_files(self) -> None:

@@ -1,6 +1,7 @@
 """Decides what students get of each solution file: stubs of what is tested, and what is given."""
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -44,10 +45,23 @@ def add_solutions(
         draft.assumptions.append(
             f"No test uses these, so they are withheld: {some(withheld)}. {advice}"
         )
+    if spoken_of := _named_in_stubs(draft, withheld):
+        draft.assumptions.append(
+            f"A stub's text speaks of what students will not have: {some(spoken_of)}. "
+            "Hand it out, or say in the docstring what it is."
+        )
     if whole := sorted(needs.given - set(given)):
         draft.assumptions.append(
             f"These are released whole, as a stub needs them or they hide nothing: {some(whole)}."
         )
+
+
+def _named_in_stubs(draft: Draft, withheld: Sequence[str]) -> list[str]:
+    """Only names that read as code count: a helper called `total` is also an ordinary word."""
+    released = (file for file in draft.solutions if file not in draft.private)
+    text = "\n".join(stub_of(draft.solutions[file], file) for file in released)
+    code = (name for name in withheld if not (name.isalpha() and name.islower()))
+    return [name for name in code if re.search(rf"\b{re.escape(name)}\b", text)]
 
 
 def _parsed(source: str, path: Path) -> Withholding:

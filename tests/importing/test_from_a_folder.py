@@ -187,3 +187,12 @@ def test_a_new_test_needs_an_exercise_and_importing_anew_loses_nothing(new_cours
     assert "add 'test_more.py::test_more' to the `tests`" in course.run("verify", status=1)
     assert "Verified" in course.bring(files, "--replace")
     assert not test.exists() and any(course.folder.glob("replaced/hw-1/**/test_more.py"))
+
+
+def test_a_docstring_that_speaks_of_withheld_code_is_pointed_out(new_course):
+    code = 'MAX_FEE = 5\nfee = 1\ndef f(x):\n    """The fee, at most MAX_FEE."""\n'
+    files = {
+        "one.py": code + "    return min(x * fee, MAX_FEE)\n",
+        "test_one.py": "from one import f\ndef test_f():\n    assert f(9) == 5\n",
+    }
+    assert "students will not have: MAX_FEE." in " ".join(new_course().bring(files).split())

@@ -83,6 +83,7 @@ def test_notebooks_and_files_are_graded_as_nbgrader_would(course, release):
 
 def test_at_home_the_points_of_hidden_tests_are_said_to_be_assumed(release, tmp_path):
     home = shutil.copytree(release, tmp_path / "home")
+    assert (home / "lab_1.py").read_text().count("Write each answer above") == 1
     with (home / "lab_1.py").open("a") as file:
         file.write("\ndef root(x):\n    return x / 2\n")
     for command in (("-m", "pytest"), ("check.py", "submit")):

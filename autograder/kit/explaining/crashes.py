@@ -41,6 +41,10 @@ KINDS = [
             "runs. Delete that line."
         ),
     ),
+    (
+        r"^.*\n(?:(?:if|elif|else)\b.*: *)?raise \w",
+        marked("Your own code raises this. Check when it should, and which kind of exception."),
+    ),
     (r"^RecursionError", marked("The function calls itself, again and again.")),
     (
         r"^ZeroDivisionError",

@@ -25,7 +25,8 @@ def describe_stop(stop: Stop, exercise: str, call: str) -> list[str]:
     lines = [_headline(stop, exercise).format(**fields)]
     if stop.line and stop.kind != StopKind.NOT_STARTED:
         lines += _with_variables(stop)
-        if stop.caller:
+        # A comprehension is a frame of its own, on the same line.
+        if stop.caller and _place(stop.caller) != _place(stop):
             lines += [
                 _("{exercise} got there from this line:").format(exercise=exercise),
                 *_with_variables(stop.caller),

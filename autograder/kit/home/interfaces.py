@@ -47,7 +47,9 @@ class InTerminal:
         if not self.is_handed_in:
             return _("All done. To see what comes next: {command}").format(command=self.check())
         if not self.has_seeds:
-            return _("All done. Hand it in with `python check.py submit`.")
+            return _(
+                "These tests pass; grading may have more. Hand it in with `python check.py submit`."
+            )
         if is_last_seed:
             return _("All done, on fresh inputs too. Hand it in with `python check.py submit`.")
         return _(
