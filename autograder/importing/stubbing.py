@@ -28,8 +28,9 @@ def add_solutions(
     given_files = _note_given(given, trees, needs)
     asked = needs.tested & set().union(*defined.values()) - needs.given
     withheld = _mark(draft, sources, paths, needs, given_files)
+    stubs = {file: stub_of(draft.solutions[file], file) for file in defined}
     for file, names in defined.items():
-        stub = _definitions(ast.parse(stub_of(draft.solutions[file], file)))
+        stub = _definitions(ast.parse(stubs[file]))
         for name in (n for n in names if n in asked and file not in given_files):
             if ast.dump(stub[name]) == ast.dump(names[name]):
                 needs.given.add(name)
@@ -45,7 +46,8 @@ def add_solutions(
         draft.assumptions.append(
             f"No test uses these, so they are withheld: {some(withheld)}. {advice}"
         )
-    if spoken_of := _named_in_stubs(draft, withheld):
+    released = "\n".join(stubs[file] for file in stubs if file not in draft.private)
+    if spoken_of := _named_in(released, withheld):
         draft.assumptions.append(
             f"A stub's text speaks of what students will not have: {some(spoken_of)}. "
             "Hand it out, or say in the docstring what it is."
@@ -56,10 +58,8 @@ def add_solutions(
         )
 
 
-def _named_in_stubs(draft: Draft, withheld: Sequence[str]) -> list[str]:
+def _named_in(text: str, withheld: Sequence[str]) -> list[str]:
     """Only names that read as code count: a helper called `total` is also an ordinary word."""
-    released = (file for file in draft.solutions if file not in draft.private)
-    text = "\n".join(stub_of(draft.solutions[file], file) for file in released)
     code = (name for name in withheld if not (name.isalpha() and name.islower()))
     return [name for name in code if re.search(rf"\b{re.escape(name)}\b", text)]
 
