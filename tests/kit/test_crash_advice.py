@@ -23,6 +23,11 @@ def test_an_exception_raised_on_purpose_is_not_explained_as_an_accident(line):
     assert "past the end" in crash_advice(accident)
 
 
+def test_an_accident_on_a_line_with_raise_keeps_its_own_advice():
+    stop = Stop(StopKind.ERROR, "IndexError", source="if xs[k] < 0: raise ValueError")
+    assert "past the end" in crash_advice(stop)
+
+
 @pytest.mark.parametrize("line, times", [(3, 0), (9, 1)])
 def test_the_caller_is_shown_only_if_it_is_another_line(line, times):
     place = {"kind": StopKind.ERROR, "error": "ZeroDivisionError", "file": "a.py", "source": "x"}

@@ -42,7 +42,7 @@ KINDS = [
         ),
     ),
     (
-        r"^.*\n(?:(?:if|elif|else)\b.*: *)?raise \w",
+        r"^(\w+):.*\n.*\braise \1\b",
         marked("Your own code raises this. Check when it should, and which kind of exception."),
     ),
     (r"^RecursionError", marked("The function calls itself, again and again.")),
