@@ -98,7 +98,7 @@ def test_a_regrade_lowers_no_score_and_names_the_same_mistakes(old):
 
 
 def test_the_course_verifies_and_mutates_as_it_is(old):
-    assert "4 known mistakes" in command("verify --course course --seeds 1")
+    assert "known mistakes: 4," in command("verify --course course --seeds 1")
     assert "1 equivalent, 0 survived" in command("mutate --course course")
 
 
