@@ -172,7 +172,9 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
         data=list(data),
         disk_mb=assignment.limits.disk_mb or USUAL_DISK_MB * bool(has_files),
         has_plain_tests=has_plain_tests,
-        questions={name: each.model_dump() for name, each in assignment.questions.items()},
+        questions={
+            name: each.model_dump(exclude={"rubric"}) for name, each in assignment.questions.items()
+        },
         doctests={name: text for name, text in doctests.items() if owner_of(name, patterns)},
     )
     seed = secret_seed(assignment) if seed is None else seed

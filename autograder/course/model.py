@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
-from autograder.course.yaml_files import Strict, read_mending, suggest
+from autograder.course.questions import Question
+from autograder.course.yaml_files import InnerPath, Name, Strict, read_mending, suggest
 from autograder.errors import Problems, UserError
 from autograder.kit.spec import EDGE_SHARE, SLIP_SHARE
 
 FORMAT = 1
 TAKEN_FILE_NAMES = ("check.py", "conftest.py", "_kit.py")
-NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_-]*$"
 ATTEMPT_RULES = ("latest", "best")
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the course inside the package; a checkout keeps it beside the package.
@@ -34,13 +34,6 @@ def _free_name(file: str) -> str:
     return file
 
 
-def _inside(path: str) -> str:
-    inner = PurePosixPath(path.replace("\\", "/"))
-    if inner.is_absolute() or ".." in inner.parts or not inner.parts:
-        raise ValueError(f"'{path}' must lie inside the assignment's folder under exercises/.")
-    return str(inner)
-
-
 def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
@@ -49,9 +42,7 @@ def _as_words(value: Any) -> Any:
     return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
 
 
-Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 FileName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*\.py$"), AfterValidator(_free_name)]
-InnerPath = Annotated[str, AfterValidator(_inside)]
 Patterns = Annotated[list[str], BeforeValidator(as_list)]
 Words = Annotated[list[str], BeforeValidator(_as_words)]
 # Of an exercise's points, for an answer that is not right.
@@ -81,13 +72,6 @@ class ExerciseEntry(Strict):
     tests: Patterns = []
 
 
-class Question(Strict):
-    """Something that a person marks."""
-
-    points: float = Field(gt=0)
-    file: InnerPath = "answers.md"
-
-
 class FileEntry(Strict):
     not_allowed: list[str] = []
     exercises: dict[Name, ExerciseEntry] = {}
@@ -104,6 +88,10 @@ class AssignmentEntry(Strict):
     folder: Name
     due: str | None = None
     late: LatePolicy | None = None
+    most_slip_days: int | None = Field(default=None, ge=0)
+    weight: float = Field(default=1, ge=0)
+    never_dropped: bool = False
+    teams: bool = False
     attempt: AttemptRule | None = None
     limits: Limits | None = None
     gpu_points: bool = False
@@ -122,6 +110,8 @@ class AssignmentEntry(Strict):
             raise ValueError("has no exercise. List one under a file's 'exercises'.")
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"'{min(repeated)}' is listed under two files. Rename one.")
+        if both := self.questions.keys() & set(names):
+            raise ValueError(f"'{min(both)}' is both an exercise and a question. Rename one.")
         return self
 
 
@@ -131,6 +121,8 @@ class CourseFile(Strict):
     language: Name = "en"
     timezone: ZoneName | None = None
     late: LatePolicy = LatePolicy()
+    slip_days: int = Field(default=0, ge=0)
+    drop_lowest: int = Field(default=0, ge=0)
     attempt: AttemptRule = "latest"
     limits: Limits = Limits()
     edge_share: float = Field(default=EDGE_SHARE, gt=0, lt=1)
@@ -184,6 +176,12 @@ class Assignment:
     data: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     questions: dict[str, Question] = field(default_factory=dict)
+    # What each student has for the whole term, and how many of them this assignment can take.
+    slip_days: int = 0
+    most_slip_days: int | None = None
+    weight: float = 1
+    never_dropped: bool = False
+    teams: bool = False
 
     @property
     def released_files(self) -> list[str]:
@@ -196,13 +194,21 @@ class Assignment:
 
     @property
     def max_score(self) -> float:
+        """Full marks from the tests."""
         return round(sum(exercise.points for exercise in self.exercises), 6)
+
+    @property
+    def max_grade(self) -> float:
+        """Full marks with the questions that a person marks."""
+        return round(self.max_score + sum(each.points for each in self.questions.values()), 6)
 
 
 @dataclass(frozen=True)
 class Course:
     path: Path
     assignments: dict[str, Assignment]
+    title: str = ""
+    drop_lowest: int = 0
 
     def assignment(self, name: str) -> Assignment:
         if name not in self.assignments:
@@ -249,7 +255,7 @@ def load_course(
     assignments = {name: _resolve(path, file, name, language, found) for name in file.assignments}
     if problems is None:
         found.stop_if_any()
-    return Course(path, assignments)
+    return Course(path, assignments, file.title, file.drop_lowest)
 
 
 def _go_without(data: Any, place: Sequence[Any]) -> None:
@@ -328,4 +334,9 @@ def _resolve(
         data=tuple(entry.data),
         left_out=tuple(entry.left_out),
         questions=entry.questions,
+        slip_days=course.slip_days,
+        most_slip_days=entry.most_slip_days,
+        weight=entry.weight,
+        never_dropped=entry.never_dropped,
+        teams=entry.teams,
     )

@@ -5,11 +5,11 @@ import difflib
 import functools
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from autograder.errors import Problems, UserError
 
@@ -18,6 +18,18 @@ T = TypeVar("T")
 Mend = Callable[[Any, Sequence[Any]], None]
 MOST_MENDINGS = 200
 ODD_SPACES = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a full-width space"}
+NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_-]*$"
+Name = Annotated[str, Field(pattern=NAME_PATTERN)]
+
+
+def _inside(path: str) -> str:
+    inner = PurePosixPath(path.replace("\\", "/"))
+    if inner.is_absolute() or ".." in inner.parts or not inner.parts:
+        raise ValueError(f"'{path}' must lie inside the assignment's folder under exercises/.")
+    return str(inner)
+
+
+InnerPath = Annotated[str, AfterValidator(_inside)]
 
 
 class Strict(BaseModel):

@@ -41,6 +41,8 @@ class StudentResult(BaseModel):
     format: Literal[1] = 1
     student: str
     name: str = ""
+    # The name of their team, whose members share their attempts.
+    team: str = ""
     assignment: str
     state: State = State.HELD
     # The grade, after the policy. None is "no grade", which is never the same as 0.

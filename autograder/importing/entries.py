@@ -8,7 +8,8 @@ from typing import Any
 
 import yaml
 
-from autograder.course.model import NAME_PATTERN, Assignment, load_course
+from autograder.course.model import Assignment, load_course
+from autograder.course.yaml_files import NAME_PATTERN
 from autograder.errors import UserError
 from autograder.importing.draft import Draft
 from autograder.kit.recording.room import write_files
