@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from autograder.errors import GraderFault, UserError
 from autograder.gradebook import attempts as rules
 from autograder.gradebook.building import received, result_of, stored
+from autograder.gradebook.marking import about_marks, apply_marks
+from autograder.gradebook.marks import Marks
 from autograder.gradebook.model import Attempt, StudentResult
 from autograder.gradebook.notices import Remark, about_attempts
 from autograder.gradebook.policy import Terms, apply_policy
@@ -23,10 +25,16 @@ TESTED = {"exercises", "test_score", "fault", "confined", "fingerprint"}
 
 class History:
     def __init__(
-        self, store: Store, wanted: Wanted, student: str, attempts: list[Attempt], terms: Terms
+        self,
+        store: Store,
+        wanted: Wanted,
+        marks: Marks,
+        student: str,
+        attempts: list[Attempt],
+        terms: Terms,
     ) -> None:
         self.student, self.attempts, self.terms = student, attempts, terms
-        self._store, self._wanted = store, wanted
+        self._store, self._wanted, self._marks = store, wanted, marks
         # The attempt in this run's download, and whether this run is the first to see it.
         self.arrived: Attempt | None = None
         self.is_new = False
@@ -45,7 +53,9 @@ class History:
             if self.attempts:
                 sent = rules.as_successor_of(rules.latest(self.attempts), sent)
             attempt = Attempt(
-                number=self._store.next_number(self.student),
+                number=max(
+                    [self._store.next_number(self.student), *(a.number + 1 for a in self.attempts)]
+                ),
                 first_seen=datetime.now(UTC).replace(microsecond=0),
                 source=source,
                 received=received(sent),
@@ -113,14 +123,14 @@ class History:
         dated = rules.counting(self.attempts, self._rule.replace("best", "latest"), {})
         results = {
             attempt.number: apply_policy(
-                attempt.result,
+                apply_marks(attempt.result, self._wanted.assignment, self._marks),
                 self._wanted.assignment,
                 self.terms if attempt is dated else replace(self.terms, submitted=None),
             )
             for attempt in self.attempts
         }
-        scores = {number: result.score or 0 for number, result in results.items()}
-        number = rules.counting(self.attempts, self._rule, scores).number
+        worth = {number: rules.worth_of(result) for number, result in results.items()}
+        number = rules.counting(self.attempts, self._rule, worth).number
         return results[number].model_copy(update={"attempt": number, "attempts": len(results)})
 
     def held(self) -> Attempt | None:
@@ -141,6 +151,7 @@ class History:
         """What the instructor should know of the attempts. `result` is the one that counts."""
         new = self.arrived if self.is_new else None
         yield from about_attempts(self.attempts, result, self.terms.decision, new)
+        yield from about_marks(result, self._wanted.assignment, self._marks)
         arrived = self.arrived
         if arrived and not new and arrived is not rules.latest(self.attempts):
             yield "This download holds an earlier attempt of theirs, which changes nothing.", False

@@ -3,26 +3,31 @@
 import hashlib
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.batch.enrolment import enrol
 from autograder.batch.history import History
+from autograder.batch.teams import for_members
+from autograder.batch.term_folder import Neighbours
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.gradebook import notices
 from autograder.gradebook.attempts import latest
 from autograder.gradebook.building import blank_result, submission_behind
 from autograder.gradebook.changes import compare, points_of
+from autograder.gradebook.marking import about_the_marking, apply_marks
+from autograder.gradebook.marks import Marks
 from autograder.gradebook.model import Attempt, Gradebook, StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.policy import (
-    Decision,
-    Terms,
+    Policy,
     apply_policy,
     overlooked_policies,
     read_policy,
     usual_policy_path,
 )
+from autograder.gradebook.register import people_in
 from autograder.gradebook.settling import how_to_settle
 from autograder.gradebook.store import Store, as_path, as_text, read_gradebook, write
 from autograder.reports.feedback import feedback_page
@@ -60,9 +65,10 @@ class Ledger:
         if roster:
             book.roster = list(read_roster(roster).students)
         self._policy_path, self._policy = self._read_policy(policy)
+        self._marks = Marks(assignment, root)
         self._writing = False
 
-    def _read_policy(self, named: Path | None) -> tuple[Path, dict[str, Terms]]:
+    def _read_policy(self, named: Path | None) -> tuple[Path, Policy]:
         usual, course = usual_policy_path(self.assignment), self.assignment.course_path.parent
         if not named and self.book.policy:
             named = as_path(self.book.policy)
@@ -73,23 +79,40 @@ class Ledger:
         self.notices += map(Notice, overlooked_policies(path, Path(), course, self.store.root))
         return path, read_policy(self.assignment, named)
 
+    @property
+    def has_slip_days(self) -> bool:
+        extra = (each.extra_slip_days for each in self._policy.standing.values())
+        return bool(self.assignment.slip_days) or any(extra)
+
     def receive(self, submissions: Sequence[Submission], source: str) -> None:
         """Adds a download to the stored attempts, and matches the class with roster and policy."""
         stored, wanted = self.store.read_attempts(), Wanted(self.assignment)
+        if self.assignment.teams:
+            submissions = [*for_members(submissions, self.book.roster, wanted)]
         everyone = {id_: submission_behind(latest(own), []) for id_, own in stored.items()}
         everyone |= {sent.id: sent for sent in submissions if sent.lms or sent.id not in stored}
-        self._class = enrol(everyone, self.book.roster, self._policy)
+        self._class = enrol(self.assignment, everyone, self.book.roster, self._policy, self._marks)
         self.notices += self._class.notices
-        for student in everyone:
-            attempts, terms = stored.get(student, []), self._terms_of(student)
-            self.histories[student] = History(self.store, wanted, student, attempts, terms)
+        if self.has_slip_days:
+            self._count_slip_days([*everyone.values(), *map(Submission, self._class.absent)])
+        for id_ in everyone:
+            attempts, terms = stored.get(id_, []), self._class.terms[id_]
+            self.histories[id_] = History(self.store, wanted, self._marks, id_, attempts, terms)
         for sent in submissions:
             self.histories[sent.id].receive(sent, source)
         for history in self.histories.values():
             history.choose_files()
 
-    def _terms_of(self, student: str) -> Terms:
-        return self._class.terms.get(student) or Terms(Decision(), self.assignment.due)
+    def _count_slip_days(self, students: Sequence[Submission]) -> None:
+        people = people_in(self.assignment.name, students, self.book.roster)
+        used, doubts = Neighbours(self.assignment, self.store.root).slip_days_used(people)
+        self.notices += doubts
+        for student, terms in self._class.terms.items():
+            if days := self.assignment.slip_days + self._class.extra_slip_days.get(student, 0):
+                self._class.terms[student] = replace(terms, slip_days=max(0, days - used[student]))
+
+    def team_of(self, student: str) -> str:
+        return self._class.teams.get(student, "")
 
     def record(self, history: History) -> None:
         """Stores one student's attempts, and the grade of the one that counts."""
@@ -100,6 +123,7 @@ class Ledger:
         history.save()
         result = history.result()
         result.name = self._class.names.get(result.student) or result.name
+        result.team = self.team_of(result.student)
         sent = history.chosen.get(result.attempt)
         if sent:
             self.store.write_files(result.student, sent.files)
@@ -129,6 +153,7 @@ class Ledger:
             policy=self._policy_path,
             attempts={student: history.attempts for student, history in self.histories.items()},
             other_ids=self._class.other_ids,
+            held=self._held(),
             faults=faults,
         )
         write(store.root / "grades.csv", grades_csv(results, self.assignment))
@@ -140,7 +165,8 @@ class Ledger:
 
     def _absent(self, student: str) -> StudentResult:
         result = blank_result(self.assignment, student, self._class.names.get(student, ""))
-        return apply_policy(result, self.assignment, self._terms_of(student))
+        result = apply_marks(result, self.assignment, self._marks)
+        return apply_policy(result, self.assignment, self._class.terms[student])
 
     def _about_students(self, results: list[StudentResult]) -> Iterator[Notice]:
         remarks = {id_: own.remarks(self.store.results[id_]) for id_, own in self.histories.items()}
@@ -148,12 +174,15 @@ class Ledger:
         yield from notices.about_students(
             results, self.assignment, terms, self.fingerprint, remarks
         )
-        held: dict[str, Attempt] = {
-            student: attempt for student, own in self.histories.items() if (attempt := own.held())
-        }
+        yield from about_the_marking(results, self.assignment, self._marks)
+        yield from notices.about_unmarked(results, self.store.root)
+        held = self._held()
         yield from how_to_settle(held, self.assignment.name, self.store.root, self._policy_path)
         for path in self.store.unreadable:
             yield Notice(f"{path} is damaged. Grade that submission again, or delete the file.")
+
+    def _held(self) -> dict[str, Attempt]:
+        return {student: held for student, own in self.histories.items() if (held := own.held())}
 
     def _write_feedback(self, result: StudentResult, files: Mapping[str, bytes] | None) -> None:
         """Writes the page if it is out of date. It ends with a hash of what it was made from."""

@@ -51,6 +51,7 @@ def conclude(outcome: "Outcome") -> None:
 @click.option("--id-pattern", metavar="REGEX", help="Finds the student's id in a name.")
 @roster_option
 @policy_option
+@click.option("--new-secret", is_flag=True, help="Make the secret that you have the course's.")
 @_options.course
 @_options.language
 def command(
@@ -63,6 +64,7 @@ def command(
     id_pattern: str | None,
     roster: Path | None,
     policy: Path | None,
+    new_secret: bool,
     course_path: Path | None,
     language: str | None,
 ) -> None:
@@ -84,6 +86,7 @@ def command(
             roster=roster,
             id_pattern=id_pattern,
             policy=policy,
+            new_secret=new_secret,
             progress=progress,
         )
     conclude(outcome)

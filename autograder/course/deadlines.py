@@ -56,6 +56,14 @@ def late_penalty(policy: LatePolicy, score: float, seconds_late: float) -> float
     return score if percent == 100 else min(score, round(score * percent / 100, 2))
 
 
+def slip_days_to_use(policy: LatePolicy, seconds_late: float, most: int) -> int:
+    """As many as make the work on time. If there are too few, none that would not help."""
+    needed = math.ceil(max(0, seconds_late - policy.grace_minutes * 60) / DAY)
+    if needed <= most:
+        return needed
+    return min(range(most + 1), key=lambda n: late_penalty(policy, 100, seconds_late - n * DAY))
+
+
 def seconds_late(submitted: datetime, due: datetime) -> float:
     # Subtracting two times of one zone would ignore a change of the clocks between them.
     return max(0.0, submitted.timestamp() - due.timestamp())

@@ -4,8 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.gradebook.building import stored
-from autograder.gradebook.model import Attempt, digest
+from autograder.gradebook.model import Attempt, State, StudentResult, digest
 from autograder.submissions.model import Submission
+
+Worth = tuple[bool, float, int]
+
+
+def worth_of(result: StudentResult) -> Worth:
+    """An unmarked attempt may be the best, so it counts until marked. Slip days break a tie."""
+    return result.state == State.UNMARKED, result.score or 0, -result.slip_days_used
 
 
 def latest(attempts: Sequence[Attempt]) -> Attempt:
@@ -18,8 +25,8 @@ def latest(attempts: Sequence[Attempt]) -> Attempt:
     return last
 
 
-def counting(attempts: Sequence[Attempt], rule: str, scores: Mapping[int, float]) -> Attempt:
-    """The one that counts by "latest", "best" or its number. `scores` are after any late penalty.
+def counting(attempts: Sequence[Attempt], rule: str, worth: Mapping[int, Worth]) -> Attempt:
+    """The one that counts by "latest", "best" or its number.
 
     An attempt with no grade, such as a damaged zip, never takes the place of one that has.
     """
@@ -27,8 +34,8 @@ def counting(attempts: Sequence[Attempt], rule: str, scores: Mapping[int, float]
         return next(attempt for attempt in attempts if attempt.number == int(rule))
     graded = [attempt for attempt in attempts if attempt.has_a_grade]
     if rule == "best" and graded:
-        best = max(scores[attempt.number] for attempt in graded)
-        graded = [attempt for attempt in graded if scores[attempt.number] == best]
+        best = max(worth[attempt.number] for attempt in graded)
+        graded = [attempt for attempt in graded if worth[attempt.number] == best]
     return latest(graded or attempts)
 
 

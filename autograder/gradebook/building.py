@@ -41,6 +41,7 @@ def received(sent: Submission) -> Received:
         problems=list(sent.problems),
         notes=list(sent.notes),
         refusal=sent.refusal,
+        release=sent.release,
     )
 
 
@@ -58,9 +59,17 @@ def submission_behind(attempt: Attempt, candidates: Sequence[Candidate]) -> Subm
         problems=tuple(sent.problems),
         notes=tuple(sent.notes),
         refusal=sent.refusal,
+        release=sent.release,
         candidates=tuple(candidates),
         remarks_by_file=attempt.remarks_by_file,
     )
+
+
+def sender(result: StudentResult) -> Submission:
+    """Enough to find the student on a roster."""
+    # The LMS's spelling of the name may hold a student number that the roster's lacks.
+    name = result.submission.name if result.submission else ""
+    return Submission(result.student, name or result.name, lms=result.lms)
 
 
 def stored(candidate: Candidate) -> StoredCandidate:

@@ -9,6 +9,7 @@ LATE_PENALTY = "late penalty"
 
 def points_of(result: StudentResult) -> Points:
     parts = {exercise.name: exercise.score for exercise in result.exercises}
+    parts |= {each.name: each.score for each in result.marks if each.score is not None}
     parts |= {LATE_PENALTY: -result.late_penalty, "adjustment": result.adjustment}
     return Points(state=result.state, score=result.score, parts=parts)
 

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
+from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import BaseModel
 
+from autograder.course.questions import RubricItem
 from autograder.grading.results import ExerciseResult
 from autograder.kit.statuses import Status
 from autograder.submissions.model import LmsIds
@@ -16,10 +18,16 @@ from autograder.submissions.roster import RosterStudent
 
 class State(StrEnum):
     GRADED = "graded"  # The only one with a score.
+    UNMARKED = "unmarked"  # A question waits for a person's mark.
     HELD = "held"  # It waits for the instructor's decision.
     FAULT = "fault"  # The grader failed.
     EXCUSED = "excused"
     ABSENT = "absent"
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether what the tests gave will count."""
+        return self in (State.GRADED, State.UNMARKED)
 
 
 class Received(BaseModel):
@@ -35,6 +43,19 @@ class Received(BaseModel):
     problems: list[str] = []
     notes: list[str] = []
     refusal: str | None = None
+    release: str = ""
+
+
+class Marked(BaseModel):
+    """What a person gave on a question, or made of an exercise."""
+
+    name: str
+    is_question: bool = False
+    # None while a question is not marked.
+    score: float | None = None
+    max_score: float
+    items: list[RubricItem] = []
+    comment: str = ""
 
 
 class StudentResult(BaseModel):
@@ -50,6 +71,9 @@ class StudentResult(BaseModel):
     max_score: float
     # The sum over the exercises; None when no test ran.
     test_score: float | None = None
+    # What the marks add to that, or take from it.
+    by_hand: float = 0
+    marks: list[Marked] = []
     # Which attempt this is about, and how many there are.
     attempt: int = 1
     attempts: int = 1
@@ -59,6 +83,9 @@ class StudentResult(BaseModel):
     is_extended: bool = False
     # None when there is no due date, or the time of submission is unknown.
     seconds_late: float | None = None
+    slip_days_used: int = 0
+    # After this assignment. None for a student who has none in this course.
+    slip_days_left: int | None = None
     late_penalty: float = 0
     adjustment: float = 0
     reason: str = ""
@@ -77,6 +104,16 @@ class StudentResult(BaseModel):
         return {e.name: e for e in self.exercises if not (waiting and e.status == Status.MISSING)}
 
     @property
+    def points(self) -> dict[str, float]:
+        """By exercise and question, with the marks."""
+        marked = {each.name: each.score for each in self.marks if each.score is not None}
+        return {name: exercise.score for name, exercise in self.settled.items()} | marked
+
+    @property
+    def digest(self) -> str:
+        return self.submission.digest if self.submission else ""
+
+    @property
     def lms(self) -> LmsIds | None:
         return self.submission.lms if self.submission else None
 
@@ -89,7 +126,8 @@ class StoredCandidate(BaseModel):
     @property
     def name(self) -> str:
         """Its name in the attempt's folder."""
-        return f"{self.file.removesuffix('.py')}-{self.sha256[:8]}.py"
+        file = PurePosixPath(self.file)
+        return f"{file.stem}-{self.sha256[:8]}{file.suffix}"
 
 
 class Attempt(BaseModel):
@@ -155,6 +193,8 @@ class Gradebook(BaseModel):
     language: str = "en"
     # What course.yaml said then. Another `language` was asked for, and holds for later runs.
     course_language: str = ""
+    # Tells one secret from another, and nothing about it.
+    secret_id: str = ""
     policy: str | None = None
     roster: list[RosterStudent] = []
     # False from the start of a run until every file agrees with every other.

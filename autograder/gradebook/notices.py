@@ -1,9 +1,12 @@
 """Everything about a class that needs a person's eye."""
 
 import difflib
+import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
+from autograder.course.deadlines import DAY
 from autograder.course.model import Assignment
 from autograder.gradebook.attempts import latest
 from autograder.gradebook.model import Attempt, Received, State, StudentResult
@@ -28,7 +31,7 @@ def about_students(
         decision = terms[result.student].decision if result.student in terms else Decision()
         remarks = [*_about_grade(result, decision), *more.get(result.student, ())]
         remarks += about_submission(result)
-        if result.state == State.GRADED and decision.score is None:
+        if result.state.is_tested and decision.score is None:
             remarks += _about_time(result, assignment)
             if result.fingerprint != fingerprint:
                 stale = "The tests or the rubric have changed since these were graded."
@@ -36,13 +39,14 @@ def about_students(
         for remark in dict.fromkeys(remarks):
             students[remark].append(result.student)
     doubts = doubts_in(exercise for result in results for exercise in result.exercises)
-    if by_hand := sum(question.points for question in assignment.questions.values()):
-        doubts.append(
-            f"{by_hand:g} points are marked by hand ({', '.join(assignment.questions)}), and are "
-            "not in these scores or their maximum. Give them with `adjust` in the policy file."
-        )
     own = [Notice(text, tuple(ids), urgent) for (text, urgent), ids in students.items()]
     return [*map(Notice, doubts), *own]
+
+
+def about_unmarked(results: Sequence[StudentResult], out: Path) -> Iterator[Notice]:
+    if waiting := tuple(result.student for result in results if result.state == State.UNMARKED):
+        command = f"autograder review {shlex.quote(str(out))}"
+        yield Notice(f"No grade until every question is marked. Run: {command}", waiting)
 
 
 def about_unknown_ids(names: Iterable[str], students: Collection[str]) -> Iterator[Notice]:
@@ -69,7 +73,7 @@ def _about_grade(result: StudentResult, decision: Decision) -> Iterator[Remark]:
             yield "There is no score to adjust. Write 'score' in the policy file instead.", True
     elif result.state == State.HELD and (sent := result.submission):
         yield f"Held. {_cause(sent)}", True
-    elif result.score is not None and result.score > result.max_score:
+    elif result.adjustment > 0 and (result.score or 0) > result.max_score:
         yield "The policy file puts the grade above the maximum.", False
 
 
@@ -115,7 +119,7 @@ def about_submission(result: StudentResult) -> Iterator[Remark]:
         return
     if not result.confined:
         yield "Graded unconfined: their code could reach your files and the network.", False
-    if result.state != State.GRADED:
+    if not result.state.is_tested:
         return
     statuses = {exercise.status for exercise in result.exercises}
     if statuses == {Status.MISSING}:
@@ -156,7 +160,10 @@ def _about_time(result: StudentResult, assignment: Assignment) -> Iterator[Remar
     fix = "Give 'submitted' in the policy file."
     marked_late = result.submission is not None and result.submission.marked_late
     if result.seconds_late is not None:
-        if assignment.late.is_late(result.seconds_late):
+        if result.slip_days_used:
+            yield "Used slip days.", False
+        is_late = assignment.late.is_late(result.seconds_late - result.slip_days_used * DAY)
+        if is_late and result.state == State.GRADED:
             yield f"Late, {'with a' if result.late_penalty else 'with no'} penalty.", False
     elif result.due is None:
         if marked_late:

@@ -39,6 +39,8 @@ class Outcome:
     # By student.
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
     other_ids: dict[str, list[str]] = field(default_factory=dict)
+    # The attempts that wait for a decision.
+    held: dict[str, Attempt] = field(default_factory=dict)
     # On whose work the grader failed in this run.
     faults: list[str] = field(default_factory=list)
 

@@ -6,21 +6,36 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from autograder.course.deadlines import late_penalty, parse_time, seconds_late
+from autograder.course.deadlines import (
+    DAY,
+    late_penalty,
+    parse_time,
+    seconds_late,
+    slip_days_to_use,
+)
 from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, as_list, load_course
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
 from autograder.gradebook.model import State, StudentResult
 
 FILE_NAME = "policy.yaml"
+# The keys of a decision that answer one question.
+MATTERS = (
+    {"extra_days", "due"},
+    {"excused", "adjust", "score"},
+    {"submitted"},
+    {"use"},
+    {"attempt"},
+)
+Entry = TypeVar("Entry")
 
 
-def _known_format(version: int) -> int:
+def known_format(version: int) -> int:
     if version != 1:
         raise ValueError("this autograder reads format 1. Upgrade it, or write 1.")
     return version
@@ -56,10 +71,30 @@ class Decision(Strict):
             raise ValueError("changes a score without a 'reason'. Add one; the student sees it.")
         return self
 
+    @property
+    def decided(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True, include=set().union(*MATTERS))
+
+
+class Accommodation(Strict):
+    """What holds for one student in every assignment."""
+
+    extra_days: float = Field(default=0, ge=0, le=1000)
+    extra_slip_days: int = Field(default=0, ge=0, le=1000)
+
 
 class PolicyFile(Strict):
-    format: Annotated[int, AfterValidator(_known_format)] = 1
+    format: Annotated[int, AfterValidator(known_format)] = 1
+    students: dict[str, Accommodation] = {}
     assignments: dict[str, dict[str, Decision]] = {}
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What the file says for one assignment, by id as written."""
+
+    decisions: Mapping[str, Decision]
+    standing: Mapping[str, Accommodation]
 
 
 @dataclass(frozen=True)
@@ -69,6 +104,8 @@ class Terms:
     decision: Decision
     due: datetime | None
     submitted: datetime | None = None
+    # What earlier assignments have left. None for a student who never had any.
+    slip_days: int | None = None
 
 
 def usual_policy_path(assignment: Assignment) -> Path:
@@ -85,14 +122,22 @@ def overlooked_policies(used: Path, *folders: Path) -> list[str]:
     return [text.format(path, used) for path in paths if path != used.resolve() and path.exists()]
 
 
-def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
-    """The terms by id as written, from `path`, else from the usual file if there is one."""
+def not_applied(assignment: Assignment, system: str) -> str:
+    """Names the keys of course.yaml that only `autograder grade` follows, if it has any."""
+    keys = ", ".join(key for key in ("slip_days", "teams", "questions") if getattr(assignment, key))
+    return (
+        keys and f"{system} does not apply these of course.yaml: {keys}. `autograder grade` does."
+    )
+
+
+def read_policy(assignment: Assignment, path: Path | None) -> Policy:
+    """From `path`, else from the usual file if there is one."""
     if path is None:
         path = usual_policy_path(assignment)
         if not path.exists():
             if (misnamed := path.with_suffix(".yml")).exists():
                 raise UserError(f"Rename {misnamed} to policy.yaml, or name it with --policy.")
-            return {}
+            return Policy({}, {})
     file = read_yaml(path, PolicyFile)
     if others := file.assignments.keys() - {assignment.name}:
         known = load_course(assignment.course_path).assignments
@@ -100,78 +145,100 @@ def read_policy(assignment: Assignment, path: Path | None) -> dict[str, Terms]:
             raise UserError(
                 f"{path}: the course has no assignment '{name}'. {suggest(name, known)}"
             )
-    policy = {}
-    for student, decision in file.assignments.get(assignment.name, {}).items():
+    decisions = file.assignments.get(assignment.name, {})
+    for student, decision in decisions.items():
         try:
-            policy[unicodedata.normalize("NFC", student)] = _terms(decision, assignment)
+            if not decision.model_fields_set - {"reason"}:
+                raise ValueError("decides nothing. Give a key its value, as in 'excused: yes'.")
+            terms_for(assignment, decision)
         except ValueError as error:
             raise UserError(f"{path}: assignments.{assignment.name}.{student}: {error}") from None
-    return policy
+    return Policy(decisions, file.students)
 
 
-def _terms(decision: Decision, assignment: Assignment) -> Terms:
-    if not decision.model_fields_set - {"reason"}:
-        raise ValueError("decides nothing. Give a key its value, as in 'excused: yes'.")
+def terms_for(
+    assignment: Assignment, decision: Decision | None = None, standing: Accommodation | None = None
+) -> Terms:
+    """Raises ValueError."""
+    decision, standing = decision or Decision(), standing or Accommodation()
     due = assignment.due
     if decision.due:
         due = parse_time(decision.due, assignment.timezone)
+    elif due:
+        due += timedelta(days=(decision.extra_days or 0) + standing.extra_days)
     elif decision.extra_days:
-        if due is None:
-            raise ValueError("has 'extra_days', but course.yaml gives the assignment no 'due'.")
-        due += timedelta(days=decision.extra_days)
+        raise ValueError("has 'extra_days', but course.yaml gives the assignment no 'due'.")
     submitted = parse_time(decision.submitted, assignment.timezone) if decision.submitted else None
     return Terms(decision, due, submitted)
 
 
+def combined(*decisions: Decision | None) -> Decision:
+    """On each matter, the first decision that speaks of it."""
+    keys: dict[str, Any] = {}
+    given = [each for each in decisions if each]
+    for matter in MATTERS:
+        said = next((each.decided for each in given if each.decided.keys() & matter), {})
+        keys |= {key: said[key] for key in matter & said.keys()}
+    reasons = dict.fromkeys(each.reason for each in given if each.reason)
+    return Decision(**keys, reason=" ".join(reasons))
+
+
 def address(
-    policy: Mapping[str, Terms], known_as: Mapping[str, set[str]]
-) -> tuple[dict[str, Terms], dict[str, Terms]]:
-    """Split `policy` into the terms by student, and those of nobody in `known_as`."""
+    entries: Mapping[str, Entry], known_as: Mapping[str, set[str]]
+) -> tuple[dict[str, Entry], dict[str, Entry]]:
+    """Split `entries` into those by student, and those of nobody in `known_as`."""
     owners: dict[str, set[str]] = {}
     for student, names in known_as.items():
         for name in {student, *names}:
             owners.setdefault(name.casefold(), set()).add(student)
-    found: dict[str, Terms] = {}
+    found: dict[str, Entry] = {}
     unknown = {}
-    for name, terms in policy.items():
+    for written, entry in entries.items():
+        name = unicodedata.normalize("NFC", written)
         students = {name} if name in known_as else owners.get(name.casefold(), set())
         if not students:
-            unknown[name] = terms
+            unknown[name] = entry
         elif len(students) > 1:
             choices = " or ".join(sorted(students))
             raise UserError(f"In the policy file, '{name}' can be {choices}. Write one of these.")
         elif (student := min(students)) in found:
             raise UserError(f"The policy file has two entries for {student}. Merge them.")
         else:
-            found[student] = terms
+            found[student] = entry
     return found, unknown
 
 
 def apply_policy(
     result: StudentResult, assignment: Assignment, terms: Terms | None
 ) -> StudentResult:
-    """Work out the grade afresh from what the tests gave."""
-    terms = terms or Terms(Decision(), assignment.due)
+    """Work out the grade afresh from what the tests and the marks gave."""
+    terms = terms or terms_for(assignment)
     decision, sent = terms.decision, result.submission
     submitted = terms.submitted or (sent and sent.submitted_at)
     late = seconds_late(submitted, terms.due) if sent and submitted and terms.due else None
+    earned, slip_days = (result.test_score or 0) + result.by_hand, 0
+    if late and terms.slip_days and not decision.excused and decision.score is None:
+        most = terms.slip_days if assignment.most_slip_days is None else assignment.most_slip_days
+        slip_days = slip_days_to_use(assignment.late, late, min(most, terms.slip_days))
 
     state: State = State.GRADED
     score, penalty, adjustment = None, 0.0, 0.0
     if decision.excused:
         state = State.EXCUSED
     elif decision.score is not None:
-        score, adjustment = decision.score, decision.score - (result.test_score or 0)
+        score, adjustment = decision.score, decision.score - earned
     elif sent is None:
         state = State.ABSENT
     elif result.fault is not None:
         state = State.FAULT
     elif sent.problems or result.test_score is None:
         state = State.HELD
+    elif any(marked.score is None for marked in result.marks):
+        state = State.UNMARKED
     else:
-        penalty = late_penalty(assignment.late, result.test_score, late or 0)
-        adjustment = max(decision.adjust or 0.0, penalty - result.test_score)
-        score = abs(round(result.test_score - penalty + adjustment, 6))
+        penalty = late_penalty(assignment.late, earned, (late or 0) - slip_days * DAY)
+        adjustment = max(decision.adjust or 0.0, penalty - earned)
+        score = abs(round(earned - penalty + adjustment, 6))
     return result.model_copy(
         update={
             "state": state,
@@ -180,6 +247,8 @@ def apply_policy(
             "due": terms.due and local_time(terms.due, assignment),
             "is_extended": bool(assignment.due and terms.due and terms.due > assignment.due),
             "seconds_late": late,
+            "slip_days_used": slip_days,
+            "slip_days_left": terms.slip_days and terms.slip_days - slip_days,
             "late_penalty": penalty,
             "adjustment": round(adjustment, 6),
             "reason": decision.reason,

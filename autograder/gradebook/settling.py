@@ -18,8 +18,9 @@ def how_to_settle(
     if choosable := [student for student in held if choices[student]]:
         entries = [line for student in choosable for line in _entry(student, choices[student])]
         text = (
-            f"Look at their files, add these lines to {policy} (without repeating a heading that "
-            f"it has), and run: autograder rescore {results} --policy {shlex.quote(str(policy))}"
+            f"Choose their files in `autograder review {results}`. Or add these lines to {policy} "
+            f"(without repeating a heading that it has), and run: "
+            f"autograder rescore {results} --policy {shlex.quote(str(policy))}"
         )
         yield Notice(text, tuple(choosable), lines=("assignments:", f"  {assignment}:", *entries))
     if others := [student for student in held if not choices[student]]:

@@ -48,7 +48,7 @@ class Store:
     def _claim(self, folder: Path, student: str) -> bool:
         """Whether it is their folder. A copy of one must not take the place of the original."""
         name = as_text(folder.name)
-        if is_theirs := _caseless(name) in map(_caseless, _folder_names(student)):
+        if is_theirs := _caseless(name) in map(_caseless, folder_names(student)):
             self._folders[student] = name
         return is_theirs
 
@@ -68,8 +68,7 @@ class Store:
     def _rebuild(self, result: StudentResult) -> Attempt:
         """The attempt behind a result, in a folder of format 1 or after its record was damaged."""
         sent = result.submission or Received(digest="")
-        paths = (self.folder(result.student) / "submitted").glob("*.py")
-        files = {path.name: path.read_bytes() for path in paths}
+        files = self.read_files(result.student)
         candidates = [Candidate(file, sent.taken.get(file, file), files[file]) for file in files]
         attempt = Attempt(
             number=result.attempt,
@@ -88,7 +87,7 @@ class Store:
 
     def folder(self, student: str) -> Path:
         if student not in self._folders:
-            free = (name for name in _folder_names(student) if _caseless(name) not in self._taken)
+            free = (name for name in folder_names(student) if _caseless(name) not in self._taken)
             self._folders[student] = next(free)
             self._taken.add(_caseless(self._folders[student]))
         return self.root / "students" / as_path(self._folders[student])
@@ -105,17 +104,27 @@ class Store:
         self.results[result.student] = result
 
     def write_files(self, student: str, files: Mapping[str, bytes]) -> None:
-        folder = self.folder(student) / "submitted"
-        for name, content in files.items():
-            write(folder / name, content)
-        for path in folder.glob("*.py"):
-            if path.name not in files:
+        for name, path in self._submitted(student).items():
+            if name not in files:
                 path.unlink()
+        for name, content in files.items():
+            write(self.folder(student) / "submitted" / as_path(name), content)
+
+    def read_files(self, student: str) -> dict[str, bytes]:
+        """The files of the attempt that counts."""
+        return {name: path.read_bytes() for name, path in self._submitted(student).items()}
+
+    def _submitted(self, student: str) -> dict[str, Path]:
+        folder, result = self.folder(student) / "submitted", self.results.get(student)
+        taken = result.submission.taken if result and result.submission else {}
+        names = {*taken, *(path.name for path in folder.glob("*.py"))}
+        paths = {name: folder / as_path(name) for name in sorted(names)}
+        return {name: path for name, path in paths.items() if path.is_file()}
 
     def write_attempt(self, attempt: Attempt, candidates: Iterable[Candidate]) -> None:
         folder = self._attempt_folder(attempt)
         for candidate in candidates:
-            write(folder / stored(candidate).name, candidate.data)
+            write(folder / as_path(stored(candidate).name), candidate.data)
         self._write_record(folder / "attempt.json", attempt.model_dump_json())
 
     def _write_record(self, path: Path, text: str) -> None:
@@ -127,7 +136,7 @@ class Store:
         folder = self._attempt_folder(attempt)
         try:
             candidates = [
-                Candidate(each.file, each.path, (folder / each.name).read_bytes())
+                Candidate(each.file, each.path, (folder / as_path(each.name)).read_bytes())
                 for each in attempt.candidates
             ]
         except FileNotFoundError:
@@ -211,7 +220,7 @@ def as_path(text: str) -> Path:
     return Path(os.fsdecode(text.encode()))
 
 
-def _folder_names(student: str) -> list[str]:
+def folder_names(student: str) -> list[str]:
     """The id itself where every system accepts it; then a name that no other id has."""
     raw = student.encode(errors="backslashreplace")
     readable = re.sub(r"\W+", "_", student)[:30]

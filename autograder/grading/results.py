@@ -48,7 +48,7 @@ class ExerciseResult(BaseModel):
     # Faulty exercises that this one calls.
     fix_first: list[str] = []
     picture: Picture | None = None
-    # Equal for students whose wrong results agree and have no name.
+    # Equal for students whose wrong results or exceptions agree, and are no known mistake's.
     answer_group: str | None = None
     # Whether it is right on ordinary input.
     fails_only_edges: bool = False

@@ -2,6 +2,7 @@
 
 import builtins
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -183,13 +184,21 @@ def _picture(verdict: Verdict) -> Picture | None:
 
 
 def _answer_group(verdict: Verdict) -> str | None:
-    if verdict.status != Status.FAILED or verdict.matches:
+    """A hash of which tests fail, and of the wrong result or exception in the one that leads."""
+    is_named = any(match.is_exact for match in verdict.matches)
+    if not (verdict.differences or verdict.banned) or verdict.status.is_unfinished or is_named:
         return None
-    record, difference = verdict.failure_of(verdict.lead)
-    if (wrong := difference.yours) is None or record.stop:
-        return None
-    digest = hashlib.sha256(repr((list(verdict.differences), wrong.text, wrong.shape)).encode())
-    if wrong.values is not None:
-        with np.errstate(all="ignore"):
-            digest.update((np.nan_to_num(wrong.values.round(3)) + 0.0).tobytes())
+    stop, wrong = verdict.banned, None
+    if not stop:
+        record, difference = verdict.failure_of(verdict.lead)
+        stop, wrong = record.stop, difference.yours
+    digest = hashlib.sha256(repr(list(verdict.differences)).encode())
+    if stop:
+        without_addresses = re.sub(r"0x[0-9a-f]+", "", stop.text)
+        digest.update(ascii((stop.kind, stop.error, without_addresses)).encode())
+    elif wrong:
+        digest.update(ascii((wrong.text, wrong.shape)).encode())
+        if wrong.values is not None:
+            with np.errstate(all="ignore"):
+                digest.update((np.nan_to_num(wrong.values.round(3)) + 0.0).tobytes())
     return digest.hexdigest()[:12]

@@ -16,10 +16,15 @@ from autograder.importing.graded_cells import GradedCell, test_file
 from autograder.importing.mentions import mentions_in
 from autograder.importing.source import SourceFolder, some
 from autograder.importing.withholding import IMPORTS, Needs, Withholding, regions_in
-from autograder.submissions.scripts import CourseCell, course_cells, file_for, in_place_of_a_test
+from autograder.submissions.scripts import (
+    ANSWERS,
+    CourseCell,
+    course_cells,
+    file_for,
+    in_place_of_a_test,
+)
 from autograder.submissions.tree import Unreadable
 
-ANSWERS = "answers.md"
 WHERE_TO_ANSWER = (
     '# Write each answer above its "Tested here" line: a test sees no later variable.\n'
 )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.gradebook.model import State, StudentResult
+from autograder.gradebook.model import StudentResult
 from autograder.grading.results import ExerciseResult
 from autograder.kit.statuses import Status
 
@@ -71,11 +71,20 @@ def unnamed_groups(results: Sequence[StudentResult]) -> list[Group]:
     return sorted(shared, key=lambda group: -len(group.students))
 
 
+def releases(results: Sequence[StudentResult]) -> dict[str, list[str]]:
+    """Who handed in from which version of the release, the commonest first."""
+    found: dict[str, list[str]] = {}
+    for result in results:
+        if result.submission:
+            found.setdefault(result.submission.release, []).append(result.student)
+    return dict(sorted(found.items(), key=lambda each: -len(each[1]))) if any(found) else {}
+
+
 def _graded(results: Sequence[StudentResult]) -> list[tuple[str, ExerciseResult]]:
     return [
         (r.student, exercise)
         for r in results
-        if r.state == State.GRADED
+        if r.state.is_tested
         for exercise in r.settled.values()
     ]
 

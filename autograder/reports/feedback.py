@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,8 +53,30 @@ def feedback_page(
         language=language,
         times=[*times(result)],
         days_late=days_late(result),
-        **(_content([], {}) if in_doubt else _content(result.exercises, files)),
+        marks=[] if in_doubt else result.marks,
+        **(_content([], {}) if in_doubt else _content(as_marked(result), files)),
     )
+
+
+def as_marked(result: StudentResult) -> list[ExerciseResult]:
+    """The exercises, with the points that people gave in place of the tests'."""
+    points = result.points
+    return [e.model_copy(update={"score": points.get(e.name, e.score)}) for e in result.exercises]
+
+
+def excerpt(exercise: ExerciseResult, files: Mapping[str, bytes]) -> Listing | None:
+    """The lines around the one that is at fault, or where the code stopped."""
+    file, line = exercise.line_file or exercise.file, exercise.line
+    lines = _lines(files[file]) if line and file in files else []
+    if not line or not 1 <= line <= len(lines) or exercise.status == Status.NOT_STARTED:
+        return None
+    first = max(1, line - LINES_AROUND)
+    return Listing(file, first, lines[first - 1 : line + 1], {line})
+
+
+def listing(file: str, source: bytes, marked: Iterable[int] = ()) -> Listing:
+    lines = _lines(source)
+    return Listing(file, 1, lines[:MAX_LINES], set(marked), cut=len(lines) > MAX_LINES)
 
 
 def times(result: StudentResult) -> Iterator[str]:
@@ -63,13 +85,17 @@ def times(result: StudentResult) -> Iterator[str]:
         yield text.format(due=moment(result.due))
     if result.submitted_at:
         yield _("Handed in {time}.").format(time=moment(result.submitted_at))
+    if result.slip_days_left is not None:
+        text = _("Slip days: {used} used here, {left} left.")
+        yield text.format(used=result.slip_days_used, left=result.slip_days_left)
     if result.attempts > 1:
         text = _("Attempt {number} of {count} is the one that counts.")
         yield text.format(number=result.attempt, count=result.attempts)
 
 
 def days_late(result: StudentResult) -> str:
-    return _("Days late: {days}.").format(days=math.ceil((result.seconds_late or 0) / DAY))
+    days = math.ceil((result.seconds_late or 0) / DAY) - result.slip_days_used
+    return _("Days late: {days}.").format(days=days)
 
 
 def feedback_fragment(
@@ -81,26 +107,13 @@ def feedback_fragment(
 
 
 def _content(exercises: Sequence[ExerciseResult], files: Mapping[str, bytes]) -> dict[str, Any]:
-    sources = {name: _lines(files[name]) for name in sorted(files)}
-    stops = {
-        e.name: (e.line_file or e.file, e.line)
-        for e in exercises
-        if e.line and e.status != Status.NOT_STARTED
-    }
-    excerpts = {}
-    for name, (file, line) in stops.items():
-        if 1 <= line <= len(sources.get(file, [])):
-            first = max(1, line - LINES_AROUND)
-            excerpts[name] = Listing(file, first, sources[file][first - 1 : line + 1], {line})
+    excerpts = {e.name: shown for e in exercises if (shown := excerpt(e, files))}
     listings = [
-        Listing(
-            name,
-            first=1,
-            lines=lines[:MAX_LINES],
-            marked={line for file, line in stops.values() if file == name},
-            cut=len(lines) > MAX_LINES,
+        listing(
+            name, files[name], (n for e in excerpts.values() if e.file == name for n in e.marked)
         )
-        for name, lines in sources.items()
+        for name in sorted(files)
+        if name.endswith(".py")
     ]
     return {
         "exercises": exercises,

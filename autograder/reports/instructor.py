@@ -19,11 +19,13 @@ def report_page(outcome: Outcome) -> str:
         scores=scores,
         mean=statistics.fmean(scores) if scores else None,
         median=statistics.median(scores) if scores else None,
-        histogram=analysis.histogram(scores, outcome.assignment.max_score),
+        histogram=analysis.histogram(scores, outcome.assignment.max_grade),
         difficulties=analysis.difficulties(results),
         mistakes=analysis.commonest_mistakes(results),
         groups=analysis.unnamed_groups(results),
         decided=[r for r in results if r.is_extended or r.reason or r.state == State.EXCUSED],
+        marked=[(r, m) for r in results for m in r.marks if not m.is_question],
+        releases=analysis.releases(results),
         repeated=[result for result in results if result.attempts > 1],
         links={
             student: quote(os.fsencode(path.relative_to(outcome.root).as_posix()))

@@ -24,7 +24,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals["_"] = _
-    spellings = ("number", "signed", "moment", "grade", "causes", "called", "told")
+    spellings = ("number", "as_typed", "signed", "moment", "grade", "causes", "called", "told")
     environment.filters |= {name: getattr(wording, name) for name in spellings}
     environment.filters["laid_out"] = _laid_out
     return environment
@@ -34,7 +34,7 @@ def _environment() -> Environment:
 def design_version() -> str:
     """A hash of the templates and of the code that fills them."""
     here = Path(__file__).parent
-    paths = sorted([*here.glob("*.py"), *here.glob("templates/*")])
+    paths = sorted([*here.glob("*.py"), *here.glob("templates/*.*")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

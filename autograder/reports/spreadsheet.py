@@ -3,26 +3,35 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograder.course.model import Assignment
 from autograder.gradebook.model import State, StudentResult
 
 COLUMNS = ["student", "name", "score", "max_score", "state"]
 PARTS = ["test_score", "late_penalty", "adjustment"]
+# Each only if somebody has one, and last, so that no other column moves.
+EXTRAS = ["by_hand", "slip_days_used", "slip_days_left", "team"]
+Cell = str | float | None
 # Where Excel splits rows at semicolons, a cell can also start in the middle of ours.
 _FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,50}[=+\-@＝＋－＠])""")
 
 
 def grades_csv(results: Sequence[StudentResult], assignment: Assignment) -> bytes:
-    names = [exercise.name for exercise in assignment.exercises]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*COLUMNS, *PARTS, *names, "note"])
+    names = [*(exercise.name for exercise in assignment.exercises), *assignment.questions]
+    extras = [column for column in EXTRAS if any(getattr(result, column) for result in results)]
+    rows: list[Sequence[Cell]] = [[*COLUMNS, *PARTS, *names, "note", *extras]]
     for result in results:
-        points = {name: exercise.score for name, exercise in result.settled.items()}
-        row = [getattr(result, column) for column in COLUMNS + PARTS]
-        writer.writerow(map(_cell, [*row, *map(points.get, names), _note(result)]))
+        first, last = (
+            [getattr(result, each) for each in side] for side in (COLUMNS + PARTS, extras)
+        )
+        rows.append([*first, *map(result.points.get, names), _note(result), *last])
+    return csv_of(rows)
+
+
+def csv_of(rows: Iterable[Sequence[Cell]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
     # Excel needs the byte order mark to read anything but ASCII; many scripts trip over it.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
@@ -41,7 +50,7 @@ def _note(result: StudentResult) -> str:
     return " ".join(filter(None, notes))
 
 
-def _cell(value: str | float | None) -> str:
+def _cell(value: Cell) -> str:
     if isinstance(value, str):
         return _FORMULA_START.sub("'", value.strip())
     return "" if value is None else f"{value + 0.0:.6f}".rstrip("0").rstrip(".")

@@ -22,6 +22,7 @@ MAX_MISTAKES = 3
 MAX_NAMES = 5
 STATES = {
     State.GRADED: "graded",
+    State.UNMARKED: "to be marked",
     State.HELD: "held for you",
     State.FAULT: "hit a fault of the grader",
     State.EXCUSED: "excused",
@@ -56,7 +57,7 @@ def print_summary(outcome: Outcome) -> None:
         console.print(
             f"Mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}, "
             f"from {number(min(scores))} to {number(max(scores))}, "
-            f"out of {number(outcome.assignment.max_score)}"
+            f"out of {number(outcome.assignment.max_grade)}"
         )
 
     mistakes = analysis.commonest_mistakes(outcome.results)[:MAX_MISTAKES]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from autograder.course.model import BUNDLED, Assignment
 from autograder.gradebook.changes import LATE_PENALTY
-from autograder.gradebook.model import Attempt, Change, Points
+from autograder.gradebook.model import Attempt, Change, Points, StudentResult
 from autograder.gradebook.outcome import Outcome
 from autograder.gradebook.policy import local_time
 from autograder.kit.text import due_text
@@ -13,6 +13,11 @@ from autograder.kit.text import due_text
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+def as_typed(value: float | str | None) -> str:
+    """For a box in a form, so with all its digits."""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else value or ""
 
 
 def signed(value: float) -> str:
@@ -23,7 +28,7 @@ def moment(time: datetime) -> str:
     return due_text(time.isoformat())
 
 
-def grade(points: Points) -> str:
+def grade(points: Points | StudentResult) -> str:
     return points.state if points.score is None else number(points.score)
 
 

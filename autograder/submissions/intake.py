@@ -1,15 +1,18 @@
 """From a download to one Submission per student."""
 
+import json
 import re
 from collections import defaultdict
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.submissions.choose import Choice
-from autograder.submissions.collect import Collection
+from autograder.submissions.collect import Collection, Found
+from autograder.submissions.documents import with_documents
 from autograder.submissions.layout import HandedIn, find_layout, own_name
 from autograder.submissions.limits import Refused
 from autograder.submissions.model import Intake, Submission
@@ -19,6 +22,7 @@ from autograder.submissions.tree import Node, Unreadable, node_at
 from autograder.submissions.wanted import Wanted
 
 _LONGEST_TIMESTAMP = 100
+_LONGEST_RELEASE_NOTE = 1000
 
 
 def read_submissions(source: Path, assignment: Assignment, id_pattern: str | None = None) -> Intake:
@@ -38,16 +42,16 @@ def read_submissions(source: Path, assignment: Assignment, id_pattern: str | Non
                 + " Expected a folder, zip or notebook for each student, a Canvas or Moodle"
                 " download, or nbgrader's submitted folder. For other names, give --id-pattern."
             )
-        submissions = [_read(students[key], wanted) for key in sorted(students)]
+        submissions = [_read(students[key], wanted, documents=True) for key in sorted(students)]
     return Intake(layout.kind, tuple(submissions), tuple(layout.notices))
 
 
 def read_submission(path: Path, assignment: Assignment) -> Submission:
-    """Read one student's folder, zip or notebook."""
+    """Read the code in one student's folder, zip or notebook."""
     node = _existing(path)
     shown = "" if node.kind == "folder" else node.name
     entry = HandedIn(own_name(node), shown, node)
-    return _read([entry], Wanted(assignment))
+    return _read([entry], Wanted(assignment), documents=False)
 
 
 def _existing(path: Path) -> Node:
@@ -67,7 +71,7 @@ def _compile(id_pattern: str | None) -> re.Pattern[str] | None:
         ) from None
 
 
-def _read(entries: list[HandedIn], wanted: Wanted) -> Submission:
+def _read(entries: list[HandedIn], wanted: Wanted, documents: bool) -> Submission:
     student = _identify(entries)
     if stamp := entries[0].timestamp:
         student = _with_time(student, stamp, wanted.assignment)
@@ -76,9 +80,23 @@ def _read(entries: list[HandedIn], wanted: Wanted) -> Submission:
             collection = Collection([(entry.path, entry.node) for entry in entries], stack)
             if collection.unopened and not collection.files:
                 raise Refused(" ".join(collection.unopened[:5]))
-            choice = Choice(collection, wanted)
+            sent = _with_code(student, Choice(collection, wanted))
+            sent = replace(sent, release=_release_in(collection.files))
+            return with_documents(sent, collection.files, wanted) if documents else sent
     except Refused as refusal:
         return replace(student, refusal=str(refusal))
+
+
+def _release_in(files: Sequence[Found]) -> str:
+    """The version that `check.py submit` noted. It sets no grade, so a damaged note is none."""
+    for node in (file.node for file in files if file.node.name == "release.json"):
+        if node.size <= _LONGEST_RELEASE_NOTE:
+            with suppress(Unreadable, ValueError, LookupError, TypeError, RecursionError):
+                return printable(str(json.loads(node.read())["version"]))[:40]
+    return ""
+
+
+def _with_code(student: Submission, choice: Choice) -> Submission:
     return replace(
         student,
         files=choice.files,

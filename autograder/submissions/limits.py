@@ -8,6 +8,8 @@ NOTEBOOK_BYTES = 50 * MB
 # Of all the Python files and notebooks, and of those that could be one wanted file.
 CODE_BYTES = 100 * MB
 CANDIDATE_BYTES = 8 * MB
+# Of the files that could be one which a person marks.
+DOCUMENT_BYTES = 25 * MB
 TOTAL_BYTES = 500 * MB
 FILES = 10_000
 FOLDER_DEPTH = 32

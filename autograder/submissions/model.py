@@ -13,7 +13,8 @@ class LmsIds:
     """What the LMS needs to give a grade and feedback to the right student."""
 
     system: System
-    # Canvas's user id (anon_... under anonymous grading), or Moodle's participant id.
+    # Canvas's user id (anon_... under anonymous grading), or Moodle's participant id. Empty for a
+    # member of a team whose own id is unknown.
     user: str
     # Canvas only: the id and the name of one file that the student uploaded.
     attachment: str | None = None
@@ -34,7 +35,7 @@ class Submission:
     # NFC, usable as a folder name, and distinct from every other id in any letter case.
     id: str
     name: str = ""
-    # By expected file name: the source, undecoded, and the path that it came from.
+    # By expected file name: the content, undecoded, and the path that it came from.
     files: dict[str, bytes] = field(default_factory=dict)
     taken: dict[str, str] = field(default_factory=dict)
     submitted_at: datetime | None = None
@@ -51,6 +52,8 @@ class Submission:
     # would settle.
     candidates: tuple[Candidate, ...] = ()
     remarks_by_file: dict[str, list[str]] = field(default_factory=dict)
+    # The version of the release that it was made with, if it says.
+    release: str = ""
 
     @property
     def held(self) -> bool:

@@ -19,6 +19,7 @@ _ID_COLUMNS = {
     "number": (*_NUMBER_HEADERS, "ID 번호", "학생 번호", "학번/사번", "학번(ID)"),
     "id": ("id", "user id", "아이디"),
     "sis": ("SIS User ID",),
+    "canvas": ("canvas user id",),
     "login": ("SIS Login ID", "username", "login", "login id", "netid", "사용자 아이디"),
     "student": ("student", "학생"),
     "email": ("email address", "email", "이메일 주소", "이메일"),
@@ -30,8 +31,13 @@ COLUMNS = {
     "first": ("first name", "given name"),
     "last": ("last name", "surname", "family name", "성"),
     "section": ("section",),
+    "team": (*("team", "team name", "group", "group name", "pair"), *("조", "팀", "모둠", "그룹")),
 }
 _PARTICIPANT = re.compile(r"(?:participant|참가자) ?([0-9]+)", re.IGNORECASE)
+# What Moodle, or a person, writes for a student who works alone.
+_NO_TEAM = re.compile(
+    "|na|none|solo|alone|없음|개인|defaultgroup|기본모둠|기본그룹|nogroups?|notamemberofanygroup"
+)
 # Rows that Canvas, or a person, puts among the students.
 _NOT_A_STUDENT = re.compile(r"pointspossible|studenttest|totals?|sum|합계|총계|총\d+명|계")
 
@@ -45,6 +51,7 @@ class RosterStudent:
     line: int = 0
     # The LMS whose own number `id` is.
     system: System | None = None
+    team: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,10 @@ def roster_in(table: Table) -> Roster:
                 f"{first.name} and {name}."
             )
         if header_key(id_) and not first:  # A rule of dashes is nobody.
-            students[id_.casefold()] = RosterStudent(id_, name, tuple(aliases), row.line, system)
+            team = "" if _NO_TEAM.fullmatch(header_key(row["team"])) else _id(table, row, "team")
+            students[id_.casefold()] = RosterStudent(
+                id_, name, tuple(aliases), row.line, system, team
+            )
     return Roster(tuple(students.values()))
 
 
@@ -165,7 +175,7 @@ class _Index:
         self._columns: dict[int, dict[str, list[RosterStudent]]] = defaultdict(dict)
         for student in roster.students:
             for column, id_ in enumerate((student.id, *student.aliases)):
-                for key in {id_.casefold(), _loose(id_)} - {""}:
+                for key in {id_.casefold(), loose(id_)} - {""}:
                     self._columns[column].setdefault(key, []).append(student)
         self._hits = {
             column: sum(id_.casefold() in ids for id_ in sent)
@@ -174,12 +184,11 @@ class _Index:
 
     def find(self, sender: Submission, other_ids: Sequence[str]) -> RosterStudent | None:
         lms = sender.lms
-        if lms and lms.system == self._system:
+        if lms and lms.user and lms.system == self._system:
             return self._only(self._columns[0].get(lms.user, []))
-        # Korean sites put the student number into the name that an LMS shows.
-        in_name = re.findall(r"[0-9][0-9-]{4,}[0-9]", sender.name) if lms else []
+        in_name = numbers_in(sender.name) if lms else []
         for id_ in filter(None, (*in_name, sender.id, *other_ids)):
-            for key in (id_.casefold(), _loose(id_)):
+            for key in (id_.casefold(), loose(id_)):
                 if columns := [column for column, ids in self._columns.items() if key in ids]:
                     # One student's Canvas id can be another's student number. Trust the column
                     # that fits most of the class.
@@ -193,7 +202,12 @@ class _Index:
         return students[0] if len(set(students)) == 1 else None
 
 
-def _loose(id_: str) -> str:
+def numbers_in(name: str) -> list[str]:
+    """Korean sites put the student number into the name that an LMS shows."""
+    return re.findall(r"[0-9][0-9-]{4,}[0-9]", name)
+
+
+def loose(id_: str) -> str:
     """A number without the leading zeros and hyphens that spreadsheets and Canvas drop."""
     return "#" + id_.replace("-", "").lstrip("0") if re.fullmatch("[0-9-]+", id_) else ""
 

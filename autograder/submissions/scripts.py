@@ -11,6 +11,8 @@ from autograder.course.model import TAKEN_FILE_NAMES
 from autograder.kit.recording.moments import MARK
 from autograder.submissions.tree import Unreadable
 
+# Where the written answers of an imported notebook go.
+ANSWERS = "answers.md"
 # These run the Python that follows them.
 TIMING = re.compile(r"(?m)^(\s*)%%?(?:time|timeit|capture)\b[ \t]*")
 
@@ -92,6 +94,11 @@ def in_place_of_a_test(cell_id: str, source: str) -> str:
     imports = (node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
     needed = (line for line in map(ast.unparse, imports) if not re.search(r"\bnose\b", line))
     return "\n".join([f"{MARK}{cell_id}", *needed])
+
+
+def written_answers(notebook: bytes) -> bytes:
+    cells = (cell for cell in course_cells(notebook) if cell.is_answer and not cell.is_code)
+    return "\n\n".join(f"## {cell.id}\n\n{cell.source}" for cell in cells).encode(errors="replace")
 
 
 def script_of(notebook: bytes) -> bytes:

@@ -39,6 +39,10 @@ class Sheet:
     fault: str | None = None
 
 
+def text_of(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+
+
 def read_sheets(path: Path, verbatim: bool) -> list[Sheet]:
     try:
         with path.open("rb") as file:
@@ -49,7 +53,7 @@ def read_sheets(path: Path, verbatim: bool) -> list[Sheet]:
         raise UserError(f"{path} is larger than {LARGEST_FILE // MB} MB.")
     if data.startswith(b"PK\x03\x04"):
         return _workbook(path, data)
-    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    text = text_of(data)
     if "\0" in text or re.match(r"\s*<(!|\?|html|table|meta)", text, re.I):
         raise UserError(
             f"{path} is neither CSV nor xlsx. An old .xls, or a workbook with a password, must "

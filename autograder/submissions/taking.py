@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 from autograder.kit.recording.statements import UNREADABLE_LETTER, source_text
 from autograder.submissions.model import Candidate, Submission
 from autograder.submissions.names import listed, printable
-from autograder.submissions.wanted import Wanted, WantedFile, normalised
+from autograder.submissions.wanted import Wanted, WantedDocument, WantedFile, normalised
 
 
 class _HasData(Protocol):
@@ -25,12 +25,15 @@ class Taking:
     notes: tuple[str, ...] = ()
 
 
-def take_only(file: WantedFile, candidates: Sequence[Candidate]) -> Taking:
+def take_only(file: WantedDocument, candidates: Sequence[Candidate]) -> Taking:
     if len(candidates) > 1:
         paths = listed([candidate.path for candidate in candidates])
         doubt = f"{len(candidates)} different files could be {file.name}, so none was graded"
         return Taking(None, problems=(f"{doubt}: {paths}.",))
     (only,) = candidates
+    if not isinstance(file, WantedFile):
+        is_renamed = not file.is_named(only.path.rpartition("/")[2]) and ".ipynb" not in only.path
+        return Taking(only, notes=(f"Took {only.path} as {file.name}.",) * is_renamed)
     if reason := file.why_unusable(only.data):
         return Taking(only, problems=(f"{only.path} {reason}.",))
     if not only.data.strip():
@@ -48,16 +51,16 @@ def take_only(file: WantedFile, candidates: Sequence[Candidate]) -> Taking:
 
 def with_choice(sent: Submission, paths: Collection[str], wanted: Wanted) -> Submission:
     """The submission with the files that `use` in the policy names."""
-    for file in wanted.files:
+    for file in (*wanted.files, *wanted.documents):
         own = (candidate for candidate in sent.candidates if candidate.file == file.name)
         if picked := distinct([each for each in own if any(is_at(each, path) for path in paths)]):
-            sent = _with_file(sent, file.name, take_only(file, picked))
+            sent = with_file(sent, file.name, take_only(file, picked))
     unknown = (path for path in paths if not any(is_at(each, path) for each in sent.candidates))
     text = "{} was chosen, but the submission has no such file that could be graded."
     return replace(sent, problems=(*sent.problems, *(text.format(printable(p)) for p in unknown)))
 
 
-def _with_file(sent: Submission, file: str, taking: Taking) -> Submission:
+def with_file(sent: Submission, file: str, taking: Taking) -> Submission:
     settled = sent.remarks_by_file.get(file, [])
     files = {name: data for name, data in sent.files.items() if name != file}
     taken = {name: path for name, path in sent.taken.items() if name != file}

@@ -3,7 +3,9 @@
 import ast
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
 
 from autograder.course.model import Assignment
 from autograder.kit.recording.moments import MARK
@@ -34,19 +36,36 @@ def normalised(source: bytes) -> bytes:
     return lines.lstrip(b"\n").rstrip()
 
 
-class WantedFile:
+class WantedDocument:
+    """A file to hand in, of any kind."""
+
     def __init__(self, assignment: Assignment, name: str) -> None:
-        self.name = name
-        self.stem = name.removesuffix(".py").casefold()
-        self.exercises = {item.name.encode() for item in assignment.exercises if item.file == name}
+        self.name, path = name, PurePosixPath(name.casefold())
+        self.stem, self.suffix = path.stem, path.suffix
         self._stub_path = assignment.exercises_dir / name
+        suffix = re.escape(self.suffix)
         self._names = re.compile(
             rf"(?:copy of )?{re.escape(self.stem)}{_COPY_MARKS}"
-            rf"\.py(?:{_COPY_MARKS}\.(?:py|txt))?(?:의 사본)?"
+            rf"{suffix}(?:{_COPY_MARKS}(?:{suffix}|\.txt))?(?:의 사본)?"
         )
 
     def is_named(self, file_name: str) -> bool:
         return self._names.fullmatch(file_name.casefold().strip()) is not None
+
+    def is_untouched(self, source: bytes) -> bool:
+        return normalised(source) in (b"", self._stub)
+
+    @cached_property
+    def _stub(self) -> bytes:
+        return normalised(self._stub_path.read_bytes()) if self._stub_path.is_file() else b""
+
+
+class WantedFile(WantedDocument):
+    """One that holds exercises."""
+
+    def __init__(self, assignment: Assignment, name: str) -> None:
+        super().__init__(assignment, name)
+        self.exercises = {item.name.encode() for item in assignment.exercises if item.file == name}
 
     def defined_in(self, source: bytes) -> int:
         """How many of this file's exercises `source` defines."""
@@ -83,10 +102,6 @@ class WantedFile:
         return None if is_readable(source) else "is not UTF-8, and Python cannot read it"
 
     @cached_property
-    def _stub(self) -> bytes:
-        return normalised(self._stub_path.read_bytes()) if self._stub_path.is_file() else b""
-
-    @cached_property
     def _stub_code(self) -> str | None:
         return _code(self._stub)
 
@@ -97,12 +112,20 @@ class Wanted:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.files = [WantedFile(assignment, name) for name in assignment.student_files]
+        marked = dict.fromkeys(question.file for question in assignment.questions.values())
+        names = (name for name in marked if name not in assignment.student_files)
+        self.documents = [WantedDocument(assignment, name) for name in names]
         self.takes_notebooks = any(file.was_a_notebook for file in self.files)
         self.course_files = {name.casefold() for name in assignment.files}
         released = (assignment.exercises_dir, assignment.exercises_dir.parent / "shared")
         self.release_folders = {"tests"} | {
             path.name for folder in released for path in folder.glob("*") if path.is_dir()
         }
+        self._release_files = {"README.md", *(p.name for each in released for p in each.glob("*"))}
+
+    def is_released(self, file_name: str, folders: Iterable[str]) -> bool:
+        """Whether a file in these folders came with the release."""
+        return file_name in self._release_files or not self.release_folders.isdisjoint(folders)
 
     def named(self, file_name: str) -> WantedFile | None:
         if file_name.casefold() in self.course_files:

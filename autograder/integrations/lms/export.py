@@ -6,10 +6,11 @@ from pathlib import Path
 from autograder.batch.run import rescore
 from autograder.course.translations import LOCALE, translations_in
 from autograder.errors import UserError
+from autograder.gradebook.building import sender
 from autograder.gradebook.model import Gradebook, State
 from autograder.gradebook.store import Store, as_path, load_results, locked, read_gradebook, write
 from autograder.integrations.lms import canvas, moodle
-from autograder.integrations.lms.upload import Request, Upload, sender, zipped
+from autograder.integrations.lms.upload import Request, Upload, zipped
 from autograder.kit import i18n
 from autograder.reports.wording import called, grade, inputs_used
 from autograder.submissions.names import listed, printable

@@ -16,7 +16,6 @@ _COLUMNS = {
     "maximum": ("Maximum grade", "최대 성적"),
     "changeable": ("Grade can be changed",),
     "status": ("Status", "상태"),
-    "group": ("Group", "모둠", "그룹"),
 }
 
 
@@ -59,7 +58,7 @@ def _teams(upload: Upload) -> dict[str, list[RosterStudent]]:
     """Each team's members, found by its name. Its number may well be some participant's too."""
     members = defaultdict(list)
     for student in upload.roster.students:
-        if group := header_key(upload.row(student)["group"]):
+        if group := header_key(upload.row(student)["team"]):
             members[group].append(student)
     return {
         result.student: members[header_key(result.name)]
@@ -69,7 +68,7 @@ def _teams(upload: Upload) -> dict[str, list[RosterStudent]]:
 
 
 def _feedback_name(student: RosterStudent, result: StudentResult) -> str:
-    number = result.lms.user if result.lms and result.lms.system == "moodle" else student.id
+    number = result.lms and result.lms.system == "moodle" and result.lms.user or student.id
     # The first _ ends the name. The last is required before Moodle 4.1, and accepted since.
     person = " ".join(re.findall(r"[^\W_]+", result.name or student.name))[:40] or "Participant"
     return f"{person}_{number}_assignsubmission_file_/feedback.html"

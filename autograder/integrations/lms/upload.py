@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.errors import UserError
+from autograder.gradebook.building import sender
 from autograder.gradebook.model import State, StudentResult
-from autograder.submissions.model import Submission
 from autograder.submissions.roster import Roster, RosterStudent, match_roster
 from autograder.submissions.tables import Row, Table, parse_number
 
 _WAITING = {
+    State.UNMARKED: "Left as it was; a question is not marked yet (`autograder review`)",
     State.HELD: "Left as it was; the submission waits for your decision (see report.html)",
     State.FAULT: "Left as it was; the grader failed, so run `autograder grade` again",
 }
@@ -136,12 +137,6 @@ class Upload:
         writer = csv.writer(text, delimiter=separator, lineterminator=sheet.newline)
         writer.writerows([self.table.header, *(row.cells for row in self.table.rows)])
         return text.getvalue().encode("utf-8-sig" if sheet.bom else "utf-8")
-
-
-def sender(result: StudentResult) -> Submission:
-    # The LMS's spelling of the name may hold a student number that the roster's lacks.
-    name = result.submission.name if result.submission else ""
-    return Submission(result.student, name or result.name, lms=result.lms)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -15,10 +15,12 @@ from traitlets import Bool
 
 from autograder.course.bundle import Bundle, build_bundle
 from autograder.course.model import Assignment
+from autograder.course.secret import confirm_secret
 from autograder.course.translations import use_language
 from autograder.errors import GraderFault, UserError
 from autograder.gradebook.policy import (
-    Terms,
+    Policy,
+    not_applied,
     overlooked_policies,
     read_policy,
     usual_policy_path,
@@ -45,7 +47,7 @@ class _Prepared:
     assignment: Assignment
     bundle: Bundle
     engine: Engine
-    policy: dict[str, Terms]
+    policy: Policy
 
 
 class GradingExporter(NotebookExporter):
@@ -89,8 +91,11 @@ class GradingExporter(NotebookExporter):
                     "that counts. `autograder release` copies that of course.yaml.",
                     assignment.name,
                 )
+        confirm_secret(assignment)
         bundle, policy = build_bundle(assignment), read_policy(assignment, None)
         for text in overlooked_policies(usual_policy_path(assignment), root):
+            self.log.warning("%s", text)
+        if text := not_applied(assignment, "nbgrader"):
             self.log.warning("%s", text)
         if missing_hooks(self.config):
             self.log.warning(
@@ -138,7 +143,7 @@ class GradingExporter(NotebookExporter):
 
     def _grade(self, prepared: _Prepared, folder: Path, student: str) -> str:
         assignment = prepared.assignment
-        terms = scores.terms_of(student, prepared.policy)
+        terms = scores.terms_of(student, prepared.assignment, prepared.policy)
         tested, files = scores.grade_folder(folder, student, assignment, prepared.engine, terms)
         with Gradebook(self._course.db_url, self._course.course_id) as book:
             scores.save(book, tested)

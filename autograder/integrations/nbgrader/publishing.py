@@ -11,7 +11,7 @@ from nbgrader.plugins import CsvExportPlugin
 from autograder.course.model import Assignment
 from autograder.course.translations import use_language
 from autograder.errors import UserError
-from autograder.gradebook.policy import Terms, read_policy
+from autograder.gradebook.policy import Policy, read_policy
 from autograder.integrations.nbgrader import scores
 from autograder.integrations.nbgrader.links import linked_assignment, read_links
 from autograder.integrations.nbgrader.notebooks import renew_notices
@@ -19,7 +19,7 @@ from autograder.kit.text import printable
 from autograder.reports.feedback import feedback_page
 
 
-def _ours(root: str, names: set[str]) -> dict[str, tuple[Assignment, dict[str, Terms]]]:
+def _ours(root: str, names: set[str]) -> dict[str, tuple[Assignment, Policy]]:
     """Those of these assignments that are ours, each with its policy."""
     folder = Path(root).resolve()
     links = read_links(folder).assignments

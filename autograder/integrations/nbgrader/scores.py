@@ -1,6 +1,6 @@
 """Grades one folder of submitted/, and writes the result into nbgrader's gradebook."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from autograder.errors import UserError
 from autograder.gradebook.building import blank_result, result_of
 from autograder.gradebook.model import Received, StudentResult
 from autograder.gradebook.notices import about_submission
-from autograder.gradebook.policy import Decision, Terms, address, apply_policy
+from autograder.gradebook.policy import Policy, Terms, address, apply_policy, terms_for
 from autograder.grading.engine import Engine
 from autograder.grading.results import doubts_in
 from autograder.integrations.nbgrader.notebooks import OVERALL
@@ -76,9 +76,7 @@ def save(book: Any, result: StudentResult) -> None:
     book.db.commit()
 
 
-def settle(
-    app: Any, assignment: Assignment, student: str, policy: Mapping[str, Terms]
-) -> StudentResult:
+def settle(app: Any, assignment: Assignment, student: str, policy: Policy) -> StudentResult:
     """Applies the policy to the scores as they stand, which a person may have typed.
 
     `app` is the nbgrader command that is running.
@@ -91,7 +89,7 @@ def settle(
         result.submission = Received(digest="")
         if any(g.auto_score is not None or g.manual_score is not None for g in grades.values()):
             result.test_score = round(sum(grade.score for grade in grades.values()), 6)
-        terms = _with_times(terms_of(student, policy), notebook.assignment)
+        terms = _with_times(terms_of(student, assignment, policy), assignment, notebook.assignment)
         result = apply_policy(result, assignment, terms)
         overall.auto_score = None if result.score is None else result.adjustment
         for grade in [] if result.score is None else notebook.grades:
@@ -108,13 +106,15 @@ def settle(
     return result
 
 
-def terms_of(student: str, policy: Mapping[str, Terms]) -> Terms:
-    return address(policy, {student: set()})[0].get(student) or Terms(Decision(), None)
+def terms_of(student: str, assignment: Assignment, policy: Policy) -> Terms:
+    decisions, _others = address(policy.decisions, {student: set()})
+    standing, _unknown = address(policy.standing, {student: set()})
+    return terms_for(assignment, decisions.get(student), standing.get(student))
 
 
-def _with_times(terms: Terms, submission: Any) -> Terms:
+def _with_times(terms: Terms, assignment: Assignment, submission: Any) -> Terms:
     due = terms.due
-    if not (terms.decision.due or terms.decision.extra_days):
+    if due == assignment.due and not terms.decision.due:
         # With any extension that was granted in nbgrader.
         due = _aware(submission.assignment.duedate and submission.duedate)
     # nbgrader has no "excused", so the work keeps the score that it earns.

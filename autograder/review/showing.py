@@ -1,0 +1,54 @@
+"""How a student's file is put on the review page: as a picture, a PDF, text or a download."""
+
+import mimetypes
+import re
+from dataclasses import dataclass
+
+from autograder.reports.feedback import Listing, listing
+from autograder.submissions.model import Candidate
+from autograder.submissions.sheets import text_of
+
+LONGEST_TEXT = 100_000
+# No other kind is ever served as itself, since the browser might run it.
+PICTURES = {"image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"}
+PDF = "application/pdf"
+
+
+@dataclass(frozen=True)
+class Shown:
+    candidate: Candidate
+    # The question whose answer it holds.
+    question: str = ""
+
+    @property
+    def kind(self) -> str:
+        if self.media_type:
+            return "pdf" if self.media_type == PDF else "picture"
+        if self.candidate.file.endswith(".py"):
+            return "code"
+        return "download" if "\0" in self.text else "text"
+
+    @property
+    def media_type(self) -> str | None:
+        guess, _encoding = mimetypes.guess_type(f"file.{self.candidate.path.rpartition('.')[2]}")
+        return guess if guess in (*PICTURES, PDF) else None
+
+    @property
+    def code(self) -> Listing:
+        return listing(self.candidate.file, self.candidate.data)
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.text) > LONGEST_TEXT
+
+    @property
+    def text(self) -> str:
+        return text_of(self.candidate.data)
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """The text before a heading that names the question, and from there on."""
+        text = self.text[:LONGEST_TEXT]
+        heading = re.search(rf"(?im)^#+ +{re.escape(self.question)}(?![\w-])", text)
+        at = heading.start() if heading and self.question else 0
+        return text[:at], text[at:]
