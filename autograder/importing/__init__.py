@@ -1,1 +1,1 @@
-"""Adds an assignment to a course: an empty one, or one made from an instructor's own tests."""
+"""Adds to a course: an empty assignment, an instructor's own, or what the bundled course gained."""
