@@ -56,7 +56,8 @@ def merge(old: Files, yours: Files, new: Files) -> Merged:
         elif not all(map(is_text, sides.values())):
             files |= {name: sides[YOURS], f"{name}.{NEW}": sides[THEIRS]}
         else:
-            files[name] = re.sub(rb"(?m)^(<{7}) HEAD\b", rb"\1 yours", files[name])
+            marked = re.sub(rb"(?m)^(<{7}) HEAD\b", rb"\1 yours", files[name])
+            files[name] = re.sub(rb"(?m)^(\|{7}) \w+", rb"\1 old-course", marked)
     _leave_out(merged, deleted - _folders(yours), set(new.values()))
     for folder in {*map(_assignment_folder, old)} - {*map(_assignment_folder, new)}:
         _keep_whole(merged, folder, yours)
