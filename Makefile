@@ -13,7 +13,7 @@ learn:
 		$(if $(call given,GPU),--gpu)
 
 demo: .venv/installed
-	$(BIN)/autograder demo
+	$(BIN)/autograder demo --term
 
 test: .venv/installed
 	$(PYTEST) -m "not slow"

@@ -36,6 +36,11 @@ def results_folders(parent: Path, course: Course, names: Sequence[str]) -> dict[
     return {name: found[name] for name in names if name in found}
 
 
+def people_of(folder: Path) -> list[Person]:
+    senders, book = [*map(sender, load_results(folder))], read_gradebook(folder)
+    return people_in(book.assignment, senders, book.roster) if book else []
+
+
 class Neighbours:
     """The assignments that are due before and after one, with their results folders."""
 
@@ -54,9 +59,8 @@ class Neighbours:
         """In the earlier assignments, by the id that `people` have in this one."""
         classes, used = {self._name: people}, Counter[tuple[str, str]]()
         for name, folder in self.earlier.items():
-            results, book = load_results(folder), read_gradebook(folder)
-            classes[name] = people_in(name, [*map(sender, results)], book.roster if book else [])
-            used.update({(name, result.student): result.slip_days_used for result in results})
+            classes[name] = people_of(folder)
+            used.update({(name, r.student): r.slip_days_used for r in load_results(folder)})
         everyone, notices = follow(classes)
         if self._missing:
             notices.append(

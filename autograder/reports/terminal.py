@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 from rich.padding import Padding
@@ -41,8 +42,12 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def plain_console() -> Console:
+    return Console(highlight=False, markup=False, emoji=False)
+
+
 def print_summary(outcome: Outcome) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = plain_console()
     states = Counter(result.state for result in outcome.results)
     counts = ", ".join(f"{states[key]} {STATES[key]}" for key in STATES if key in states)
     work = f"tested {outcome.tested}" if outcome.tested else "ran no code"
@@ -62,42 +67,47 @@ def print_summary(outcome: Outcome) -> None:
 
     mistakes = analysis.commonest_mistakes(outcome.results)[:MAX_MISTAKES]
     rows = [
-        [_plain(str(len(m.students))), _plain(m.label), _plain(m.example.name, "dim")]
+        [plain(str(len(m.students))), plain(m.label), plain(m.example.name, "dim")]
         for m in mistakes
     ]
-    _section(console, "Commonest mistakes", rows)
+    section(console, "Commonest mistakes", rows)
     rows = [
         [
-            _plain(called(change.student, outcome.names)),
-            _plain(
+            plain(called(change.student, outcome.names)),
+            plain(
                 f"{grade(change.before)} -> {grade(change.after)}",
                 "red" if change.gain < 0 else "green",
             ),
-            _plain(causes(change), "dim"),
+            plain(causes(change), "dim"),
         ]
         for change in outcome.changes
     ]
-    _section(console, f"Changed since the last run: {len(rows)}", rows)
-    rows = [_notice(notice, outcome.names) for notice in outcome.notices if not notice.lines]
-    _section(console, "Needs your eye", rows)
+    section(console, f"Changed since the last run: {len(rows)}", rows)
+    rows = [notice_row(notice, outcome.names) for notice in outcome.notices if not notice.lines]
+    section(console, "Needs your eye", rows)
     for notice in (notice for notice in outcome.notices if notice.lines):
         # Unwrapped, so that they can be copied.
         console.print()
-        for text in (_notice(notice, outcome.names)[1], Text(), *map(_plain, notice.lines)):
+        for text in (notice_row(notice, outcome.names)[1], Text(), *map(plain, notice.lines)):
             console.print(text, soft_wrap=True)
 
     console.print()
     for line in inputs_used(outcome):
-        console.print(_plain(line, "dim"), soft_wrap=True)
-    for label, path in [
-        ("Grades  ", "grades.csv"),
-        ("Report  ", "report.html"),
-        ("Feedback", "students/*/feedback.html"),
-    ]:
-        console.print(Text.assemble((label, "bold"), f"  {outcome.root / path}"), soft_wrap=True)
+        console.print(plain(line, "dim"), soft_wrap=True)
+    paths = {
+        "Grades": "grades.csv",
+        "Report": "report.html",
+        "Feedback": "students/*/feedback.html",
+    }
+    print_paths(console, outcome.root, paths)
 
 
-def _section(console: Console, heading: str, rows: Sequence[list[Text]]) -> None:
+def print_paths(console: Console, root: Path, paths: Mapping[str, str]) -> None:
+    for label, path in paths.items():
+        console.print(Text.assemble((f"{label:10}", "bold"), str(root / path)), soft_wrap=True)
+
+
+def section(console: Console, heading: str, rows: Sequence[list[Text]]) -> None:
     if not rows:
         return
     table = Table.grid(padding=(0, 2))
@@ -111,15 +121,15 @@ def _section(console: Console, heading: str, rows: Sequence[list[Text]]) -> None
         console.print(f"  and {len(rows) - MAX_ROWS} more in the report", style="dim")
 
 
-def _notice(notice: Notice, names: Mapping[str, str]) -> list[Text]:
+def notice_row(notice: Notice, names: Mapping[str, str]) -> list[Text]:
     who = ", ".join(called(student, names) for student in notice.students[:MAX_NAMES])
     if len(notice.students) > MAX_NAMES:
         who += f" and {len(notice.students) - MAX_NAMES} more"
-    text = _plain(f"{who}: ", "cyan") + _plain(notice.text) if who else _plain(notice.text)
-    return [_plain("!", "bold red") if notice.urgent else _plain("-", "dim"), text]
+    text = plain(f"{who}: ", "cyan") + plain(notice.text) if who else plain(notice.text)
+    return [plain("!", "bold red") if notice.urgent else plain("-", "dim"), text]
 
 
-def _plain(text: str, style: str = "") -> Text:
+def plain(text: str, style: str = "") -> Text:
     """The text without control characters, with which a file name could drive the terminal."""
     shown = "".join(" " if unicodedata.category(c)[0] == "C" else c for c in text[:600])
     return Text.assemble((shown + ("..." if len(text) > 600 else ""), style))

@@ -66,7 +66,7 @@ class Saving:
         )
 
     def group(self, name: str) -> Writes:
-        """One credit for those who are ticked. The others get an empty mark: they were looked at."""
+        """One credit for those who are ticked. The others get an empty mark, as looked at."""
         form, key = self._form, self._form.get("credit", "")
         members = zip(form.getlist("student"), form.getlist("work"), strict=True)
         results = [self._work(student, work) for student, work in members]

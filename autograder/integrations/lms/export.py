@@ -8,6 +8,7 @@ from autograder.course.translations import LOCALE, translations_in
 from autograder.errors import UserError
 from autograder.gradebook.building import sender
 from autograder.gradebook.model import Gradebook, State
+from autograder.gradebook.outcome import Outcome
 from autograder.gradebook.store import Store, as_path, load_results, locked, read_gradebook, write
 from autograder.integrations.lms import canvas, moodle
 from autograder.integrations.lms.upload import Request, Upload, zipped
@@ -16,7 +17,7 @@ from autograder.reports.wording import called, grade, inputs_used
 from autograder.submissions.names import listed, printable
 from autograder.submissions.roster import Roster, match_roster
 
-_FILL = {"canvas": canvas.fill, "moodle": moodle.fill}
+FILL = {"canvas": canvas.fill, "moodle": moodle.fill}
 _WHERE = {
     "canvas": ("Grades > Import", "the assignment's page > Re-Upload Submissions"),
     "moodle": ("Upload grading worksheet", "Upload multiple feedback files in a zip"),
@@ -41,13 +42,13 @@ def export(
         raise UserError(f"{results} holds no results. Name the --out folder of `autograder grade`.")
     said = [*_bring_up_to_date(results, book)]
     with locked(results):
-        upload = _FILL[system](download, _request(results, book, column, scale, zero_missing))
+        upload = FILL[system](download, _request(results, book, column, scale, zero_missing))
         write(grades, upload.csv())
         if upload.feedback:
             write(feedback, zipped(upload.feedback))
         else:
             feedback.unlink(missing_ok=True)  # An earlier one would not match these grades.
-    return [printable(line) for line in (*said, *_summary(upload, system, grades, feedback))]
+    return [printable(line) for line in (*said, *summary_of(upload, system, grades, feedback))]
 
 
 def _bring_up_to_date(root: Path, book: Gradebook) -> Iterator[str]:
@@ -56,14 +57,7 @@ def _bring_up_to_date(root: Path, book: Gradebook) -> Iterator[str]:
         yield f"The course is not at '{book.course}', so the policy was not applied again."
         return
     outcome = rescore(root, may_test=False)
-    points = {exercise.name: exercise.points for exercise in outcome.assignment.exercises}
-    if any(
-        r.exercises and {e.name: e.max_score for e in r.exercises} != points
-        for r in outcome.results
-    ):
-        raise UserError(
-            f"The exercises or points in {book.course} have changed. Run `autograder grade` again."
-        )
+    refuse_old_points(outcome)
     yield from inputs_used(outcome)
     for change in outcome.changes:
         who = called(change.student, outcome.names)
@@ -72,6 +66,17 @@ def _bring_up_to_date(root: Path, book: Gradebook) -> Iterator[str]:
         if notice.urgent and not notice.lines:
             who = listed([called(student, outcome.names) for student in notice.students])
             yield f"Check: {who}: {notice.text}" if who else f"Check: {notice.text}"
+
+
+def refuse_old_points(outcome: Outcome) -> None:
+    assignment = outcome.assignment
+    points = {exercise.name: exercise.points for exercise in assignment.exercises}
+    tested = ({e.name: e.max_score for e in r.exercises} for r in outcome.results if r.exercises)
+    if any(own != points for own in tested):
+        raise UserError(
+            f"The exercises or points of {assignment.name} in {assignment.course_path} have "
+            "changed. Run `autograder grade` again."
+        )
 
 
 def _request(
@@ -96,7 +101,9 @@ def _request(
     )
 
 
-def _summary(upload: Upload, system: str, grades: Path, feedback: Path) -> list[str]:
+def summary_of(
+    upload: Upload, system: str, grades: Path, feedback: Path | None = None
+) -> list[str]:
     column, students = upload.table.header[upload.column].strip(), len(upload.roster.students)
     lines = [f"Filled in '{column}' for {upload.filled} of {students} students."]
     for remark, whom in upload.remarks.items():

@@ -29,6 +29,8 @@ class Request:
     column: str | None = None
     scale: bool = False
     zero_missing: bool = False
+    # What to say of a result that has no grade.
+    waiting: Mapping[State, str] = field(default_factory=_WAITING.copy)
 
 
 @dataclass
@@ -96,7 +98,7 @@ class Upload:
                 return 0
             return None
         if result.score is None:
-            self.remark(_WAITING[result.state], student)
+            self.remark(self.request.waiting[result.state], student)
             return None
         if maximum is None or abs(maximum - result.max_score) < 0.005:
             return result.score

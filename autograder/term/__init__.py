@@ -1,0 +1,1 @@
+"""`autograder term`: one total for each student over all assignments."""
