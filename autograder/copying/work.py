@@ -24,7 +24,7 @@ LONGEST_LINE = 300
 MOST_HOLDERS = 100
 # In UTF-8, where a Korean syllable counts as three letters.
 SHORTEST_COMMENT = 10
-_DOCSTRING = re.compile(r"""^[ \t]*[rR]?("{3}|'{3}).*?\1""", re.MULTILINE | re.DOTALL)
+_COMMENT_OR_DOCSTRING = re.compile(r"""(#[^\n]*)|[rR]?("{3}|'{3}).*?\2""", re.DOTALL)
 _DEFINITION = re.compile(r"(\s*)(def|class) +(\w+)")
 _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*'|"[^"]*")*#(.*)""")
 
@@ -122,7 +122,7 @@ def _given_definitions(stub: str) -> set[tuple[str, str]]:
 
 def lines_of(text: str) -> Iterator[tuple[tuple[str, str], int, str]]:
     """Each line of code or comment, after the definition and the method that hold it."""
-    text = _DOCSTRING.sub(lambda docstring: "\n" * docstring[0].count("\n"), text)
+    text = _COMMENT_OR_DOCSTRING.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     place, is_in_class = ("", ""), False
     for number, whole in enumerate(text.split("\n"), 1):
         if not (line := whole[:LONGEST_LINE].rstrip()):

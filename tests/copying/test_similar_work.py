@@ -52,6 +52,11 @@ def test_a_disguise_does_not_hide_a_copy(attention, five, disguise):
     assert identical_work(*graded) == []
 
 
+def test_a_syntax_error_or_a_long_string_does_not_hide_a_copy(attention, five):
+    broken = with_line(five[1], 'note = """\n""" +  # \'\'\'')
+    assert list(pairs_in(*as_graded(attention, [*five, broken]))) == [("1", "5")]
+
+
 def test_the_same_files_are_one_group_whatever_their_line_ends(attention, five):
     windows = each(lambda text: text.replace("\n", "\r\n\r\n"), five[0])
     assert identical_work(*as_graded(attention, [*five, windows])) == [("0", "5")]
