@@ -38,6 +38,7 @@ def enrol(
     marks: Marks,
 ) -> Enrolment:
     found = _on_the_roster(senders, roster, assignment.teams) if roster else Enrolment()
+    marks.other_ids = found.other_ids
     known_as = {id_: set(found.other_ids.get(id_, ())) for id_ in (*senders, *found.absent)}
     decisions, unknown = address(policy.decisions, known_as)
     standing, strangers = address(policy.standing, known_as)

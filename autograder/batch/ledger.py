@@ -1,6 +1,7 @@
 """Keeps one results folder in step with the class, the policy and the roster."""
 
 import hashlib
+import shlex
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from autograder.batch.enrolment import enrol
 from autograder.batch.history import History
 from autograder.batch.teams import for_members
 from autograder.batch.term_folder import Neighbours
+from autograder.copying.identical import identical_work
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.gradebook import notices
@@ -30,6 +32,7 @@ from autograder.gradebook.policy import (
 from autograder.gradebook.register import people_in
 from autograder.gradebook.settling import how_to_settle
 from autograder.gradebook.store import Store, as_path, as_text, read_gradebook, write
+from autograder.kit.recording.statements import source_text
 from autograder.reports.feedback import feedback_page
 from autograder.reports.instructor import report_page
 from autograder.reports.pages import design_version
@@ -65,7 +68,7 @@ class Ledger:
         if roster:
             book.roster = list(read_roster(roster).students)
         self._policy_path, self._policy = self._read_policy(policy)
-        self._marks = Marks(assignment, root)
+        self._marks, self._wanted = Marks(assignment, root), Wanted(assignment)
         self._writing = False
 
     def _read_policy(self, named: Path | None) -> tuple[Path, Policy]:
@@ -86,7 +89,7 @@ class Ledger:
 
     def receive(self, submissions: Sequence[Submission], source: str) -> None:
         """Adds a download to the stored attempts, and matches the class with roster and policy."""
-        stored, wanted = self.store.read_attempts(), Wanted(self.assignment)
+        stored, wanted = self.store.read_attempts(), self._wanted
         if self.assignment.teams:
             submissions = [*for_members(submissions, self.book.roster, wanted)]
         everyone = {id_: submission_behind(latest(own), []) for id_, own in stored.items()}
@@ -176,10 +179,25 @@ class Ledger:
         )
         yield from about_the_marking(results, self.assignment, self._marks)
         yield from notices.about_unmarked(results, self.store.root)
+        yield from self._about_identical_work(results)
         held = self._held()
         yield from how_to_settle(held, self.assignment.name, self.store.root, self._policy_path)
         for path in self.store.unreadable:
             yield Notice(f"{path} is damaged. Grade that submission again, or delete the file.")
+
+    def _about_identical_work(self, results: list[StudentResult]) -> Iterator[Notice]:
+        chosen = (
+            (r.student, self.histories[r.student].chosen.get(r.attempt))
+            for r in results
+            if r.submission
+        )
+        files = {student: sent.files for student, sent in chosen if sent}
+        stubs = {file.name: source_text(file.stub) for file in self._wanted.files}
+        command = f"autograder similar {shlex.quote(str(self.store.root))}"
+        for group in identical_work(results, files, stubs):
+            yield Notice(
+                f"Have a file that is the same line for line. See: {command}", group, False
+            )
 
     def _held(self) -> dict[str, Attempt]:
         return {student: held for student, own in self.histories.items() if (held := own.held())}

@@ -7,7 +7,7 @@ students/ID/decision.yaml          an extension, or how a held submission is set
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -64,6 +64,8 @@ class Marks:
 
     def __init__(self, assignment: Assignment, results: Path) -> None:
         self.root = _root(assignment, results)
+        # By student, their ids on the roster. Until their work comes in, the first is their id.
+        self.other_ids: Mapping[str, Sequence[str]] = {}
         self.rubrics = self._read_rubrics(assignment)
         # By the student's folder; the marks also by work and name.
         self._decisions = {
@@ -94,29 +96,35 @@ class Marks:
             yield from marks.items() if work != digest[:WORK_DIGITS] else ()
 
     def decision(self, student: str) -> SavedDecision | None:
-        return self._decisions.get(_folder(student))
+        return self._decisions.get(self._decided_under(student))
 
     def of_nobody_among(self, students: list[str]) -> list[str]:
-        return sorted({*self._marks, *self._decisions} - {*map(_folder, students)})
+        strays = self._marks.keys() - map(_folder, students)
+        return sorted(strays | self._decisions.keys() - map(self._decided_under, students))
 
     def mark_path(self, student: str, digest: str, name: str) -> Path:
-        return self.decision_path(student).parent / digest[:WORK_DIGITS] / f"{name}.yaml"
+        folder = self.root / "students" / as_path(_folder(student))
+        return folder / digest[:WORK_DIGITS] / f"{name}.yaml"
 
     def decision_path(self, student: str) -> Path:
-        return self.root / "students" / as_path(_folder(student)) / "decision.yaml"
+        return self.root / "students" / as_path(self._decided_under(student)) / "decision.yaml"
+
+    def _decided_under(self, student: str) -> str:
+        folders = map(_folder, (student, *self.other_ids.get(student, ())[:1]))
+        return next((folder for folder in folders if folder in self._decisions), _folder(student))
 
     def item_path(self, name: str, item: str) -> Path:
         return self.root / "rubric" / name / f"{item}.yaml"
 
 
 @contextmanager
-def marks_locked(assignment: Assignment, results: Path) -> Iterator[Marks]:
-    """The marks, which nobody else changes meanwhile."""
+def marks_locked(assignment: Assignment, results: Path) -> Iterator[None]:
+    """Keeps other markers waiting, from reading a mark to saving it."""
     root = _root(assignment, results)
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(root / ".lock"):
         write(root / ".gitignore", b".*\n")
-        yield Marks(assignment, results)
+        yield
 
 
 def save(path: Path, content: Signed | None) -> None:

@@ -22,7 +22,7 @@ from autograder.review.showing import Shown
 HOST = "127.0.0.1"
 LARGEST_FORM = 2**20
 CONTENT_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; frame-src 'self'; "
+    "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; frame-src 'self'; "
     "script-src 'nonce-{}'; form-action 'self'; frame-ancestors 'self'; base-uri 'none'"
 )
 
@@ -106,6 +106,9 @@ class Pages:
             result=result,
             answer=answer and Shown(answer, name),
             mark=marks.on(result.student, result.digest).get(name),
+            earlier=[
+                m for on, m in marks.on_other_work(result.student, result.digest) if on == name
+            ],
             rubric=marks.rubrics[name],
             left=len(unmarked),
         )

@@ -38,7 +38,9 @@ class Desk:
         return [p.read_bytes() for p in (self.root / "gradebook.json", self.assignment.course_path)]
 
     def marks(self) -> Marks:
-        return Marks(self.assignment, self.root)
+        marks = Marks(self.assignment, self.root)
+        marks.other_ids = self.outcome.other_ids
+        return marks
 
     def result(self, student: str) -> StudentResult:
         for result in self.outcome.results:

@@ -13,7 +13,6 @@ from autograder.course.questions import RubricItem
 from autograder.errors import UserError
 from autograder.gradebook.marks import (
     Mark,
-    Marks,
     SavedDecision,
     SavedItem,
     Signed,
@@ -36,8 +35,8 @@ class Overtaken(UserError):
 
 
 class Saving:
-    def __init__(self, desk: Desk, marks: Marks, form: Form) -> None:
-        self._desk, self._marks, self._form = desk, marks, form
+    def __init__(self, desk: Desk, form: Form) -> None:
+        self._desk, self._marks, self._form = desk, desk.marks(), form
         now = datetime.now(UTC).replace(microsecond=0)
         self._signature: dict[str, Any] = {"by": desk.by, "at": now}
 
@@ -172,9 +171,9 @@ class Saving:
 
 
 def submit(desk: Desk, form: Form, writes_of: Callable[[Saving], Writes]) -> None:
-    with marks_locked(desk.assignment, desk.root) as marks:
+    with marks_locked(desk.assignment, desk.root):
         try:
-            writes = [*writes_of(Saving(desk, marks, form))]
+            writes = [*writes_of(Saving(desk, form))]
         except ValidationError as error:
             problem = error.errors()[0]
             cause = problem["msg"].replace("Value error,", "It")

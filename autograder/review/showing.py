@@ -1,10 +1,12 @@
 """How a student's file is put on the review page: as a picture, a PDF, text or a download."""
 
+import difflib
 import mimetypes
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
-from autograder.reports.feedback import Listing, listing
+from autograder.reports.feedback import MAX_LINES, Listing, listing
 from autograder.submissions.model import Candidate
 from autograder.submissions.sheets import text_of
 
@@ -37,11 +39,19 @@ class Shown:
     def code(self) -> Listing:
         return listing(self.candidate.file, self.candidate.data)
 
+    def changes_from(self, other: "Shown") -> str:
+        if self is other or {self.kind, other.kind} - {"code", "text"}:
+            return ""
+        before, after = (
+            each.text[:LONGEST_TEXT].splitlines()[:MAX_LINES] for each in (other, self)
+        )
+        return "\n".join([*difflib.unified_diff(before, after, n=1, lineterm="")][2:])
+
     @property
     def is_cut(self) -> bool:
         return len(self.text) > LONGEST_TEXT
 
-    @property
+    @cached_property
     def text(self) -> str:
         return text_of(self.candidate.data)
 

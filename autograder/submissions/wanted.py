@@ -53,10 +53,10 @@ class WantedDocument:
         return self._names.fullmatch(file_name.casefold().strip()) is not None
 
     def is_untouched(self, source: bytes) -> bool:
-        return normalised(source) in (b"", self._stub)
+        return normalised(source) in (b"", self.stub)
 
     @cached_property
-    def _stub(self) -> bytes:
+    def stub(self) -> bytes:
         return normalised(self._stub_path.read_bytes()) if self._stub_path.is_file() else b""
 
 
@@ -76,15 +76,15 @@ class WantedFile(WantedDocument):
 
     @property
     def was_a_notebook(self) -> bool:
-        return MARK.encode() in self._stub
+        return MARK.encode() in self.stub
 
     @cached_property
     def _variables(self) -> frozenset[bytes]:
-        return frozenset(self.exercises.intersection(_ASSIGNMENT.findall(self._stub)))
+        return frozenset(self.exercises.intersection(_ASSIGNMENT.findall(self.stub)))
 
     def is_untouched(self, source: bytes) -> bool:
         """Empty, or the stub, whatever the language of its docstrings and comments."""
-        source, stub, mark = normalised(source), self._stub, b"NotImplementedError"
+        source, stub, mark = normalised(source), self.stub, b"NotImplementedError"
         if source in (b"", stub):
             return True
         # Parsing is slow, and only a file that looks like the stub is worth it.
@@ -103,7 +103,7 @@ class WantedFile(WantedDocument):
 
     @cached_property
     def _stub_code(self) -> str | None:
-        return _code(self._stub)
+        return _code(self.stub)
 
 
 class Wanted:

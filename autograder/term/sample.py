@@ -9,7 +9,7 @@ import yaml
 
 from autograder.course.model import BUNDLED, Assignment, load_course
 from autograder.course.stubs import without_markers
-from autograder.gradebook.marks import Mark, marks_locked, save
+from autograder.gradebook.marks import Mark, Marks, marks_locked, save
 from autograder.gradebook.store import load_results
 from autograder.importing.base import read_course
 from autograder.kit.recording.room import write_files
@@ -95,7 +95,8 @@ def generate_term(top: Path) -> list[TermStudent]:
 def mark_most(assignment: Assignment, results: Path, students: list[TermStudent]) -> None:
     """Marks the written answers as a TA would, and leaves three."""
     by_login = {student.login: student for student in students}
-    with marks_locked(assignment, results) as marks:
+    marks = Marks(assignment, results)
+    with marks_locked(assignment, results):
         for result in [each for each in load_results(results) if each.submission][:-3]:
             says = by_login[result.student].work[assignment.name].says
             mark = Mark(points=0, items=[*says], by="A generated TA")
