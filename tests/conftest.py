@@ -1,10 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from autograder.course.model import BUNDLED, load_course
 from tests.importing.new_course import NewCourse
@@ -20,6 +22,14 @@ os.environ["OMP_NUM_THREADS"] = "1"
 def pytest_collection_modifyitems(items):
     """Slow files go first, so that no core is left with one at the end."""
     items.sort(key=lambda item: not item.parent.get_closest_marker("slow"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

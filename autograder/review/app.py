@@ -16,7 +16,7 @@ from autograder.gradebook.marks import revision
 from autograder.reports.feedback import excerpt
 from autograder.reports.pages import render
 from autograder.review.desk import Desk
-from autograder.review.saving import Overtaken, Saving, Writes, submit
+from autograder.review.saving import Overtaken, Saving, Writes, as_edited, submit
 from autograder.review.showing import Shown
 
 HOST = "127.0.0.1"
@@ -179,7 +179,7 @@ class Pages:
             desk=self._desk,
             nonce=self._nonce,
             refusal=refusal,
-            typed=request.form,
+            typed=as_edited(request.form),
             url_for=url_for,
             revision=revision,
             stored=stored,

@@ -34,8 +34,9 @@ class Desk:
             if self._sources() != self._scored:
                 self.update_grades()
 
-    def _sources(self) -> list[bytes]:
-        return [p.read_bytes() for p in (self.root / "gradebook.json", self.assignment.course_path)]
+    def _sources(self) -> dict[Path, int]:
+        paths = (*self.root.glob("students/*/result.json"), self.assignment.course_path)
+        return {path: path.stat().st_mtime_ns for path in paths}
 
     def marks(self) -> Marks:
         marks = Marks(self.assignment, self.root)

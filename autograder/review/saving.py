@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -71,7 +72,7 @@ class Saving:
         results = [self._work(student, work) for student, work in members]
         own = {r.student: self._marks.on(r.student, r.digest).get(name, Mark()) for r in results}
         if not key and any(mark.items for mark in own.values()):
-            raise Overtaken("Somebody has given this group credit meanwhile. Yours is not saved.")
+            raise Overtaken(f"This group has got credit meanwhile. Not saved: {form.get('text ')}")
         item = self._item(name, key)
         if item and not 0 <= item.points <= (most := results[0].settled[name].max_score):
             raise UserError(f"Credit for {name} is from 0 to {most:g} points.")
@@ -168,6 +169,17 @@ class Saving:
     def _number(self, key: str) -> float | None:
         text = self._form.get(key, "").strip()
         return parse_number(text) if text else None
+
+
+def as_edited(form: Form) -> Form:
+    """Without the items that were left alone, so that showing it again undoes nobody's change."""
+    edited = MultiDict(form)
+    for key in (*form.getlist("shown"), *form.getlist("credit")):
+        with suppress(ValueError, KeyError):
+            item = RubricItem(points=parse_number(form[f"points {key}"]), text=form[f"text {key}"])
+            if revision(item) == form[f"seen {key}"]:
+                del edited[f"points {key}"], edited[f"text {key}"]
+    return edited
 
 
 def submit(desk: Desk, form: Form, writes_of: Callable[[Saving], Writes]) -> None:

@@ -41,6 +41,12 @@ class Classroom:
     def set_due(self, due):
         (self.root / "course.yaml").write_text(COURSE.format(due=due))
 
+    def add_keys(self, keys, under="sums"):
+        """Adds a line of YAML to an assignment, or with `under=None` to the course."""
+        path, line = self.root / "course.yaml", f"    folder: {under}\n"
+        text = path.read_text()
+        path.write_text(text.replace(line, f"{line}    {keys}\n") if under else f"{keys}\n{text}")
+
     def set_policy(self, *entries):
         text = "assignments:\n  sums:\n" + "".join(f"    {entry}\n" for entry in entries)
         (self.root / "policy.yaml").write_text(text, encoding="utf-8")
@@ -50,9 +56,16 @@ class Classroom:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"def add():\n    return {points}\n")
 
-    def send_at(self, student, points, time):
-        self.send(f"{student}/sums", points)
-        (self.inbox / student / "sums/timestamp.txt").write_text(time)
+    def send_at(self, student, points, time, assignment="sums"):
+        self.send(f"{student}/{assignment}", points)
+        (self.inbox / student / assignment / "timestamp.txt").write_text(time)
+
+    def roster(self, text):
+        (self.root / "roster.csv").write_text(text, encoding="utf-8")
+        return self.root / "roster.csv"
+
+    def page(self, student):
+        return (self.out / "students" / student / "feedback.html").read_text(encoding="utf-8")
 
     def grade(self, assignment="sums", **options):
         self.ran = []
@@ -78,6 +91,7 @@ class Classroom:
                 continue
             score = float(files.get("sums.py", b"0").split()[-1]) * self.factor
             exercise = {"name": "add", "file": "sums.py", "max_score": 10, "status": "failed"}
+            exercise["answer_group"] = str(score)
             yield key, [ExerciseResult(**exercise, score=score, message="half a pair: \ud800")]
 
 

@@ -78,7 +78,8 @@ def test_notebooks_and_files_are_graded_as_nbgrader_would(course, release):
     assert "double-values (hidden)" in results["hidden-part"]["double"]["message"]
     assert "assert result == [1, 2, 3]" in results["first-wrong"]["result"]["message"]
     assert "replace its `...`" in results["file"]["result"]["message"]
-    assert "5 points are marked by hand" in course.summary
+    assert "7 to be marked" in course.summary
+    assert (course.top / "results/students/right/submitted/answers.md").exists()
 
 
 def test_at_home_the_points_of_hidden_tests_are_said_to_be_assumed(release, tmp_path):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pypdf
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from autograder.course.model import load_course
 from autograder.gradebook.model import StudentResult
@@ -53,14 +53,6 @@ FAULTY = [
     exercise(status="error", message=f"ValueError: {MARKUP}", line=3, answer_group="g"),
     exercise("causal_mask", picture=MASKS, **NAMED),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
