@@ -34,9 +34,11 @@ class Desk:
             if self._sources() != self._scored:
                 self.update_grades()
 
-    def _sources(self) -> dict[Path, int]:
+    def _sources(self) -> object:
         paths = (*self.root.glob("students/*/result.json"), self.assignment.course_path)
-        return {path: path.stat().st_mtime_ns for path in paths}
+        # Every run rewrites gradebook.json, and only what it changes of the others.
+        book = (self.root / "gradebook.json").read_bytes()
+        return book, {path: path.stat().st_mtime_ns for path in paths}
 
     def marks(self) -> Marks:
         marks = Marks(self.assignment, self.root)

@@ -1,8 +1,6 @@
-import shutil
 import time
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from autograder.copying.identical import identical_work
 from autograder.copying.page import write_similar
@@ -180,15 +178,12 @@ def test_the_command_shows_a_pair_and_changes_nothing_else(graded, autograder, t
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_the_page_has_two_sides_and_keeps_text_as_text(graded, autograder):
+def test_the_page_has_two_sides_and_keeps_text_as_text(graded, autograder, browser):
     assert autograder("similar", graded).returncode == 0
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(bypass_csp=True, offline=True)
-        page.goto((graded / "similar.html").as_uri())
-        assert page.evaluate("window.ran") is None and page.locator("img").count() == 0
-        left, right = page.locator("code.comment").all()
-        assert "<script>window.ran=1</script>" in left.inner_text()
-        assert left.bounding_box()["y"] == right.bounding_box()["y"]
-        assert left.bounding_box()["x"] < right.bounding_box()["x"]
+    page = browser.new_page(bypass_csp=True, offline=True)
+    page.goto((graded / "similar.html").as_uri())
+    assert page.evaluate("window.ran") is None and page.locator("img").count() == 0
+    left, right = page.locator("code.comment").all()
+    assert "<script>window.ran=1</script>" in left.inner_text()
+    assert left.bounding_box()["y"] == right.bounding_box()["y"]
+    assert left.bounding_box()["x"] < right.bounding_box()["x"]
