@@ -136,6 +136,7 @@ def _check_translations(subject: Subject, bench: Bench, report: Report) -> None:
         done = translations_in(path)
         # An exercise with no translated text at all is an instructor's own, in one language.
         may_be_absent = exercises - {owner for text, owner in texts.items() if text in done}
+        may_be_absent |= bench.spec.dropped.keys()
         if not is_bundled:
             may_be_absent |= set(texts.values()) - exercises
         for fault in translation_faults(path, texts, may_be_absent):

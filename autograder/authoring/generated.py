@@ -63,6 +63,8 @@ def records_hold(bench: Bench, stored: Release, exercise: str) -> bool:
     """
     if stored.seeds != list(PUBLIC_SEEDS) or not stored.has_records(exercise):
         return False
+    if stored.spec.dropped != bench.spec.dropped:
+        return False  # A record names the exercises that it called.
     same_code = is_stamped(bench, stored)
     others = {key for key, edit in bench.bundle.mistakes.items() if edit.exercise != exercise}
     for seed in PUBLIC_SEEDS:

@@ -25,6 +25,8 @@ UNREADABLE = (".pyc", ".pyo", ".pyd", ".so", ".pkl", ".pickle", ".gz", ".tgz", "
 
 def find_leaks(bundle: Bundle, files: Mapping[str, bytes]) -> list[str]:
     passages = _passages_by_file(bundle.solutions, bundle.spec.has_plain_tests)
+    given = _squeezed("".join(bundle.stubs[bundle.spec.dropped[n]] for n in bundle.spec.given_code))
+    passages = {passage: file for passage, file in passages.items() if passage not in given}
     redefinition = re.compile("|".join(_openings(bundle)) or "(?!)", re.MULTILINE)
     leaks = []
     # The kit is the same for every course, so what it shares with a solution is a coincidence.

@@ -82,6 +82,8 @@ def _test_problems(assignment: Assignment) -> Iterator[str]:
 
     with tempfile.TemporaryDirectory() as folder:
         cases = collect_cases(read_tests(assignment), Path(folder).resolve())
+    dropped = [exercise.name for exercise in assignment.dropped]
+    cases = [case for case in cases if case.spec.exercise not in dropped]
     plain = [exercise.name for exercise in assignment.exercises if exercise.tests]
     names = [exercise.name for exercise in assignment.exercises]
     yield from listing_problems(assignment.name, names, cases, plain)

@@ -18,6 +18,7 @@ from autograder.course.bundle import Bundle, files_under
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
 from autograder.course.stubs import without_markers
 from autograder.course.syntax import docstrings
+from autograder.course.translations import read_catalogue
 from autograder.errors import UserError
 from autograder.kit.spec import TestSpec, is_plain
 
@@ -48,7 +49,18 @@ def assignment_texts(assignment: Assignment, bundle: Bundle, tests: list[TestSpe
         _written_texts({p: data for p, data in files.items() if not p.startswith("hidden/")}),
         # The references' comments, which a workspace's `solution` shows.
         _written_texts({f: without_markers(text).encode() for f, text in bundle.solutions.items()}),
+        _texts_of_dropped(assignment),
     )
+
+
+def _texts_of_dropped(assignment: Assignment) -> Owned:
+    """Their translations stay in the catalogues, for when they come back."""
+    dropped = {exercise.name for exercise in assignment.dropped}
+    for path in sorted(assignment.solutions_dir.glob("*.po")) if dropped else ():
+        for message in read_catalogue(path):
+            yield from (
+                (str(message.id), name) for name in message.auto_comments if name in dropped
+            )
 
 
 def stays_as_written(path: str, bundle: Bundle) -> bool:

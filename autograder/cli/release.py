@@ -32,7 +32,9 @@ def command(
 
     from autograder.authoring.catalogues import review_notes
     from autograder.authoring.trial import confined_trial
+    from autograder.course.bundle import build_bundle
     from autograder.course.translations import assignment_catalogue_path
+    from autograder.course.version import release_version
 
     assignment = _options.open_course(course_path, language).assignment(name)
     if zipped and kind != "folder":
@@ -40,5 +42,11 @@ def command(
     notes = confined_trial(assignment)
     release = importlib.import_module(f"autograder.releases.{kind}").release
     click.echo(release(assignment, out, zipped) if zipped else release(assignment, out))
+    click.echo(f"Version: {release_version(assignment)}")
+    if assignment.dropped:
+        given = build_bundle(assignment, seed="").spec.given_code
+        for each in assignment.dropped:
+            fate = "Other code uses it, so students get its solution." if each.name in given else ""
+            notes.append(f"{each.name} is dropped. {fate or 'Its solution is not released.'}")
     for note in [*notes, *review_notes(assignment_catalogue_path(assignment, assignment.language))]:
         click.secho(note, fg="yellow")

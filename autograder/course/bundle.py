@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
+from autograder.course.dropping import with_drops
 from autograder.course.edits import Edit, parsed, place_edits
 from autograder.course.libraries import (
     installed_libraries,
@@ -117,7 +118,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     tests, data = read_tests(assignment), _read_data(assignment, problems)
     libraries = installed_libraries(assignment, problems)
     with problems.noted():
-        solutions = read_solutions(assignment)
+        solutions, given_code = _read_solutions(assignment)
     with problems.noted():
         mistakes = read_mistakes(assignment)
     with problems.noted():
@@ -134,6 +135,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     assert solutions and mistakes
     edits = dict(zip(mistakes.edits, placed, strict=True))
     patterns = {"": assignment.left_out} | {e.name: e.tests for e in assignment.exercises}
+    patterns[""] += tuple(pattern for e in assignment.dropped for pattern in e.tests)
     has_plain_tests = any(patterns.values()) or any(map(is_plain, tests))
     stubs = {file: stub_of(solutions[file], file) for file in assignment.released_files}
     for file in stubs.keys() - set(assignment.student_files) if has_plain_tests else ():
@@ -146,7 +148,13 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     has_files = data or has_plain_tests or any(b"tmp_path" in test for test in tests.values())
     exercises = {
         e.name: ExerciseSpec(
-            e.name, e.file, e.points, e.banned, mistakes.by_exercise[e.name], hints[e.name]
+            e.name,
+            e.file,
+            e.points,
+            e.banned,
+            mistakes.by_exercise[e.name],
+            hints[e.name],
+            e.extra_credit,
         )
         for e in assignment.exercises
     }
@@ -176,6 +184,8 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
             name: each.model_dump(exclude={"rubric"}) for name, each in assignment.questions.items()
         },
         doctests={name: text for name, text in doctests.items() if owner_of(name, patterns)},
+        dropped={exercise.name: exercise.file for exercise in assignment.dropped},
+        given_code=given_code,
     )
     seed = secret_seed(assignment) if seed is None else seed
     folder = assignment.course_path.parent
@@ -196,7 +206,21 @@ def read_tests(assignment: Assignment) -> dict[str, bytes]:
     return tests | {f"hidden/{PLAIN}/{name}": data for name, data in hidden}
 
 
+def files_beside_the_work(assignment: Assignment) -> dict[str, bytes]:
+    """What a release takes from exercises/, but for the stubs: handout, tests, labs and data."""
+    files = files_under(assignment.exercises_dir)
+    folders = {path.partition("/")[0] for path in files}
+    shared = files_under(assignment.exercises_dir.parent / "shared")
+    files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
+    return {path: data for path, data in files.items() if path not in assignment.released_files}
+
+
 def read_solutions(assignment: Assignment) -> dict[str, str]:
+    return _read_solutions(assignment)[0]
+
+
+def _read_solutions(assignment: Assignment) -> tuple[dict[str, str], dict[str, str]]:
+    """With AssignmentSpec.given_code."""
     problems, solutions = Problems(), {}
     for file in assignment.files:
         path = assignment.solutions_dir / file
@@ -205,7 +229,10 @@ def read_solutions(assignment: Assignment) -> dict[str, str]:
             problems.add(*_definition_problems(assignment, file, solutions[file]))
             stub_of(solutions[file], str(path))
     problems.stop_if_any()
-    return solutions
+    if not assignment.dropped:
+        return solutions, {}
+    others = files_beside_the_work(assignment) | read_tests(assignment)
+    return with_drops(assignment, solutions, others)
 
 
 def _definition_problems(assignment: Assignment, file: str, source: str) -> Iterator[str]:

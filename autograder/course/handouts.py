@@ -28,8 +28,21 @@ class Section:
 
 
 def handout_of(assignment: Assignment) -> str:
+    """Without the sections of dropped exercises."""
     path = assignment.exercises_dir / HANDOUT
-    return read_text(path) if path.exists() else f"# {assignment.name}\n"
+    text = read_text(path) if path.exists() else f"# {assignment.name}\n"
+    if not (dropped := {exercise.name for exercise in assignment.dropped}):
+        return text
+    known = dropped | {exercise.name for exercise in assignment.exercises}
+
+    def is_dropped(part: str) -> bool:
+        """By its exercise lines, or else by the names in its heading."""
+        taught = {line["name"] for line in EXERCISE_LINE.finditer(part)}
+        taught = taught or known.intersection(re.findall(r"\w+", part.partition("\n")[0]))
+        return part.startswith("## ") and bool(taught) and taught <= dropped
+
+    text = "\n\n".join(part for part in split_at_headings(text) if not is_dropped(part))
+    return EXERCISE_LINE.sub(lambda line: "" if line["name"] in dropped else line[0], text) + "\n"
 
 
 def split_at_headings(markdown: str) -> list[str]:

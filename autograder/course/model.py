@@ -1,5 +1,6 @@
 """The contents of course.yaml, and where a course keeps its files."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -66,10 +67,21 @@ class Limits(Strict):
     disk_mb: float | None = Field(default=None, gt=0)
 
 
+def _not_zero(points: Any) -> Any:
+    if points in (0, "0", "0.0"):
+        raise ValueError(
+            "must be greater than 0. To take the exercise out, keep its points and add "
+            "`dropped: true`. To make it optional, add `extra_credit: true`."
+        )
+    return points
+
+
 class ExerciseEntry(Strict):
-    points: float = Field(gt=0)
+    points: Annotated[float, Field(gt=0), BeforeValidator(_not_zero)]
     not_allowed: list[str] = []
     tests: Patterns = []
+    dropped: bool = False
+    extra_credit: bool = False
 
 
 class FileEntry(Strict):
@@ -108,6 +120,12 @@ class AssignmentEntry(Strict):
         names = [name for file in self.files.values() for name in file.exercises]
         if not names:
             raise ValueError("has no exercise. List one under a file's 'exercises'.")
+        entries = [each for file in self.files.values() for each in file.exercises.values()]
+        if all(each.dropped or each.extra_credit for each in entries):
+            raise ValueError(
+                "has only dropped and extra-credit exercises, so it would be out of 0 points. "
+                "Keep one, or give the assignment `weight: 0`."
+            )
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"'{min(repeated)}' is listed under two files. Rename one.")
         if both := self.questions.keys() & set(names):
@@ -142,6 +160,12 @@ class Exercise:
     banned: tuple[str, ...]
     # Patterns for the names of its plain tests.
     tests: tuple[str, ...] = ()
+    extra_credit: bool = False
+
+    @property
+    def out_of(self) -> float:
+        """What it adds to the maximum."""
+        return 0 if self.extra_credit else self.points
 
 
 @dataclass(frozen=True)
@@ -182,6 +206,8 @@ class Assignment:
     weight: float = 1
     never_dropped: bool = False
     teams: bool = False
+    # These are not among `exercises`.
+    dropped: tuple[Exercise, ...] = ()
 
     @property
     def released_files(self) -> list[str]:
@@ -194,8 +220,8 @@ class Assignment:
 
     @property
     def max_score(self) -> float:
-        """Full marks from the tests."""
-        return round(sum(exercise.points for exercise in self.exercises), 6)
+        """Full marks from the tests. With extra credit, a score can be higher."""
+        return round(sum(exercise.out_of for exercise in self.exercises), 6)
 
     @property
     def max_grade(self) -> float:
@@ -290,12 +316,26 @@ def _resolve(
         problems.add(f"{path}: assignments.{name}.due: {error}")
 
     others = (other for other in course.assignments.values() if other is not entry)
-    theirs = [each for other in others for file in other.files.values() for each in file.exercises]
+    steps = [each for o in others for file in o.files.values() for each in file.exercises.items()]
+    theirs = [title for title, _item in steps]
     if entry.needed_from and entry.needed_from not in theirs:
         problems.add(
             f"{path}: assignments.{name}: needed_from names '{entry.needed_from}', which is no "
             f"exercise of another assignment. {suggest(entry.needed_from, theirs)}"
         )
+    onwards = itertools.dropwhile(lambda step: step[0] != entry.needed_from, steps)
+    listed = {
+        Exercise(
+            title,
+            file_name,
+            item.points,
+            patterns(file.not_allowed + item.not_allowed),
+            tuple(item.tests),
+            item.extra_credit,
+        ): item.dropped
+        for file_name, file in entry.files.items()
+        for title, item in file.exercises.items()
+    }
     own_limits = entry.limits.model_dump(exclude_unset=True) if entry.limits else {}
     libraries = course.libraries if entry.libraries is None else entry.libraries
     return Assignment(
@@ -304,17 +344,8 @@ def _resolve(
         exercises_dir=path.parent / "exercises" / entry.folder,
         solutions_dir=path.parent / "solutions" / entry.folder,
         files=tuple(entry.files),
-        exercises=tuple(
-            Exercise(
-                title,
-                file_name,
-                item.points,
-                patterns(file.not_allowed + item.not_allowed),
-                tuple(item.tests),
-            )
-            for file_name, file in entry.files.items()
-            for title, item in file.exercises.items()
-        ),
+        exercises=tuple(each for each, is_dropped in listed.items() if not is_dropped),
+        dropped=tuple(each for each, is_dropped in listed.items() if is_dropped),
         limits=course.limits.model_copy(update=own_limits),
         gpu_points=entry.gpu_points,
         edge_share=course.edge_share,
@@ -327,7 +358,7 @@ def _resolve(
         due=due,
         late=late_policy_over(course.late, entry.late),
         attempt=entry.attempt or course.attempt,
-        needed_from=entry.needed_from,
+        needed_from=next((title for title, item in onwards if not item.dropped), None),
         private_files=tuple(file_name for file_name, file in entry.files.items() if file.private),
         libraries=None if libraries is None else tuple(libraries),
         packages=tuple(entry.packages),

@@ -108,7 +108,7 @@ def _by_exercise(
 ) -> tuple[int, dict[str, list[T]]]:
     path = assignment.solutions_dir / file
     version, lists = read_listing(path, list[shape], NEWEST_FORMATS[file])  # type: ignore[valid-type]
-    names = [exercise.name for exercise in assignment.exercises]
+    names = [exercise.name for exercise in (*assignment.exercises, *assignment.dropped)]
     if unknown := [name for name in lists if name not in names]:
         raise UserError(
             *(f"{path}: '{name}' is not in course.yaml. {suggest(name, names)}" for name in unknown)

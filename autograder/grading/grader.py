@@ -15,6 +15,7 @@ from autograder.grading.wording import plain_result, result_with_stand_ins, skip
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.recording.cases import Case
+from autograder.kit.recording.given import with_given_code
 from autograder.kit.spec import PUBLIC_SEEDS, TestSpec
 from autograder.kit.statuses import Status
 from autograder.sandbox.steps import Work
@@ -39,9 +40,8 @@ class Grader:
 
     def prove(self) -> None:
         """Raises UserError unless the references earn full marks, graded as a student's files."""
-        results = self._grade(
-            {file: text.encode() for file, text in self._bundle.solutions.items()}
-        )
+        files = {file: text.encode() for file, text in self._bundle.solutions.items()}
+        results = self._grade(with_given_code(files, self._spec))
         if lost := [result for result in results if result.status != Status.PASSED]:
             first = min(lost, key=lambda result: len(result.fix_first))
             raise UserError(
@@ -53,7 +53,13 @@ class Grader:
             )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        return self._grade({**files, **self._bundle.given_files})
+        files = {**files, **self._bundle.given_files}
+        results = self._grade(helped := with_given_code(files, self._spec))
+        if helped == files or all(r.status == Status.PASSED for r in results):
+            return results
+        # Dropping must cost nothing, even if the student's code relies on their own version.
+        pairs = zip(results, self._grade(files), strict=True)
+        return [max(pair, key=lambda result: result.score) for pair in pairs]
 
     def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
         work = Work(files)

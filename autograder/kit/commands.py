@@ -29,4 +29,5 @@ def usage() -> Usage:
     return [
         *shared_usage(),
         ["python check.py submit [ID]", _("Write the zip to hand in, as ID.zip")],
+        ["python check.py update NEW.zip", _("Take in a new version, and keep your code")],
     ]

@@ -97,12 +97,15 @@ class HomeRun:
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
-        for item in items:
+        for item in list(items):
             if isinstance(item, PlainItem):
                 bench = self._bench(item.folder)
                 self._cases[item.nodeid] = bench, bench.cases[item.test.name]
             elif case := case_of(item):
                 bench = self._bench(item.path.parent.parent)
+                if case.spec.exercise in bench.spec.dropped:
+                    items.remove(item)
+                    continue
                 bench.cases[case.spec.name] = case
                 self._cases[item.nodeid] = bench, case
         for bench in self.benches.values():
@@ -187,6 +190,8 @@ class HomeRun:
             return
         if alone.status == Status.NOT_STARTED:
             self._not_started.add(item.nodeid)
+        if mismatch := bench.mismatch([alone]):
+            pytest.fail(mismatch, pytrace=False)
         bench.complete(case.spec.exercise)
         message = joined(finding(alone) + conclusion(bench.verdict(case.spec.exercise)))
         if case.spec.gpu and not bench.spec.gpu_points:
@@ -253,11 +258,18 @@ class HomeRun:
                 "They also run on a simulated one."
             )
             yield text.format(count=self._gpu_skips), "light"
+        if mismatch := next(filter(None, (b.mismatch(b.faults()) for b in benches)), ""):
+            yield from [RULE, (mismatch, "yellow")]
+            return
         for bench in benches:
             yield from self._search(bench)
         order = self._order()
         faults = [(bench, verdict) for bench in benches for verdict in bench.faults()]
-        first = min(faults, key=lambda f: (can_wait(f[1]), order[f[1].exercise]), default=None)
+        first = min(
+            faults,
+            key=lambda f: (can_wait(f[1]), f[0].is_optional(f[1]), order[f[1].exercise]),
+            default=None,
+        )
         ahead = [b for b in benches if first and b is not first[0] and _is_ahead(b)]
         for bench in (bench for bench in benches if bench not in ahead):
             self._speak_as(bench)

@@ -1,4 +1,4 @@
-"""What judging needs to know of an assignment. It holds no solution, and ships in a release."""
+"""What judging needs to know of an assignment. It holds no secret, and ships in a release."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -73,6 +73,12 @@ class ExerciseSpec:
     banned: tuple[str, ...]
     mistakes: list[MistakeSpec]
     hints: list[str]
+    extra_credit: bool = False
+
+    @property
+    def out_of(self) -> float:
+        """What it adds to the maximum."""
+        return 0 if self.extra_credit else self.points
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,7 @@ class Outline:
     modules: list[str]
     packages: list[str]
     has_plain_tests: bool
+    dropped: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -121,12 +128,23 @@ class AssignmentSpec:
     questions: dict[str, dict[str, Any]] = field(default_factory=dict)
     # By the name of a plain test: the examples of a docstring, as the course has them.
     doctests: dict[str, str] = field(default_factory=dict)
+    # By dropped exercise: its file, and if other code needs it, a module that defines it.
+    dropped: dict[str, str] = field(default_factory=dict)
+    given_code: dict[str, str] = field(default_factory=dict)
+    # Only a release sets it.
+    version: str = ""
 
     @property
     def outline(self) -> Outline:
         modules = [module for each in self.libraries.values() for module in each]
         return Outline(
-            self.files, self.homes, self.attributes, modules, self.packages, self.has_plain_tests
+            self.files,
+            self.homes,
+            self.attributes,
+            modules,
+            self.packages,
+            self.has_plain_tests,
+            self.dropped,
         )
 
     @property

@@ -9,7 +9,7 @@ from autograder.course.model import BUNDLED, load_course
 from autograder.course.stubs import without_markers
 from autograder.course.translations import catalogue_for
 from autograder.course.yaml_files import read_listing
-from autograder.kit.home.definitions import Definitions
+from autograder.kit.recording.definitions import Definitions
 
 
 @dataclass(frozen=True)

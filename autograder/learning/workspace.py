@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder.course.bundle import HANDOUT
 from autograder.course.model import BUNDLED, Course
-from autograder.kit.alone.resetting import STUBS
+from autograder.kit.home.folder import STUBS
 from autograder.kit.plan import PLAN_PATH, pack_plan
 from autograder.kit.startup import WORKSPACE_FORMAT, WORKSPACE_PATH
 from autograder.learning.guide import front_page, guided
@@ -18,6 +18,7 @@ from autograder.releases.guide import CPU_BUILDS
 from autograder.releases.handout_pages import with_pages
 
 HANDING_IN = ("_kit/commands.py", "_kit/notebook.py", "_kit/home/submit.py", "_kit/home/cells.py")
+UPDATING = ("_kit/home/updating.py", "_kit/home/merging.py")
 SMALL_TORCH = f"""\
 # On Linux, PyPI's torch brings gigabytes for NVIDIA GPUs. Remove the next line if you have one.
 --extra-index-url {CPU_BUILDS}
@@ -28,7 +29,7 @@ def build_workspace(
     course: Course, top: Path, announce: Callable[[str], object]
 ) -> dict[str, bytes]:
     """By path. `announce` is told of each assignment's folder before it is built."""
-    kit = {path: data for path, data in kit_files().items() if path not in HANDING_IN}
+    kit = {path: data for path, data in kit_files().items() if path not in HANDING_IN + UPDATING}
     order = [f"{a.exercises_dir.name}/{e.name}" for a, e in course.in_learning_order()]
     settings = _settings(course, top, first_folder=order[0].partition("/")[0])
     files, lessons, titles = dict(kit), [], {}

@@ -1,5 +1,6 @@
 """Builds the files that students get in any format, unless the release would be unsound."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,12 +10,14 @@ from autograder.authoring.generated import recorded_outputs
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_file
 from autograder.authoring.texts import spoken_texts, stays_as_written
-from autograder.course.bundle import HANDOUT, build_bundle, files_under
+from autograder.course.bundle import HANDOUT, build_bundle, files_beside_the_work, files_under
+from autograder.course.handouts import handout_of
 from autograder.course.model import PACKAGE, Assignment, Course, load_course
+from autograder.course.version import release_version
 from autograder.errors import UserError
 from autograder.grading.clues import clues_for
 from autograder.kit import i18n
-from autograder.kit.home.folder import GIVEN_FILES
+from autograder.kit.home.folder import GIVEN_FILES, STUBS
 from autograder.kit.locating.clues import CLUES_PATH, pack_clues
 from autograder.kit.plan import PLAN_PATH, Lesson, pack_plan
 from autograder.kit.release import pack_spec
@@ -56,7 +59,7 @@ def build_secret_release(assignment: Assignment) -> dict[str, bytes]:
     bench = Bench(build_bundle(assignment))
     bench.public_tests += [test for test in bench.tests if test.hidden]
     files = _assemble(assignment, bench, [bench.bundle.seed], kit)
-    contents = Contents(files, bench.spec, lessons_of(course, assignment))
+    contents = Contents(files, spec_in(files), lessons_of(course, assignment))
     return _for_a_class(course, assignment, contents) | kit | bench.bundle.tests
 
 
@@ -69,7 +72,11 @@ def checked_contents(course: Course, assignment: Assignment, kit: Mapping[str, b
     shipped = {**files, PLAN_PATH: pack_plan(lessons)}
     if faults := faults or find_leaks(bench.bundle, shipped):
         raise UserError("\n".join([f"{assignment.name} was not released.", *faults]))
-    return Contents(files, bench.spec, lessons)
+    return Contents(files, spec_in(files), lessons)
+
+
+def spec_in(files: Mapping[str, bytes]) -> AssignmentSpec:
+    return AssignmentSpec.from_dict(json.loads(files[SPEC_PATH])["spec"])
 
 
 def kit_files() -> dict[str, bytes]:
@@ -85,7 +92,7 @@ def requirements(libraries: Mapping[str, list[str]]) -> bytes:
 
 
 def _class_kit(assignment: Assignment) -> dict[str, bytes]:
-    has_plain_tests = any(exercise.tests for exercise in assignment.exercises)
+    has_plain_tests = any(each.tests for each in (*assignment.exercises, *assignment.dropped))
     unused = ("_kit/alone/", *["_kit/plain/"] * (not has_plain_tests))
     return {path: data for path, data in kit_files().items() if not path.startswith(unused)}
 
@@ -98,6 +105,7 @@ def _for_a_class(course: Course, assignment: Assignment, contents: Contents) -> 
         PLAN_PATH: pack_plan(contents.lessons),
         "requirements.txt": requirements(contents.spec.libraries),
         **{f"{GIVEN_FILES}/{file}": files[file] for file in given},
+        **{f"{STUBS}/{file}": files[file] for file in assignment.student_files},
     }
     return with_pages(files | added, assignment.language) | files_under(FILES / "folder")
 
@@ -107,12 +115,11 @@ def _assemble(
 ) -> dict[str, bytes]:
     bundle = bench.bundle
     i18n.use(bundle.spec.catalogue)
-    files = files_under(assignment.exercises_dir)
+    files = files_beside_the_work(assignment)
+    if assignment.dropped and HANDOUT in files:
+        files[HANDOUT] = handout_of(assignment).encode()
     # The tests that were just checked, even if someone has saved a new version since.
     files |= bundle.public_test_files
-    folders = {path.partition("/")[0] for path in files}
-    shared = files_under(assignment.exercises_dir.parent / "shared")
-    files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
     files |= {file: stub.encode() for file, stub in bench.stubs.items()}
     files = {
         path: data if stays_as_written(path, bundle) else translate_file(path, data, i18n._)
@@ -128,4 +135,5 @@ def _assemble(
     catalogue = {text: i18n._(text) for text, _owner in texts if text in bundle.spec.catalogue}
     memory, output = bundle.limits.memory_mb, bundle.limits.output_mb
     spec = replace(bundle.spec, catalogue=catalogue, memory_mb=memory, output_mb=output)
+    spec = replace(spec, version=release_version(assignment))
     return files | {SPEC_PATH: pack_spec(spec, bench.public_tests)}

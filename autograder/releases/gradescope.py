@@ -60,6 +60,8 @@ def release(assignment: Assignment, out: Path) -> str:
         f"Wrote {path}. It holds the solutions: upload it to Gradescope and give it to nobody.\n"
         f"Set the autograder's points there to {assignment.max_score:g}. Students need a folder "
         "or notebook release."
+        + " For the extra credit, let scores there go above that maximum."
+        * any(exercise.extra_credit for exercise in assignment.exercises)
     )
 
 

@@ -8,8 +8,9 @@ from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
 from autograder.course.model import Assignment, Course
 from autograder.kit.commands import usage
 from autograder.kit.home.asking import Usage
+from autograder.kit.home.overview import version_line
 from autograder.kit.i18n import _
-from autograder.kit.spec import AssignmentSpec
+from autograder.kit.spec import AssignmentSpec, ExerciseSpec
 from autograder.kit.startup import OLDEST_PYTHON, use_the_notebook
 from autograder.kit.text import due_text
 
@@ -69,17 +70,28 @@ def what_comes_next(
 
 
 def points(spec: AssignmentSpec) -> str:
-    rows = [f"| `{e.file}` | `{e.name}` | {e.points:g} |" for e in spec.exercises.values()]
+    rows = [f"| `{e.file}` | `{e.name}` | {worth(e)} |" for e in spec.exercises.values()]
     by_hand = _("{question}, marked by hand")
     for name, question in spec.questions.items():
         rows.append(
             f"| `{question['file']}` | {by_hand.format(question=name)} | {question['points']:g} |"
         )
-    total = sum(e.points for e in spec.exercises.values())
+    total = sum(e.out_of for e in spec.exercises.values())
     total += sum(question["points"] for question in spec.questions.values())
     rows.append(f"| {_('Total')} | | {total:g} |")
     heading = f"| {_('File')} | {_('Exercise')} | {_('Points')} |"
-    return section(_("Points"), "\n".join([heading, "|---|---|---:|", *rows]))
+    table = "\n".join([heading, "|---|---|---:|", *rows])
+    return section(_("Points"), table, *filter(None, [about_dropped(spec)]))
+
+
+def worth(exercise: ExerciseSpec) -> str:
+    points = f"{exercise.points:g}"
+    return f"+{points} ({_('extra credit')})" if exercise.extra_credit else points
+
+
+def about_dropped(spec: AssignmentSpec) -> str:
+    text = _("Dropped, so there is nothing to write and no points to lose: {exercises}.")
+    return text.format(exercises=", ".join(f"`{n}`" for n in spec.dropped)) if spec.dropped else ""
 
 
 def _setting_up(has_torch: bool) -> str:
@@ -141,6 +153,12 @@ def _handing_in(spec: AssignmentSpec) -> str:
             "Upload that zip where your instructor asks. No other file is graded."
         ).format(files=files),
         " ".join(_rules_of_grading(spec)),
+        version_line(spec.version)
+        + " "
+        + _(
+            "If your instructor sends a new one, do not unpack it over this folder: that would "
+            "erase your work. Run `python check.py update NEW.zip`."
+        ),
     )
 
 

@@ -22,9 +22,10 @@ from autograder.integrations.jupyter import check_call, code_cell, released_note
 from autograder.integrations.nbgrader.hooks import missing_hooks, taken_hooks
 from autograder.integrations.nbgrader.links import FILE_NAME, add_link, read_links
 from autograder.integrations.nbgrader.notebooks import OVERALL, grade_cell, locked
+from autograder.kit.home.overview import version_line
 from autograder.kit.i18n import _
 from autograder.releases import notebook_texts as texts
-from autograder.releases.contents import build_release
+from autograder.releases.contents import build_release, spec_in
 from autograder.releases.folder import foreign_file, write_folder
 
 CONFIG = "nbgrader_config.py"
@@ -103,6 +104,11 @@ def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> s
         *sections[1:],
         code_cell(texts.IMPORT_CHECK, **locked("set-up")),
         *map(grade_cell, assignment.exercises),
+        # nbgrader cannot remove a cell once it has graded it, so this one stays, worth nothing.
+        *(
+            code_cell(f"# {each.name}: {_('dropped')}", **locked(each.name, grade=True, points=0))
+            for each in assignment.dropped
+        ),
         code_cell(f"{check_call()}  # {_('Total')}"),
         text_cell(
             f"## {_('Handing in')}",
@@ -110,6 +116,7 @@ def _driver_notebook(assignment: Assignment, released: Mapping[str, bytes]) -> s
                 name=assignment.name
             ),
             texts.due_sentence(assignment),
+            version_line(spec_in(released).version),
             **locked(OVERALL, task=True, points=0),
         ),
     ]
@@ -162,9 +169,11 @@ def _enter_in_gradebook(course: Any, assignment: Assignment) -> None:
 
 def _check_cells_stay(entry: Any, assignment: Assignment) -> None:
     graded = {c.name for n in entry.notebooks if n.name == entry.name for c in n.grade_cells}
-    if entry.submissions and graded != {exercise.name for exercise in assignment.exercises}:
+    listed = {exercise.name for exercise in (*assignment.exercises, *assignment.dropped)}
+    if entry.submissions and graded != listed:
         raise UserError(
             f"nbgrader has already graded '{entry.name}' with other exercises, and cannot add or "
             f"remove one now. `nbgrader db assignment remove {entry.name} --force` discards those "
-            "grades, manual ones too; then release again."
+            "grades, manual ones too; then release again. An exercise with `dropped: true` needs "
+            "none of that."
         )

@@ -17,18 +17,21 @@ from autograder.integrations.jupyter import (
     text_cell,
 )
 from autograder.integrations.nbgrader.notebooks import locked
+from autograder.kit.home.folder import STUBS
+from autograder.kit.home.overview import version_line
 from autograder.kit.i18n import _
-from autograder.kit.spec import AssignmentSpec
-from autograder.kit.startup import SPEC_PATH, needed_packages
+from autograder.kit.startup import needed_packages
 from autograder.releases import notebook_texts as texts
-from autograder.releases.contents import build_release
+from autograder.releases.contents import build_release, spec_in
 from autograder.releases.embedding import packed, with_figures
+from autograder.releases.guide import about_dropped, worth
 
 # A notebook has little room, and no use for these.
 FOR_A_TERMINAL = [
     "check.py",
     "_kit/commands.py",
     *(f"_kit/home/{name}.py" for name in ("asking", "overview", "progress", "submit", "watch")),
+    *(f"_kit/home/{name}.py" for name in ("merging", "renewing", "updating")),
 ]
 # The files get a folder of their own, so that two notebooks can lie side by side and a stub never
 # replaces work from a folder release. Running it again leaves the student's files alone.
@@ -62,7 +65,7 @@ def release(assignment: Assignment, out: Path) -> str:
 
 def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[NotebookNode]:
     folder = f"{assignment.name}_files"
-    spec = AssignmentSpec.from_dict(json.loads(files[SPEC_PATH])["spec"])
+    spec = spec_in(files)
     # The figures are drawn here, with fonts that have Latin letters only.
     figures = files_under(assignment.exercises_dir)
     sections = (with_figures(each, figures) for each in texts.handout_sections(assignment))
@@ -86,6 +89,7 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
     )
     yield from lessons
     shown = (HANDOUT, *assignment.student_files, *FOR_A_TERMINAL)
+    shown += tuple(f"{STUBS}/{file}" for file in assignment.student_files)
     needed = {p: d for p, d in files.items() if p not in shown and not p.endswith(".html")}
     set_up = SET_UP.format(
         title=_("Set-up: unpacks the tests. There is nothing to edit here."),
@@ -97,13 +101,13 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
     )
     yield code_cell(set_up, cellView="form", jupyter={"source_hidden": True})
     for file in assignment.student_files:
-        own = [exercise for exercise in assignment.exercises if exercise.file == file]
-        rows = [f"| `{exercise.name}` | {exercise.points:g} |" for exercise in own]
+        own = [exercise for exercise in spec.exercises.values() if exercise.file == file]
+        rows = [f"| `{exercise.name}` | {worth(exercise)} |" for exercise in own]
         table = "\n".join([f"| {_('Exercise')} | {_('Points')} |", "|---|---:|", *rows])
         yield text_cell(f"## `{file}`", table)
         yield code_cell(f"%%writefile {file}\n{files[file].decode().rstrip()}")
         # As a grade cell, so that nbgrader's Validate looks at it.
-        marks = locked(file.removesuffix(".py"), grade=True, points=sum(e.points for e in own))
+        marks = locked(file.removesuffix(".py"), grade=True, points=sum(e.out_of for e in own))
         yield code_cell(check_call(*(exercise.name for exercise in own)), **marks)
     for file in dict.fromkeys(question.file for question in assignment.questions.values()):
         if file.endswith((".md", ".py")) and file in files.keys() - assignment.student_files:
@@ -116,6 +120,8 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
             "`%%writefile` cells is graded."
         ),
         texts.due_sentence(assignment),
+        about_dropped(spec),
+        version_line(spec.version),
     )
     yield code_cell(check_call())
 

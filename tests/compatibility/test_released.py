@@ -127,6 +127,26 @@ def test_a_new_release_of_the_course_serves_the_old_ones_files(old):
     assert IN_KOREAN in succeeds("-c", notebook_cell, cwd=old / "new", run=cold)
 
 
+@pytest.mark.parametrize("how", ["from the new folder", "from the old one", "copied"])
+def test_the_new_check_py_updates_an_old_folder(old, how):
+    solution, mine = old / "course/solutions/steps/steps.py", old / "release/steps.py"
+    solution.write_text(solution.read_text().replace("steps before it", "earlier steps"))
+    command("release steps --course course --out new --language ko --zip")
+    work = mine.read_text("utf-8").replace("raise NotImplementedError", "return x.flip(2)", 1)
+    mine.write_text(work, "utf-8")
+    if how == "copied":
+        shutil.copy(old / "new/check.py", old / "release")
+    folder, *arguments = {
+        "from the new folder": ("new", "check.py", "update", "../release"),
+        "from the old one": ("release", "../new/check.py", "update"),
+        "copied": ("release", "check.py", "update", "../new.zip"),
+    }[how]
+    assert "버전" in succeeds(*arguments, cwd=old / folder, run=cold)
+    assert mine.read_text("utf-8") == work.replace("steps before it", "earlier steps")
+    assert not (old / "release/_kit/judge.py").exists()
+    assert IN_KOREAN in succeeds("release/check.py", run=cold)
+
+
 def test_an_untouched_release_and_notebook_can_be_released_over(old):
     assert Release(old / "release").spec.language == "ko"
     command("release steps --course course --out release")

@@ -124,7 +124,7 @@ def test_the_zip_is_written_even_with_no_package_installed(desk):
     assert run.returncode == 0
     assert "pip install" in run.stdout and "positional.py is missing" in run.stdout
     with zipfile.ZipFile(desk.folder / "attention-submission.zip") as archive:
-        assert archive.namelist() == ["attention.py"]
+        assert archive.namelist() == ["attention.py", "release.json"]
         assert archive.read("attention.py") == (desk.folder / "attention.py").read_bytes()
 
 

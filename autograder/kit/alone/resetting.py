@@ -1,20 +1,18 @@
 """`check.py reset`: puts a stub back, after a backup."""
 
-import itertools
-import time
 from pathlib import Path
 
 from ..home.console import show
-from ..home.definitions import Definitions
+from ..home.folder import STUBS
 from ..home.hints import lesson_named
 from ..home.interfaces import InTerminal, from_here
 from ..home.progress import Progress
 from ..home.protocol import Unable
+from ..home.renewing import back_up
 from ..i18n import _
 from ..plan import Lesson
+from ..recording.definitions import Definitions
 from ..recording.statements import UNREADABLE_LETTER, source_text
-
-STUBS, BACKUPS = "_kit/stubs", "backups"
 
 
 def reset(progress: Progress, name: str) -> None:
@@ -41,16 +39,6 @@ def reset(progress: Progress, name: str) -> None:
         progress.start_over(lesson)
     text = _("{name} is a stub again. If your editor has {file} open, let it load the file anew.")
     show([(text.format(name=name, file=lessons[0].file), "green")])
-
-
-def back_up(top: Path, path: str) -> Path:
-    """Copies a file of the workspace under a name that no earlier backup has."""
-    target, moment = top / BACKUPS / path, time.strftime("%Y%m%d-%H%M%S")
-    names = (f"{target.name}.{moment}{f'-{n}' * (n > 1)}.txt" for n in itertools.count(1))
-    copy = next(each for each in map(target.with_name, names) if not each.exists())
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    copy.write_bytes((top / path).read_bytes())
-    return copy
 
 
 def _with_stub(work: bytes, stub: bytes, lesson: Lesson, progress: Progress) -> bytes:

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..home.console import BLANK, RULE, Line, show
-from ..home.definitions import Definitions
 from ..home.interfaces import InTerminal, from_here
 from ..home.overview import catch_up
 from ..home.progress import Progress
 from ..home.protocol import Unable
 from ..i18n import _
 from ..plan import Lesson
+from ..recording.definitions import Definitions
 from ..startup import read_workspace
 from ..statuses import Status
 from ..text import printable, table, width

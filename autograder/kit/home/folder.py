@@ -3,12 +3,14 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 CONTENTS = "_kit/contents.json"
 # The originals, which grading uses whatever the student has done to theirs.
 GIVEN_FILES = "_kit/given"
+# The files with exercises, as they were released.
+STUBS = "_kit/stubs"
 
 
 def read_sources(folder: Path, files: Iterable[str]) -> dict[str, bytes]:
@@ -28,8 +30,15 @@ def list_contents(files: Mapping[str, bytes]) -> bytes:
 def released_digests(folder: Path) -> dict[str, str]:
     try:
         return dict(json.loads((folder / CONTENTS).read_bytes())["sha256"])
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError, TypeError):
         return {}
+
+
+def changed_files(top: Path, is_wanted: Callable[[str], bool]) -> list[str]:
+    """Those of the release's files that are there, and not as they were released."""
+    released = released_digests(top)
+    present = read_sources(top, filter(is_wanted, released))
+    return [path for path, data in present.items() if digest(data) != released[path]]
 
 
 def digest(data: bytes) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ..i18n import _
 from ..plan import Lesson
+from ..recording.definitions import Definitions
 from ..spec import PUBLIC_SEEDS
 from ..startup import legible_title
 from ..statuses import Status
 from ..text import table
 from .console import BLANK, RULE, Line, show
-from .definitions import Definitions
 from .interfaces import InTerminal, from_here
 from .progress import Progress
 from .runner import Runner
@@ -21,7 +21,13 @@ Remark = Callable[[Lesson], Sequence[Line]]
 
 def overview(progress: Progress, after_a_pass: Remark) -> list[Line]:
     mended = catch_up(progress)
-    return [*_bars(progress), *praise(mended, after_a_pass), RULE, *next_step(progress)]
+    plan, top = progress.plan, _bars(progress)
+    top += [] if plan.is_workspace else [(version_line(plan.spec("").version), "light")]
+    return [*top, *praise(mended, after_a_pass), RULE, *next_step(progress)]
+
+
+def version_line(version: str) -> str:
+    return _("This is version {version} of the assignment.").format(version=version)
 
 
 def catch_up(progress: Progress) -> list[Lesson]:
@@ -73,7 +79,8 @@ def next_step(progress: Progress) -> Iterator[Line]:
         return
     is_started, fault = progress.is_started(lesson), progress.standing(lesson).fault
     heading = _("Fix first: {exercise}") if is_started else _("Next: {exercise}")
-    yield heading.format(exercise=lesson.name), "bold"
+    is_extra = progress.plan.spec(lesson.folder).exercises[lesson.name].extra_credit
+    yield heading.format(exercise=lesson.name) + f" ({_('extra credit')})" * is_extra, "bold"
     yield BLANK
     yield from [(fault or _how_to_start(progress, lesson), ""), BLANK]
     yield from ((line, "") for line in table([*_places(progress, lesson, terminal)], gap=2))

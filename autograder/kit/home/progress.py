@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..plan import Lesson, Plan
+from ..recording.definitions import Definitions
 from ..statuses import Status
-from .definitions import Definitions
 from .folder import CONTENTS, digest, read_sources, released_digests
 from .protocol import RunReport, Standing
 
@@ -54,12 +54,17 @@ class Progress:
         lessons, keys = self.plan.lessons, [lesson.key for lesson in self.plan.lessons]
         at = keys.index(key) if (key := self._stored.last_worked_on) in keys else 0
         left = (each for each in lessons[at:] + lessons[:at] if self.status(each) != Status.PASSED)
-        if not (lesson := next(left, None)):
+        if not (lesson := min(left, key=self._is_optional, default=None)):
             return None
         # A fault in what it calls comes first.
         faulty = self.standing(lesson).fix_first
         callees = (each for each in self.plan.lessons_in(lesson.folder) if each.name in faulty)
         return next(callees, lesson)
+
+    def _is_optional(self, lesson: Lesson) -> bool:
+        """Extra credit that is not begun must not hold up the rest."""
+        is_extra = self.plan.spec(lesson.folder).exercises[lesson.name].extra_credit
+        return is_extra and not self.is_started(lesson)
 
     def is_started(self, lesson: Lesson) -> bool:
         return self.status(lesson) != Status.NOT_STARTED

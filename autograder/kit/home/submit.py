@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -15,11 +16,14 @@ from ..startup import read_description
 from ..text import due_text, printable
 from .console import BLANK, RULE, Line, show
 from .folder import GIVEN_FILES, digest, read_sources, released_digests
+from .overview import version_line
 from .protocol import Unable
 from .runner import Runner
 
 # Grading refuses a larger file.
 LARGEST_MB = 2
+# In the zip: which version of the assignment the student had.
+RELEASE_PATH, RELEASE_FORMAT = "release.json", 1
 
 
 def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
@@ -32,7 +36,7 @@ def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
     # Before the tests, so that no fault in them or in the installation keeps work from going in.
     name = f"{student.removesuffix('.zip')}.zip" if student else f"{spec.name}-submission.zip"
     answers = read_sources(folder, (question["file"] for question in spec.questions.values()))
-    _write_zip(folder / name, packed := answers | work)
+    _write_zip(folder / name, (packed := answers | work) | {RELEASE_PATH: _label(spec)})
     show([(_("Testing your files on each set of inputs..."), "light")])
     try:
         lines = list(_score_to_expect(folder, spec, sources, own))
@@ -43,6 +47,7 @@ def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
         lines.append(
             (_("{points} more points are marked by hand.").format(points=f"{by_hand:g}"), "")
         )
+    lines.append((version_line(spec.version), ""))
     if spec.due:
         lines.append(due_line(spec.due, datetime.now(timezone.utc)))
     wrote = _("Wrote {path} with {files}.").format(path=folder / name, files=", ".join(packed))
@@ -61,6 +66,11 @@ def _refuse_unreadable(work: Mapping[str, bytes], own: list[str], folder: Path) 
         if not is_readable(source):
             text = _("No zip was written: Python cannot read {file}. Save it as UTF-8.")
             raise Unable(text.format(file=file))
+
+
+def _label(spec: AssignmentSpec) -> bytes:
+    label = {"format": RELEASE_FORMAT, "assignment": spec.name, "version": spec.version}
+    return json.dumps(label).encode()
 
 
 def _write_zip(path: Path, work: Mapping[str, bytes]) -> None:

@@ -82,10 +82,11 @@ def points(bench: Workbench, names: Iterable[str] = ()) -> Iterator[Line]:
             score = "-"
             if verdict.status == Status.PASSED:
                 word, colour = _("partly run") if verdict.tests else _("not run"), "light"
+        word += f" ({_('extra credit')})" * exercise.extra_credit
         rows.append([exercise.file, exercise.name, score, "/", f"{exercise.points:g}", word])
         colours.append(colour)
     names = [exercise.name for exercise in exercises]
-    earned, most = total(bench, names), sum(exercise.points for exercise in exercises)
+    earned, most = total(bench, names), sum(exercise.out_of for exercise in exercises)
     at_least = _("at least") if may_be_more(bench, names) else ""
     label = _("Total") if len(names) == len(bench.spec.exercises) else _("Subtotal")
     rows.append([label, "", f"{earned:g}", "/", f"{most:g}", at_least])

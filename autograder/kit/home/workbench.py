@@ -9,15 +9,18 @@ from pathlib import Path
 from ..i18n import _
 from ..judging.judge import Judge
 from ..judging.verdict import Verdict
+from ..locating.clues import CLUES_PATH
 from ..recording.cases import Case, run_case
+from ..recording.given import with_given_code
 from ..recording.output import quietly
 from ..recording.program import Place, Program
 from ..recording.room import Room, write_files
 from ..records import Record, Stop
 from ..release import Release, ShippedOracle
-from ..spec import MOST_HANGS_IN_A_ROW, PLAIN, AssignmentSpec, TestSpec
+from ..spec import MOST_HANGS_IN_A_ROW, PLAIN, AssignmentSpec, TestSpec, is_plain
+from ..startup import SPEC_PATH, read_workspace
 from ..statuses import Status, StopKind
-from .folder import read_sources
+from .folder import changed_files, read_sources
 from .protocol import StepKey
 
 # A laptop is slower and busier than the limit in grading assumes.
@@ -47,7 +50,7 @@ class Workbench:
         # Whether Ctrl-C, or leaving the debugger, inside the student's code ends the run.
         self.is_interactive = True
         sources = read_sources(folder, self.spec.files) if sources is None else sources
-        self.program = Program(sources, self.spec.outline, room, folder)
+        self.program = Program(with_given_code(sources, self.spec), self.spec.outline, room, folder)
         self.program.announce = self._announce
         # Told of each test and top-level statement before it runs, and its name for the student.
         self.begin: Callable[[StepKey, str], None] = lambda key, name: None
@@ -56,6 +59,7 @@ class Workbench:
         self._given_up: dict[str, Record] = {}
         self._hangs: Counter[str] = Counter()
         self._judge: Judge | None = None
+        self._changed_tests = _changed_tests(folder)
 
     def load(self, exercise: str) -> None:
         """Imports the exercise's file, with a time limit for each statement."""
@@ -138,10 +142,52 @@ class Workbench:
 
     def faults(self) -> list[Verdict]:
         verdicts = map(self.verdict, self.spec.exercises)
-        return [verdict for verdict in verdicts if verdict.status != Status.PASSED]
+        faults = [verdict for verdict in verdicts if verdict.status != Status.PASSED]
+        return sorted(faults, key=self.is_optional)
+
+    def is_optional(self, verdict: Verdict) -> bool:
+        """Extra credit that is not begun must not hold up the rest."""
+        is_extra = self.spec.exercises[verdict.exercise].extra_credit
+        return is_extra and verdict.status == Status.NOT_STARTED
+
+    def mismatch(self, verdicts: Iterable[Verdict]) -> str:
+        """What to say in place of these failures, if a changed test may be their cause."""
+        failed = (v for v in verdicts if v.status in (Status.FAILED, Status.ERROR))
+        tests = [t for v in failed for t in v.tests if t.name in v.differences and not t.is_plain]
+        own = {f"tests/{test.name.partition('::')[0]}" for test in tests}
+        # Any test may use the recorded outputs, or a helper.
+        files = [f for f in self._changed_tests if f in own or own and "/test_" not in f]
+        if not files:
+            return ""
+        return (
+            _(
+                "The tests do not match their recorded outputs: {files} is not as it was released. "
+                "So a failure says nothing about your code."
+            ).format(files=", ".join(files))
+            + " "
+            + (
+                _("Run the command that made the workspace again.")
+                if read_workspace(self.folder.parent)
+                else _(
+                    "Get the whole assignment's latest zip, and run: python check.py update NEW.zip"
+                )
+            )
+        )
 
     def first_to_fix(self) -> Verdict | None:
         return min(self.faults(), key=can_wait, default=None)
+
+
+def _changed_tests(folder: Path) -> list[str]:
+    """The files that the recorded outputs were made with, and those outputs, if they differ now."""
+    inside = f"{folder.name}/" if read_workspace(folder.parent) else ""
+
+    def is_recorded(path: str) -> bool:
+        own = path.removeprefix(inside)
+        return own.startswith("tests/") and own not in (SPEC_PATH, CLUES_PATH) and not is_plain(own)
+
+    changed = changed_files(folder.parent if inside else folder, is_recorded)
+    return [path.removeprefix(inside) for path in changed]
 
 
 def room_for(folder: Path, spec: AssignmentSpec, top: Path | None = None) -> Room | None:

@@ -32,7 +32,7 @@ from ..release import open_release
 from ..spec import PLAIN, AssignmentSpec
 from . import searching, summary, timer
 from .interfaces import InTerminal
-from .protocol import RunReport, RunRequest, StepBegun, StepKey
+from .protocol import RunReport, RunRequest, StepBegun, StepKey, Unable
 from .refusals import peak_memory_mb, refuse_as_grading_does
 from .unchanged import Passes
 from .workbench import Workbench, cases_of_plain_tests, room_for
@@ -114,6 +114,9 @@ class Worker:
             if not record.stop and (excess := _excess(spec, test.exercise, *before)):
                 excesses[test.exercise] = excess
         self._deadline = float("inf")
+        if mismatch := bench.mismatch(map(bench.verdict, wanted)):
+            self._news.send(Unable(mismatch))
+            return
         self._passes.keep(bench, [name for name in wanted if name not in excesses])
         for name in [n for n in searching.to_search(bench) if f"search {n}" not in request.fatal]:
             yield _report(request, bench, wanted, printed, excesses, is_searching=True)

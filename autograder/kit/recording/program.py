@@ -88,7 +88,8 @@ class Program:
         return str(self._folder / file)
 
     def get(self, exercise: str) -> Any:
-        return getattr(self.load(self.homes[exercise]), exercise)
+        file = self.homes.get(exercise) or self.outline.dropped[exercise]
+        return getattr(self.load(file), exercise)
 
     def absence_of(self, exercise: str) -> Stop | None:
         """Why it is not there to be tested."""
@@ -116,8 +117,9 @@ class Program:
             own = (stop for (where, _line), stop in self.skipped.items() if where == file)
             has_a_stub = any(s.kind == StopKind.NOT_STARTED and not s.inside for s in own)
             lost = Stop(StopKind.NOT_STARTED if has_a_stub else StopKind.MISSING, file=file)
-        for name in self._exercises_in(file):
-            if name not in names:
+        # A file of plain tests may import a dropped exercise along with the others.
+        for name, home in (self.homes | self.outline.dropped).items():
+            if home == file and name not in names:
                 names[name] = self._placeholder(replace(lost, inside=name))
         names.update(self._stand_ins_for(file))
         if self._running:

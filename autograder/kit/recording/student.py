@@ -32,7 +32,7 @@ class Student:
         self._watch = watch or nullcontext()
 
     def __getattr__(self, exercise: str) -> Callable[..., Any]:
-        if exercise not in self._program.homes:
+        if exercise not in (*self._program.homes, *self._program.outline.dropped):
             raise AttributeError(f"course.yaml lists no exercise '{exercise}' in this assignment")
         return functools.partial(self._observe, exercise, self._program.get(exercise))
 

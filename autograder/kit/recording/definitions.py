@@ -3,9 +3,10 @@
 import ast
 import re
 
-from ..recording.statements import Unparsed, first_line, source_text, statements_of
+from .statements import Unparsed, first_line, source_text, statements_of
 
 HEADER = re.compile(r"(?m)^(?:def|class)\s+(\w+)")
+ASSIGNMENT = re.compile(r"(\w+)\s*(?::[^=]*)?=(?!=)")
 
 
 class Definitions:
@@ -14,6 +15,7 @@ class Definitions:
         self.lines = text.split("\n")
         # By name, the indices into `lines` of each statement that defines it.
         self.spans: dict[str, list[range]] = {}
+        self.variables: dict[str, list[range]] = {}
         try:
             starts = [*map(_start, filter(_stands_alone, statements_of(text))), len(self.lines)]
         except (ValueError, RecursionError, MemoryError):
@@ -24,6 +26,8 @@ class Definitions:
             opening = (line for line in self.lines[start:end] if not line.startswith("@"))
             if header := HEADER.match(next(opening, "")):
                 self.spans.setdefault(header[1], []).append(range(start, end))
+            elif variable := ASSIGNMENT.match(self.lines[start]):
+                self.variables.setdefault(variable[1], []).append(range(start, end))
 
     def line(self, name: str) -> int | None:
         return self.spans[name][-1].start + 1 if name in self.spans else None
