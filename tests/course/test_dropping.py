@@ -47,16 +47,17 @@ def test_whatever_a_student_has_for_a_dropped_exercise_costs_nothing(course):
         "wrong-mean": solved(("/ len(xs)", "/ 17 + 1"), (IN_VARIANCE, "return 7")),
         "slip": solved(("math.sqrt(v", "-math.sqrt(v"), (IN_VARIANCE, "return 7")),
     }
-    found = scores(course.grade(students))
+    graded = course.grade(students)
+    assert graded.pop("slip")["spread"]["line"] == students["slip"]["stats.py"].count("\n")
+    found = scores(graded)
     full = {"mean": 1, "spread": 4, "width": 8}
     assert found.pop("wrong-mean") == full | {"mean": 0}
-    assert found.pop("slip") == full | {"spread": 2.4}
     assert found == dict.fromkeys(found, full)
 
     said = course.run("release", "hw", "--out", folder := course.top / "release")
     assert "variance is dropped. Other code uses it, so students get its solution." in said
     assert IN_VARIANCE in (folder / "stats.py").read_text()
-    assert not any(b"/ len(xs)" in p.read_bytes() for p in folder.glob("**/[se][tx]*.*[yn]"))
+    assert not any(b"_total(xs)" in p.read_bytes() for p in folder.rglob("*") if p.is_file())
     (folder / "stats.py").write_text(students["wrong"]["stats.py"])
     at_home = screen(cold("-m", "pytest", cwd=folder, merged=True), status=1)
     assert "Total 5 / 13" in at_home and "variance" not in at_home
