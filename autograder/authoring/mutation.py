@@ -43,9 +43,12 @@ class MutationReport:
 
 def mutate(assignment: Assignment) -> MutationReport:
     bench, report = Bench(build_bundle(assignment)), MutationReport()
-    listed, confirmed = read_equivalents(assignment), set()
+    dropped, confirmed = bench.spec.dropped, set()
+    listed = {each for each in read_equivalents(assignment) if each[0] not in dropped}
     for file in assignment.student_files:
         for mutant in mutants_of(file, bench.bundle.solutions[file]):
+            if mutant.definition in dropped:
+                continue
             if not _survives(bench, mutant):
                 report.killed += 1
             elif (mutant.definition, mutant.change) in listed:

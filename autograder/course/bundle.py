@@ -69,7 +69,7 @@ class Bundle:
     @property
     def given_files(self) -> dict[str, bytes]:
         """The files with no exercise in them. Every submission is run with the course's copy."""
-        given = set(self.spec.files) - set(self.spec.homes.values())
+        given = set(self.spec.files) - set(self.spec.student_files)
         # An imported file can hold what is withheld beside what is given.
         texts = self.stubs if self.spec.has_plain_tests else self.solutions
         return {file: text.encode() for file, text in texts.items() if file in given}

@@ -215,8 +215,12 @@ class Assignment:
 
     @property
     def student_files(self) -> tuple[str, ...]:
-        """The files to hand in. The others hold no exercise and come from the course."""
-        return tuple(dict.fromkeys(exercise.file for exercise in self.exercises))
+        """The files to hand in. The others hold no exercise and come from the course.
+
+        A file stays one of them when its exercises are dropped: it may hold a student's helpers.
+        """
+        homes = {exercise.file for exercise in (*self.exercises, *self.dropped)}
+        return tuple(file for file in self.files if file in homes)
 
     @property
     def max_score(self) -> float:

@@ -53,7 +53,10 @@ class Grader:
             )
 
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        files = {**files, **self._bundle.given_files}
+        # A file whose exercises are all dropped need not be handed in.
+        optional = set(self._spec.student_files) - set(self._spec.homes.values())
+        stubs = {file: self._bundle.stubs[file].encode() for file in sorted(optional)}
+        files = {**stubs, **files, **self._bundle.given_files}
         results = self._grade(helped := with_given_code(files, self._spec))
         if helped == files or all(r.status == Status.PASSED for r in results):
             return results

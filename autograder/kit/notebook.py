@@ -23,7 +23,7 @@ _cells: AnswerCells | None = None
 def use_cells(shell: Any) -> None:
     """Makes the notebook's `%%writefile` cells the one place for the student's code."""
     global _cells
-    _cells = _cells or AnswerCells(shell, FOLDER, dict.fromkeys(_spec().homes.values()))
+    _cells = _cells or AnswerCells(shell, FOLDER, _spec().student_files)
 
 
 def hint(exercise: str, number: int = 1) -> None:

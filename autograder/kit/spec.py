@@ -155,6 +155,10 @@ class AssignmentSpec:
     def homes(self) -> dict[str, str]:
         return {name: exercise.file for name, exercise in self.exercises.items()}
 
+    @property
+    def student_files(self) -> list[str]:
+        return [f for f in self.files if f in (*self.homes.values(), *self.dropped.values())]
+
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "AssignmentSpec":
         exercises = {}

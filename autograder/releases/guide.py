@@ -143,7 +143,7 @@ def _working(assignment: Assignment, spec: AssignmentSpec) -> str:
 
 
 def _handing_in(spec: AssignmentSpec) -> str:
-    own = [*spec.homes.values(), *(question["file"] for question in spec.questions.values())]
+    own = [*spec.student_files, *(question["file"] for question in spec.questions.values())]
     files = ", ".join(f"`{file}`" for file in dict.fromkeys(own))
     return section(
         _("Handing in"),

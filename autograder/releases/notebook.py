@@ -104,8 +104,10 @@ def _cells(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Noteb
         own = [exercise for exercise in spec.exercises.values() if exercise.file == file]
         rows = [f"| `{exercise.name}` | {worth(exercise)} |" for exercise in own]
         table = "\n".join([f"| {_('Exercise')} | {_('Points')} |", "|---|---:|", *rows])
-        yield text_cell(f"## `{file}`", table)
+        yield text_cell(f"## `{file}`", table if own else about_dropped(spec))
         yield code_cell(f"%%writefile {file}\n{files[file].decode().rstrip()}")
+        if not own:
+            continue
         # As a grade cell, so that nbgrader's Validate looks at it.
         marks = locked(file.removesuffix(".py"), grade=True, points=sum(e.out_of for e in own))
         yield code_cell(check_call(*(exercise.name for exercise in own)), **marks)

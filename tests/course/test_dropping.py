@@ -10,11 +10,12 @@ from autograder.course.model import BUNDLED, load_course
 from autograder.course.stubs import without_markers
 from autograder.course.version import release_version
 from autograder.errors import UserError
-from tests.importing.homework import FOLDER, RIGHT
+from tests.importing.homework import FOLDER, RIGHT, lab, write
 from tests.spread_course import ENDS, FILES, STATS, edit, screen, set_key, spread_course
 from tests.warm import cold
 
 SOLVED = {"stats.py": without_markers(STATS), "ends.py": without_markers(ENDS)}
+DROPPED = "            dropped: true\n"
 IN_VARIANCE = "return mean([(x - middle) ** 2 for x in xs])"
 
 
@@ -85,8 +86,11 @@ def test_an_exercise_that_nothing_uses_leaves_no_trace_and_can_come_back(course)
     shipped = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
     for trace in (b"def spread(xs", b"sqrt(variance", b"max(xs) - min", b"Think of width"):
         assert trace not in shipped
-    graded = course.grade({"one-file": {"stats.py": SOLVED["stats.py"]}})
-    assert scores(graded) == {"one-file": {"mean": 1, "variance": 2}}
+    helped = solved(("import math", "from ends import math")) | {"ends.py": "import math\n"}
+    graded = course.grade({"one-file": {"stats.py": SOLVED["stats.py"]}, "helped": helped})
+    assert list(scores(graded).values()) == [{"mean": 1, "variance": 2}] * 2
+    course.run("release", "hw", "--format", "notebook", "--out", course.top / "hw.ipynb")
+    assert " 0 survived" in course.run("mutate", "hw")
     course.run("generate")
     assert "Verified" in course.run("verify", "hw", "--seeds", "1")
     course.run("learn", course.top / "workspace")
@@ -111,13 +115,25 @@ def test_exercises_with_plain_tests_can_be_dropped(new_course):
     course = new_course()
     course.bring(FOLDER)
     for name in ("mean", "is_sorted"):
-        edit(course.folder / "course.yaml", f" {name}:\n", f" {name}:\n            dropped: true\n")
+        edit(course.folder / "course.yaml", f" {name}:\n", f" {name}:\n{DROPPED}")
     stub = (course.release() / "stats.py").read_text()
     assert "_total(xs) / len(xs)" in stub and "is_sorted" not in stub
     work = RIGHT.replace("_total(xs) / len(xs)", "0").replace("def is_sorted", "def other")
     (graded,) = course.grade({"s": {"stats.py": work}}).values()
     assert "variance" in graded and not {"mean", "is_sorted"} & graded.keys()
     assert {each["status"] for each in graded.values()} == {"passed"}
+
+
+def test_a_notebooks_variable_and_function_can_be_dropped(new_course):
+    course = new_course()
+    write(course.top, {"lab.ipynb": lab()})
+    course.run("import", course.top / "lab.ipynb", "--as", "hw")
+    before = load_course(course.folder).assignment("hw").exercises
+    for name in ("result", "root"):
+        edit(course.folder / "course.yaml", f" {name}:\n", f" {name}:\n{DROPPED}")
+    assert "math.sqrt" not in (course.release() / before[0].file).read_text()
+    (graded,) = course.grade({"s": {"lab.ipynb": lab(first="", second="", root="")}}).values()
+    assert {name: each["status"] for name, each in graded.items()} == {"double": "passed"}
 
 
 def test_extra_credit_adds_to_the_score_and_not_to_the_maximum(course):

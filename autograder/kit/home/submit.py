@@ -29,7 +29,7 @@ RELEASE_PATH, RELEASE_FORMAT = "release.json", 1
 def submit(folder: Path, spec: AssignmentSpec, student: str | None) -> None:
     if student is not None and not re.fullmatch(r"\w[\w.@-]{0,63}", student):
         raise Unable(_("A student id is one word of letters, digits, '.', '@', '-' and '_'."))
-    own = [file for file in spec.files if file in spec.homes.values()]
+    own = spec.student_files
     work = read_sources(folder, own)
     sources = work | read_sources(folder / GIVEN_FILES, spec.files)
     _refuse_unreadable(work, own, folder)
@@ -114,7 +114,7 @@ def _warnings(
     folder: Path, spec: AssignmentSpec, work: Mapping[str, bytes], own: list[str]
 ) -> Iterator[str]:
     released = released_digests(folder)
-    for file in own:
+    for file in dict.fromkeys(spec.homes.values()):
         if file not in work:
             text = _("{file} is missing, so its exercises score 0. Did you rename or move it?")
             yield text.format(file=file)

@@ -16,15 +16,7 @@ from ..recording.room import write_files
 from ..startup import SPEC_PATH, read_description, read_workspace, speak
 from ..text import printable
 from .console import Line, show
-from .folder import (
-    CONTENTS,
-    GIVEN_FILES,
-    STUBS,
-    changed_files,
-    digest,
-    read_sources,
-    released_digests,
-)
+from .folder import CONTENTS, STUBS, changed_files, digest, read_sources, released_digests
 from .interfaces import InTerminal, from_here
 from .merging import merge
 from .protocol import Unable
@@ -122,7 +114,8 @@ def _answer_files(spec: Spec) -> set[str]:
 
 
 def _homes(spec: Spec) -> set[str]:
-    return {exercise["file"] for exercise in spec.get("exercises", {}).values()}
+    files = (exercise["file"] for exercise in spec.get("exercises", {}).values())
+    return {*files, *spec.get("dropped", {}).values()}
 
 
 def _files_of(new: Path, top: Path) -> dict[str, bytes]:
@@ -211,9 +204,7 @@ def _news(top: Path, before: Spec, spec: Spec, changed: Sequence[str]) -> Iterat
         yield _("No longer graded: {exercises}").format(exercises=", ".join(gone)), ""
     for name in (name for name in gone if name in spec["given_code"]):
         text = _("The tests now use the course's {name}. To use it yourself, copy it from {path}.")
-        file = spec["dropped"][name]
-        path = top / (STUBS if file in _homes(spec) else GIVEN_FILES) / file
-        yield text.format(name=name, path=from_here(path)), ""
+        yield text.format(name=name, path=from_here(top / STUBS / spec["dropped"][name])), ""
     if "requirements.txt" in changed:
         yield (
             _("The packages have changed. Run: python -m pip install -r requirements.txt"),
