@@ -6,7 +6,6 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from autograder.course.model import BUNDLED, load_course
 from tests.importing.new_course import NewCourse
@@ -26,6 +25,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright
+
     if not shutil.which("chromium"):
         pytest.skip("needs chromium on PATH")
     with sync_playwright() as playwright:
