@@ -35,10 +35,13 @@ def command(
     from autograder.course.bundle import build_bundle
     from autograder.course.translations import assignment_catalogue_path
     from autograder.course.version import release_version
+    from autograder.importing.base import read_course
+    from autograder.importing.merging import refuse_conflicts
 
     assignment = _options.open_course(course_path, language).assignment(name)
     if zipped and kind != "folder":
         raise click.UsageError("--zip goes with --format folder.")
+    refuse_conflicts(read_course(assignment.course_path.parent), "Then release again.")
     notes = confined_trial(assignment)
     release = importlib.import_module(f"autograder.releases.{kind}").release
     click.echo(release(assignment, out, zipped) if zipped else release(assignment, out))

@@ -98,16 +98,9 @@ def _named_course(top: Path, origin: Path | None) -> dict[str, bytes]:
 def _check(top: Path, files: dict[str, bytes], last_words: str) -> None:
     """Stops at conflicts, and at a course.yaml that does not load."""
     from autograder.course.model import load_course
-    from autograder.importing.merging import NEW, conflicts_in
+    from autograder.importing.merging import refuse_conflicts
 
-    if conflicts := conflicts_in(files):
-        raise UserError(
-            "You and the new course have changed the same places:",
-            *(f"  {name}" for name in conflicts),
-            f"Keep what you want between `<<<<<<< yours` and `>>>>>>> {NEW}`, and delete the "
-            f"markers.\nMove a file *.{NEW} over yours, or delete it.",
-            last_words,
-        )
+    refuse_conflicts(files, last_words)
     try:
         load_course(top)
     except UserError as error:

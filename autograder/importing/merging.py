@@ -82,8 +82,16 @@ def _keep_whole(merged: Merged, folder: str, yours: Files) -> None:
         merged.notes[f"exercises/{folder}"] = "kept with its solutions. The new course drops it"
 
 
-def conflicts_in(files: Files) -> list[str]:
-    return sorted(n for n, data in files.items() if n.endswith(f".{NEW}") or MARKER.search(data))
+def refuse_conflicts(files: Files, last_words: str) -> None:
+    names = sorted(n for n, data in files.items() if n.endswith(f".{NEW}") or MARKER.search(data))
+    if names:
+        raise UserError(
+            "You and the new course have changed the same places:",
+            *(f"  {name}" for name in names),
+            f"Keep what you want between `<<<<<<< yours` and `>>>>>>> {NEW}`, and delete the "
+            f"markers.\nMove a file *.{NEW} over yours, or delete it.",
+            last_words,
+        )
 
 
 def _folders(names: Iterable[str]) -> set[str]:

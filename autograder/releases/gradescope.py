@@ -14,9 +14,10 @@ from packaging.version import Version
 from autograder.course.bundle import files_under
 from autograder.course.libraries import versions_of
 from autograder.course.model import PACKAGE, Assignment
-from autograder.course.secret import secret_seed
+from autograder.course.secret import confirm_secret, secret_seed
 from autograder.course.translations import use_language
 from autograder.errors import UserError
+from autograder.gradebook.policy import not_applied
 from autograder.integrations.gradescope.formats import SETTINGS, Settings, unfinished_json
 from autograder.kit.home.folder import CONTENTS
 from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
@@ -31,6 +32,7 @@ def release(assignment: Assignment, out: Path) -> str:
     name = assignment.name
     path = out if out.suffix == ".zip" else out / f"{name}-autograder.zip"
     _check(assignment, path)
+    confirm_secret(assignment)
     # This also checks the reference and the stubs.
     libraries = versions_of(json.loads(build_release(assignment)[SPEC_PATH])["spec"]["libraries"])
     pins = [*_requirements(), *(_pin(name) for name in libraries if name not in NOT_FROM_PYPI)]
@@ -56,13 +58,15 @@ def release(assignment: Assignment, out: Path) -> str:
             # Git on Windows may have changed the line ends, and bash would then fail.
             content = data.replace(b"\r\n", b"\n") if entry in SCRIPTS else data
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    return (
-        f"Wrote {path}. It holds the solutions: upload it to Gradescope and give it to nobody.\n"
+    lines = [
+        f"Wrote {path}. It holds the solutions: upload it to Gradescope and give it to nobody.",
         f"Set the autograder's points there to {assignment.max_score:g}. Students need a folder "
-        "or notebook release."
-        + " For the extra credit, let scores there go above that maximum."
-        * any(exercise.extra_credit for exercise in assignment.exercises)
-    )
+        "or notebook release.",
+        not_applied(assignment, "Gradescope"),
+    ]
+    if any(exercise.extra_credit for exercise in assignment.exercises):
+        lines.append("For the extra credit, let scores there go above that maximum.")
+    return "\n".join(filter(None, lines))
 
 
 def _check(assignment: Assignment, path: Path) -> None:

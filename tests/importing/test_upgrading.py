@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from autograder.cli import init, upgrade
+from autograder.cli import init, release, upgrade
 from autograder.course import model
 from autograder.errors import UserError
 from autograder.importing import base
@@ -128,6 +128,8 @@ def test_conflicts_keep_both_sides_and_are_listed_until_settled(copy):
     assert (copy.top / listed[1]).read_bytes() == (copy.new / PICTURE).read_bytes()
     assert (copy.top / "exercises/steps/steps.py").read_text() == "Mineub\n"
     assert README in copy.refusal()
+    words = ["steps", "--course", str(copy.top), "--out", str(copy.top / "hw")]
+    assert f"  {README}" in CliRunner().invoke(release.command, words).exception.args
     (copy.top / README).write_text("Settled\n")
     assert listed[1] in copy.refusal()
     (copy.top / listed[1]).unlink()
