@@ -21,12 +21,16 @@ def command(
     DIR is the --out folder of `autograder grade`. The page is served to this machine alone.
     """
     import getpass
+    import signal
 
     from autograder.review.app import server_for
     from autograder.review.desk import Desk
 
     desk = Desk(results, course, by or getpass.getuser(), confined=not unconfined)
     server, address = server_for(desk, port)
+    # A background job is born deaf to Ctrl-C, and `kill` should update the grades too.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     click.echo(f"Open {address}")
     click.echo(
         f"Each mark is saved at once, in {desk.marks().root}. Ctrl-C updates the grades and ends."

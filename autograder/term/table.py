@@ -12,7 +12,7 @@ from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.register import follow
 from autograder.gradebook.store import as_path, read_gradebook
 from autograder.integrations.lms.export import refuse_old_points
-from autograder.term.totals import Standing, standing_of
+from autograder.term.totals import TermGrades, standing_of
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class TermTable:
     root: Path
     # By assignment, in the order of the due dates.
     outcomes: dict[str, Outcome]
-    standings: list[Standing]
+    standings: list[TermGrades]
     notices: list[Notice]
 
     @property

@@ -14,7 +14,7 @@ STEEP_FALL = 25
 
 
 @dataclass(eq=False)
-class Part:
+class Grade:
     """One assignment of one student."""
 
     assignment: Assignment
@@ -46,10 +46,10 @@ class Part:
 
 
 @dataclass
-class Standing:
+class TermGrades:
     person: Person
     # In the order of their due dates.
-    parts: list[Part]
+    parts: list[Grade]
     # In percent. None while a grade is waited for, or if nothing counts.
     total: float | None
 
@@ -79,13 +79,13 @@ def standing_of(
     results: Mapping[tuple[str, str], StudentResult],
     drop_lowest: int,
     now: datetime,
-) -> Standing:
+) -> TermGrades:
     """`results` are by assignment and id."""
     own = {name: results[name, id_] for name, id_ in person.known_as.items()}
-    parts = [Part(assignment, own.get(assignment.name), now) for assignment in assignments]
+    parts = [Grade(assignment, own.get(assignment.name), now) for assignment in assignments]
     counting = [part for part in parts if part.counts]
     if not counting or any(part.is_waiting for part in parts):
-        return Standing(person, parts, None)
+        return TermGrades(person, parts, None)
     droppable = [part for part in counting if not part.assignment.never_dropped]
     kept = _best(droppable, max(1, len(droppable) - drop_lowest))
     for part in droppable:
@@ -93,10 +93,10 @@ def standing_of(
     # A dropped assignment leaves its weight to those that could have been dropped.
     percents = {part: _mean(kept) if part in droppable else part.percent for part in counting}
     total = sum(part.assignment.weight * percents[part] for part in counting) / _weight(counting)
-    return Standing(person, parts, round(total, 6))
+    return TermGrades(person, parts, round(total, 6))
 
 
-def _best(parts: list[Part], count: int) -> list[Part]:
+def _best(parts: list[Grade], count: int) -> list[Grade]:
     """Those with the highest mean. With unequal weights, that need not be the highest ones."""
     kept = parts[:count]
     while parts:
@@ -109,15 +109,15 @@ def _best(parts: list[Part], count: int) -> list[Part]:
     return kept
 
 
-def _weight(parts: Sequence[Part]) -> float:
+def _weight(parts: Sequence[Grade]) -> float:
     return sum(part.assignment.weight for part in parts)
 
 
-def _mean(parts: Sequence[Part]) -> float:
+def _mean(parts: Sequence[Grade]) -> float:
     return sum(part.assignment.weight * part.percent for part in parts) / _weight(parts)
 
 
-def _worries(counting: list[Part], total: float | None) -> Iterator[str]:
+def _worries(counting: list[Grade], total: float | None) -> Iterator[str]:
     missing = [part for part in counting if part.state == "missing"]
     if len(missing) > 1 or missing and missing[0] is counting[-1]:
         yield f"Sent nothing for {', '.join(part.assignment.name for part in missing)}."

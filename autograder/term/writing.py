@@ -18,7 +18,7 @@ from autograder.reports.spreadsheet import Cell, csv_of
 from autograder.reports.wording import called, number
 from autograder.submissions.names import printable
 from autograder.term.table import TermTable
-from autograder.term.totals import Standing
+from autograder.term.totals import TermGrades
 
 
 def write_term(term: TermTable) -> None:
@@ -94,7 +94,7 @@ def export_term(
     return [*map(printable, summary_of(upload, system, grades))]
 
 
-def _as_result(standing: Standing, zero_missing: bool) -> StudentResult:
+def _as_result(standing: TermGrades, zero_missing: bool) -> StudentResult:
     result = StudentResult(
         student=standing.label, name=standing.person.name, assignment="term", max_score=100
     )

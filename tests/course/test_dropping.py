@@ -148,7 +148,7 @@ def test_extra_credit_adds_to_the_score_and_not_to_the_maximum(course):
     assert "mean 1 / 1 passed (extra credit)" in at_home and "Total 15 / 14" in at_home
     course.grade({"s": SOLVED})
     result = json.loads((course.top / "results/students/s/result.json").read_bytes())
-    assert (result["test_score"], result["max_score"]) == (15, 14)
+    assert (result["test_score"], result["max_score"]) == (15, 14 + 5)  # With the question.
 
 
 def test_no_points_and_nothing_left_are_refused_with_the_way_out(own_course):

@@ -146,7 +146,7 @@ TOO_MUCH = {
     "huge-list": inside("[0] * 2**36", "error", "out of memory"),
     "huge-allocation-at-import": importing("numpy.ones(2**36)", "MemoryError"),
     "keeps-all-memory": inside(
-        "kept = vars(sys).setdefault('kept', [])\nwhile True: kept.append(numpy.empty(2**17))",
+        "kept = vars(sys).setdefault('kept', [])\nwhile True: kept.append(numpy.zeros(2**17))",
         "error",
         "out of memory",
     ),

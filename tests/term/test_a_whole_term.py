@@ -61,7 +61,7 @@ def review(course, name, by):
         try:
             yield Assistant(server.stdout.readline().split()[1])
         finally:
-            server.send_signal(signal.SIGINT)
+            server.send_signal(signal.SIGTERM if by == "Sam" else signal.SIGINT)
         assert "Grades" in server.stdout.read()
     assert server.returncode == 0
 

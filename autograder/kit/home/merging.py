@@ -17,7 +17,7 @@ Documented = ast.Module | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 @dataclass
-class Merged:
+class MergedFile:
     source: bytes
     added: list[str] = field(default_factory=list)
     # The stub's new lines of code that the file lacks, and those gone from it that the file has.
@@ -46,7 +46,9 @@ class _File:
         return {line: None for node in self.tree.body for line in _code(node, "")}
 
 
-def merge(work: bytes, old_stub: bytes | None, new_stub: bytes, known: Collection[str]) -> Merged:
+def merge(
+    work: bytes, old_stub: bytes | None, new_stub: bytes, known: Collection[str]
+) -> MergedFile:
     """`known` are the exercises that the student has had before. Early releases kept no stub."""
     try:
         mine, old, new = _File(work), _File(old_stub or b""), _File(new_stub)
@@ -54,8 +56,8 @@ def merge(work: bytes, old_stub: bytes | None, new_stub: bytes, known: Collectio
         if re.sub(r"\r\n?", "\n", work.decode("utf-8-sig")) != mine.text or "\0" in mine.text:
             raise ValueError
     except (ValueError, RecursionError, MemoryError):
-        return Merged(work, is_partial=True)
-    merged, end = Merged(work), b"\r\n" if b"\r\n" in work else b"\n"
+        return MergedFile(work, is_partial=True)
+    merged, end = MergedFile(work), b"\r\n" if b"\r\n" in work else b"\n"
     lines = work.removeprefix(BOM_UTF8).splitlines(keepends=True)
     edits = []
     for name in new.documented:
