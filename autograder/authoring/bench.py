@@ -28,8 +28,7 @@ class Bench:
             use_one_thread()
         self.bundle, self.spec = bundle, bundle.spec
         write_files(bundle.data, folder := bundle.room.top / "collected")
-        collected = collect_cases(bundle.tests, folder)
-        collected = [case for case in collected if case.spec.exercise not in bundle.spec.dropped]
+        collected = collect_cases(bundle.tests, folder, bundle.spec.dropped)
         collected += plain_cases(bundle) if bundle.spec.has_plain_tests else []
         self.public_tests = [case.spec for case in collected if not case.spec.hidden]
         self.cases = [case for case in cases_that_count(bundle, collected) if not case.spec.gpu]

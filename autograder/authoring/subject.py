@@ -80,10 +80,9 @@ def _test_problems(assignment: Assignment) -> Iterator[str]:
     from autograder.grading.oracle import listing_problems
     from autograder.sandbox.collecting import collect_cases
 
-    with tempfile.TemporaryDirectory() as folder:
-        cases = collect_cases(read_tests(assignment), Path(folder).resolve())
     dropped = [exercise.name for exercise in assignment.dropped]
-    cases = [case for case in cases if case.spec.exercise not in dropped]
+    with tempfile.TemporaryDirectory() as folder:
+        cases = collect_cases(read_tests(assignment), Path(folder).resolve(), dropped)
     plain = [exercise.name for exercise in assignment.exercises if exercise.tests]
     names = [exercise.name for exercise in assignment.exercises]
     yield from listing_problems(assignment.name, names, cases, plain)

@@ -127,11 +127,9 @@ def _rescore_neighbours(ledger: Ledger, side: Literal["earlier", "later"]) -> li
             changes = rescore(folder, course, may_test=False, alone=True).changes
         except UserError as error:
             notices.append(Notice(f"The slip days in {folder} may be out of date. {error}"))
-        else:
-            changed = tuple(change.student for change in changes)
-            notices += [Notice(f"Their grade in {folder} has changed too.", changed)] * bool(
-                changed
-            )
+            continue
+        if changed := tuple(change.student for change in changes):
+            notices.append(Notice(f"Their grade in {folder} has changed too.", changed))
     use_language(ledger.assignment)
     return notices
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.course.model import Assignment, Course, load_course
 from autograder.errors import UserError
 from autograder.gradebook.building import sender
+from autograder.gradebook.model import StudentResult
 from autograder.gradebook.outcome import Notice
 from autograder.gradebook.register import Person, follow, people_in
 from autograder.gradebook.store import as_path, load_results, read_gradebook
@@ -36,8 +37,8 @@ def results_folders(parent: Path, course: Course, names: Sequence[str]) -> dict[
     return {name: found[name] for name in names if name in found}
 
 
-def people_of(folder: Path) -> list[Person]:
-    senders, book = [*map(sender, load_results(folder))], read_gradebook(folder)
+def people_of(folder: Path, results: Sequence[StudentResult]) -> list[Person]:
+    senders, book = [*map(sender, results)], read_gradebook(folder)
     return people_in(book.assignment, senders, book.roster) if book else []
 
 
@@ -59,8 +60,9 @@ class Neighbours:
         """In the earlier assignments, by the id that `people` have in this one."""
         classes, used = {self._name: people}, Counter[tuple[str, str]]()
         for name, folder in self.earlier.items():
-            classes[name] = people_of(folder)
-            used.update({(name, r.student): r.slip_days_used for r in load_results(folder)})
+            results = load_results(folder)
+            classes[name] = people_of(folder, results)
+            used.update({(name, r.student): r.slip_days_used for r in results})
         everyone, notices = follow(classes)
         if self._missing:
             notices.append(

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from autograder.cli.rescore import course_option
+
 
 @click.command("similar")
 @click.argument("root", metavar="DIR", type=click.Path(path_type=Path))
@@ -11,11 +13,7 @@ import click
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Python that all were free to use, such as a lecture's or an older stub. Repeatable.",
 )
-@click.option(
-    "--course",
-    type=click.Path(path_type=Path),
-    help="course.yaml or its folder.  [default: the one that DIR was graded with]",
-)
+@course_option
 def command(root: Path, given: tuple[Path, ...], course: Path | None) -> None:
     """Show pairs of students whose work is alike, side by side.
 

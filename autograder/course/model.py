@@ -11,22 +11,15 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autograder.course.deadlines import LatePolicy, ZoneName, late_policy_over, parse_time
 from autograder.course.questions import Question
-from autograder.course.yaml_files import InnerPath, Name, Strict, read_mending, suggest
+from autograder.course.yaml_files import FormatOne, InnerPath, Name, Strict, read_mending, suggest
 from autograder.errors import Problems, UserError
 from autograder.kit.spec import EDGE_SHARE, SLIP_SHARE
 
-FORMAT = 1
 TAKEN_FILE_NAMES = ("check.py", "conftest.py", "_kit.py")
 ATTEMPT_RULES = ("latest", "best")
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the course inside the package; a checkout keeps it beside the package.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-
-
-def _known_format(version: int) -> int:
-    if version != FORMAT:
-        raise ValueError(f"this autograder reads format {FORMAT}. Upgrade it, or write {FORMAT}.")
-    return version
 
 
 def _free_name(file: str) -> str:
@@ -134,7 +127,7 @@ class AssignmentEntry(Strict):
 
 
 class CourseFile(Strict):
-    format: Annotated[int, AfterValidator(_known_format)]
+    format: FormatOne
     title: str = ""
     language: Name = "en"
     timezone: ZoneName | None = None

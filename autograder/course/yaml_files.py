@@ -29,7 +29,15 @@ def _inside(path: str) -> str:
     return str(inner)
 
 
+def _known_format(version: int) -> int:
+    if version != 1:
+        raise ValueError("this autograder reads format 1. Upgrade it, or write 1.")
+    return version
+
+
 InnerPath = Annotated[str, AfterValidator(_inside)]
+# The `format` of a file that has had no other yet.
+FormatOne = Annotated[int, AfterValidator(_known_format)]
 
 
 class Strict(BaseModel):

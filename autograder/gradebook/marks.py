@@ -15,13 +15,13 @@ from typing import Annotated, Literal, TypeVar
 
 import yaml
 from filelock import FileLock
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from autograder.course.model import BUNDLED, Assignment, as_list
 from autograder.course.questions import RubricItem
-from autograder.course.yaml_files import Name, Strict, read_yaml
+from autograder.course.yaml_files import FormatOne, Name, Strict, read_yaml
 from autograder.errors import UserError
-from autograder.gradebook.policy import Decision, known_format
+from autograder.gradebook.policy import Decision
 from autograder.gradebook.store import as_path, as_text, folder_names, write
 
 LONGEST_COMMENT = 10_000
@@ -29,7 +29,7 @@ WORK_DIGITS = 12
 
 
 class Signed(Strict):
-    format: Annotated[int, AfterValidator(known_format)] = 1
+    format: FormatOne = 1
     by: str = ""
     at: datetime | None = None
 

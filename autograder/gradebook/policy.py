@@ -19,7 +19,7 @@ from autograder.course.deadlines import (
     slip_days_to_use,
 )
 from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, as_list, load_course
-from autograder.course.yaml_files import Strict, read_yaml, suggest
+from autograder.course.yaml_files import FormatOne, Strict, read_yaml, suggest
 from autograder.errors import UserError
 from autograder.gradebook.model import State, StudentResult
 
@@ -33,12 +33,6 @@ MATTERS = (
     {"attempt"},
 )
 Entry = TypeVar("Entry")
-
-
-def known_format(version: int) -> int:
-    if version != 1:
-        raise ValueError("this autograder reads format 1. Upgrade it, or write 1.")
-    return version
 
 
 def _rule_or_number(text: str) -> str:
@@ -84,7 +78,7 @@ class Accommodation(Strict):
 
 
 class PolicyFile(Strict):
-    format: Annotated[int, AfterValidator(known_format)] = 1
+    format: FormatOne = 1
     students: dict[str, Accommodation] = {}
     assignments: dict[str, dict[str, Decision]] = {}
 

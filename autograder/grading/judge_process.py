@@ -73,8 +73,7 @@ def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:
             "course.yaml gives points to this assignment's gpu tests, but this machine has no "
             "CUDA device. Grade on one that has, or set gpu_points to false."
         )
-    cases = collect_cases(setup.tests, setup.tests_folder)
-    cases = [case for case in cases if case.spec.exercise not in setup.outline.dropped]
+    cases = collect_cases(setup.tests, setup.tests_folder, setup.outline.dropped)
     try:
         by_name = {case.spec.name: case for case in cases}
         supervisor = Supervisor(setup, make_launcher(setup, by_name, own_descriptors))

@@ -1,7 +1,6 @@
 """The zip to upload under "Configure Autograder": this package, and one assignment's course."""
 
 import importlib.metadata
-import json
 import stat
 import sys
 import zipfile
@@ -21,7 +20,7 @@ from autograder.gradebook.policy import not_applied
 from autograder.integrations.gradescope.formats import SETTINGS, Settings, unfinished_json
 from autograder.kit.home.folder import CONTENTS
 from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
-from autograder.releases.contents import FILES, build_release
+from autograder.releases.contents import FILES, build_release, spec_in
 
 SCRIPTS = ("setup.sh", "run_autograder")
 # The first is of no use there, and torch comes from an index of its own.
@@ -34,7 +33,7 @@ def release(assignment: Assignment, out: Path) -> str:
     _check(assignment, path)
     confirm_secret(assignment)
     # This also checks the reference and the stubs.
-    libraries = versions_of(json.loads(build_release(assignment)[SPEC_PATH])["spec"]["libraries"])
+    libraries = versions_of(spec_in(build_release(assignment)).libraries)
     pins = [*_requirements(), *(_pin(name) for name in libraries if name not in NOT_FROM_PYPI)]
     use_language(assignment)
     settings = Settings(assignment=name, language=assignment.language, seed=secret_seed(assignment))

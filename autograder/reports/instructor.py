@@ -1,13 +1,11 @@
 """The page for the instructor."""
 
-import os
 import statistics
-from urllib.parse import quote
 
 from autograder.gradebook.model import State
 from autograder.gradebook.outcome import Outcome
 from autograder.reports import analysis
-from autograder.reports.pages import render
+from autograder.reports.pages import link_from, render
 
 
 def report_page(outcome: Outcome) -> str:
@@ -27,8 +25,5 @@ def report_page(outcome: Outcome) -> str:
         marked=[(r, m) for r in results for m in r.marks if not m.is_question],
         releases=analysis.releases(results),
         repeated=[result for result in results if result.attempts > 1],
-        links={
-            student: quote(os.fsencode(path.relative_to(outcome.root).as_posix()))
-            for student, path in outcome.pages.items()
-        },
+        links={student: link_from(outcome.root, path) for student, path in outcome.pages.items()},
     )

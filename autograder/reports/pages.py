@@ -1,10 +1,12 @@
 """The one Jinja environment. Everything that a template prints is escaped."""
 
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -36,6 +38,11 @@ def design_version() -> str:
     here = Path(__file__).parent
     paths = sorted([*here.glob("*.py"), *here.glob("templates/*.*")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def link_from(folder: Path, path: Path) -> str:
+    """The address of a file, for a page in this folder."""
+    return quote(os.fsencode(path.relative_to(folder).as_posix()))
 
 
 def render(template: str, **values: Any) -> str:

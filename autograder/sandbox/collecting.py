@@ -4,7 +4,7 @@ import contextlib
 import io
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,8 +37,11 @@ class _Gatherer:
                 self.problems[f"{text}ordinary pytest test, move its file to tests/plain/."] = None
 
 
-def collect_cases(tests: Mapping[str, bytes], folder: Path) -> list[Case]:
-    """The recorded tests. The public ones stay in `folder`, since they may read files there."""
+def collect_cases(tests: Mapping[str, bytes], folder: Path, dropped: Container[str]) -> list[Case]:
+    """The recorded tests, but for those of the `dropped` exercises.
+
+    The public ones stay in `folder`, since they may read files there.
+    """
     gatherer, output, search_path = _Gatherer(), io.StringIO(), list(sys.path)
     recorded = {path: data for path, data in tests.items() if not is_plain(path)}
     if not any(path.endswith(".py") for path in recorded):
@@ -70,5 +73,6 @@ def collect_cases(tests: Mapping[str, bytes], folder: Path) -> list[Case]:
         raise UserError(f"pytest cannot collect the assignment's tests:\n{text}")
     if "tests/conftest.py" in tests:
         gatherer.cases = [replace(c, ignored=(*c.ignored, "conftest.py")) for c in gatherer.cases]
+    kept = (case for case in gatherer.cases if case.spec.exercise not in dropped)
     # Core tests first, so that code which always hangs costs one time limit.
-    return sorted(gatherer.cases, key=lambda case: (case.spec.edge, case.spec.hidden))
+    return sorted(kept, key=lambda case: (case.spec.edge, case.spec.hidden))

@@ -193,7 +193,7 @@ def _end_orphans() -> None:
 def _cold_child(channel: socket.socket, setup: Setup) -> None:
     end_with_parent()
     child.silence()
-    cases = collect_cases(setup.tests, setup.tests_folder)
+    cases = collect_cases(setup.tests, setup.tests_folder, setup.outline.dropped)
     warm_up(setup, cases)
     os.chdir(setup.scratch)
     child.serve(channel, setup, {case.spec.name: case for case in cases})

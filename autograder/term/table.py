@@ -1,5 +1,6 @@
 """Brings a term's results folders up to date, and joins them into one table."""
 
+import statistics
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,6 +24,14 @@ class TermTable:
     outcomes: dict[str, Outcome]
     standings: list[TermGrades]
     notices: list[Notice]
+
+    @property
+    def totals(self) -> list[float]:
+        return [each.total for each in self.standings if each.total is not None]
+
+    @property
+    def median(self) -> float | None:
+        return statistics.median(self.totals) if self.totals else None
 
     @property
     def names(self) -> dict[str, str]:
@@ -49,7 +58,7 @@ def read_term(root: Path, course_path: Path | None) -> TermTable:
     }
     for outcome in outcomes.values():
         refuse_old_points(outcome)
-    everyone, notices = follow({name: people_of(folder) for name, folder in folders.items()})
+    everyone, notices = follow({name: people_of(o.root, o.results) for name, o in outcomes.items()})
     results = {(name, r.student): r for name, outcome in outcomes.items() for r in outcome.results}
     assignments, now = [outcome.assignment for outcome in outcomes.values()], datetime.now(UTC)
     standings = [standing_of(p, assignments, results, course.drop_lowest, now) for p in everyone]

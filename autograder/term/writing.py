@@ -1,9 +1,7 @@
 """The term's spreadsheet, page, terminal summary and file for the LMS."""
 
-import os
-import statistics
+from functools import partial
 from pathlib import Path
-from urllib.parse import quote
 
 from rich.text import Text
 
@@ -13,7 +11,7 @@ from autograder.gradebook.store import locked, write
 from autograder.integrations.lms.export import FILL, summary_of
 from autograder.integrations.lms.upload import Request
 from autograder.reports import terminal
-from autograder.reports.pages import render
+from autograder.reports.pages import link_from, render
 from autograder.reports.spreadsheet import Cell, csv_of
 from autograder.reports.wording import called, number
 from autograder.submissions.names import printable
@@ -32,14 +30,7 @@ def write_term(term: TermTable) -> None:
         dropped = " ".join(part.assignment.name for part in each.parts if part.is_dropped)
         last = [dropped, each.slip_days_left, " ".join(each.worries)]
         rows.append([each.label, each.person.name, each.total, *scores, *last])
-    totals = [each.total for each in term.standings if each.total is not None]
-    page = render(
-        "term.html",
-        term=term,
-        totals=totals,
-        median=statistics.median(totals) if totals else None,
-        link=lambda path: quote(os.fsencode(path.relative_to(term.root).as_posix())),
-    )
+    page = render("term.html", term=term, link=partial(link_from, term.root))
     with locked(term.root):
         write(term.root / "term.csv", csv_of(rows))
         write(term.root / "term.html", page.encode(errors="replace"))
@@ -47,9 +38,8 @@ def write_term(term: TermTable) -> None:
 
 def print_term(term: TermTable) -> None:
     console = terminal.plain_console()
-    totals = [each.total for each in term.standings if each.total is not None]
-    median = f", with a median of {number(statistics.median(totals))}%" if totals else ""
-    count = f"{len(totals)} of {len(term.standings)}"
+    median = f", with a median of {number(term.median)}%" if term.totals else ""
+    count = f"{len(term.totals)} of {len(term.standings)}"
     console.print(f"{', '.join(term.outcomes)}: {count} students have a total{median}.")
     rows = [
         [

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from ..i18n import _
@@ -59,7 +60,6 @@ class Workbench:
         self._given_up: dict[str, Record] = {}
         self._hangs: Counter[str] = Counter()
         self._judge: Judge | None = None
-        self._changed_tests = _changed_tests(folder)
 
     def load(self, exercise: str) -> None:
         """Imports the exercise's file, with a time limit for each statement."""
@@ -156,38 +156,40 @@ class Workbench:
         tests = [t for v in failed for t in v.tests if t.name in v.differences and not t.is_plain]
         own = {f"tests/{test.name.partition('::')[0]}" for test in tests}
         # Any test may use the recorded outputs, or a helper.
-        files = [f for f in self._changed_tests if f in own or own and "/test_" not in f]
-        if not files:
+        if not own or not (
+            files := [f for f in self._changed_tests if f in own or "/test_" not in f]
+        ):
             return ""
-        return (
-            _(
-                "The tests do not match their recorded outputs: {files} is not as it was released. "
-                "So a failure says nothing about your code."
-            ).format(files=", ".join(files))
-            + " "
-            + (
-                _("Run the command that made the workspace again.")
-                if read_workspace(self.folder.parent)
-                else _(
-                    "Get the whole assignment's latest zip, and run: python check.py update NEW.zip"
-                )
-            )
+        text = _(
+            "The tests do not match their recorded outputs: {files} is not as it was released. "
+            "So a failure says nothing about your code."
         )
+        advice = (
+            _("Run the command that made the workspace again.")
+            if read_workspace(self.folder.parent)
+            else _("Get the whole assignment's latest zip, and run: python check.py update NEW.zip")
+        )
+        return f"{text.format(files=', '.join(files))} {advice}"
+
+    @cached_property
+    def _changed_tests(self) -> list[str]:
+        """The recorded outputs and the files that they were made with, if they differ now."""
+        folder = self.folder
+        inside = f"{folder.name}/" if read_workspace(folder.parent) else ""
+
+        def is_recorded(path: str) -> bool:
+            own = path.removeprefix(inside)
+            return (
+                own.startswith("tests/")
+                and own not in (SPEC_PATH, CLUES_PATH)
+                and not is_plain(own)
+            )
+
+        changed = changed_files(folder.parent if inside else folder, is_recorded)
+        return [path.removeprefix(inside) for path in changed]
 
     def first_to_fix(self) -> Verdict | None:
         return min(self.faults(), key=can_wait, default=None)
-
-
-def _changed_tests(folder: Path) -> list[str]:
-    """The files that the recorded outputs were made with, and those outputs, if they differ now."""
-    inside = f"{folder.name}/" if read_workspace(folder.parent) else ""
-
-    def is_recorded(path: str) -> bool:
-        own = path.removeprefix(inside)
-        return own.startswith("tests/") and own not in (SPEC_PATH, CLUES_PATH) and not is_plain(own)
-
-    changed = changed_files(folder.parent if inside else folder, is_recorded)
-    return [path.removeprefix(inside) for path in changed]
 
 
 def room_for(folder: Path, spec: AssignmentSpec, top: Path | None = None) -> Room | None:
