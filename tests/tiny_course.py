@@ -81,7 +81,7 @@ class OwnCourse:
         (self.folder / path).write_text(text, encoding="utf-8")
 
     def edit(self, name, old, new):
-        path = next(path for path in FILES if path.endswith(f"/{name}") or path == name)
+        path = next((path for path in FILES if path.endswith(f"/{name}")), name)
         text = (self.folder / path).read_text()
         assert old in text
         self.write(path, text.replace(old, new))

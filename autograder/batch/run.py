@@ -16,6 +16,7 @@ from autograder.errors import GraderFault, UserError
 from autograder.gradebook.model import Attempt, StudentResult
 from autograder.gradebook.outcome import Notice, Outcome
 from autograder.gradebook.store import as_path, as_text, locked, read_gradebook
+from autograder.grading.cache import cache_folders
 from autograder.grading.pool import grade_all
 from autograder.grading.results import Answer, StudentFiles
 from autograder.submissions import Intake, read_submissions
@@ -183,7 +184,13 @@ def _test(
 
     progress(0, len(files))
     for key, answer in grade_all(
-        bundle, files, processes=processes, confined=confined, private=private, scheduler=scheduler
+        bundle,
+        files,
+        processes=processes,
+        confined=confined,
+        private=private,
+        scheduler=scheduler,
+        caches=cache_folders(ledger.assignment, ledger.store.root),
     ):
         take(key, answer)
     for key in list(waiting):

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
@@ -27,7 +27,7 @@ from autograder.errors import Problems, UserError
 from autograder.kit.home.folder import digest
 from autograder.kit.plain.shelving import shelved
 from autograder.kit.recording.room import Room, write_files
-from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec, is_plain
+from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec, TestSpec, is_plain
 from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
 
 HANDOUT = "README.md"
@@ -90,13 +90,39 @@ class Bundle:
         """A hash of everything that can change a result. A due date cannot."""
         graded = (replace(self.spec, due=""), self.limits, self.seed, self.tests, self.solutions)
         others = (self.mistakes, self.alternatives, self.patterns, self.data_digest)
-        software = (grader_version(), versions_of(self.spec.libraries))
-        return hashlib.sha256(repr((graded, others, software)).encode()).hexdigest()
+        return _hash(graded, others, self.software)
+
+    @cached_property
+    def software(self) -> str:
+        return _hash(grader_version(), versions_of(self.spec.libraries))
+
+    @cached_property
+    def answers_digest(self) -> str:
+        """A hash of the course's right answers."""
+        return _hash(self.solutions, self.alternatives)
+
+    def code_behind(self, tests: Iterable[TestSpec]) -> str:
+        """A hash of these tests' files, and of all others but files of tests that none mentions."""
+        own = {test.name.partition("::")[0] for test in tests}
+        names = {path: PurePosixPath(path) for path in self.tests if not is_plain(path)}
+        apart = {p for p, name in names.items() if name.match("test_*.py") and name.name not in own}
+        while True:
+            files = {path: data for path, data in self.tests.items() if path not in apart}
+            mentioned = {
+                p for p in apart if any(names[p].stem.encode() in d for d in files.values())
+            }
+            if not mentioned:
+                return _hash([(path, digest(data)) for path, data in files.items()], self.patterns)
+            apart -= mentioned
 
     @cached_property
     def data_digest(self) -> list[tuple[str, str]]:
         """Line ends are left out, since git may change them."""
         return [(path, digest(data)) for path, data in self.data.items()]
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 @cache

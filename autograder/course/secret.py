@@ -71,11 +71,16 @@ def _data_folder() -> Path:
     return platformdirs.user_data_path("transformer-autograder")
 
 
-def _path(assignment: Assignment) -> Path:
+def private_folder(assignment: Assignment) -> Path:
+    """Where the secret is, and what is made from it."""
     folder = assignment.course_path.parent
     # An upgrade replaces the installed package, and must not change anybody's grade.
     is_installed = folder == BUNDLED and folder.is_relative_to(PACKAGE)
-    return (_data_folder() if is_installed else folder) / FILE_NAME
+    return _data_folder() if is_installed else folder
+
+
+def _path(assignment: Assignment) -> Path:
+    return private_folder(assignment) / FILE_NAME
 
 
 def _secret(assignment: Assignment) -> bytes:

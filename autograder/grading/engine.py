@@ -6,12 +6,14 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, Self
 
 from autograder.course.bundle import Bundle
 from autograder.course.model import BUNDLED, PACKAGE
 from autograder.errors import GraderFault, UserError
+from autograder.grading.cache import NO_CACHES, CacheFolders
 from autograder.grading.engine_folders import EngineFolder
 from autograder.grading.results import Answer, ExerciseResult
 from autograder.kit.plain.shelving import shelved
@@ -51,12 +53,16 @@ class Engine:
     """
 
     def __init__(
-        self, bundle: Bundle, confinement: Mode = "landlock", private: Sequence[Path] = ()
+        self,
+        bundle: Bundle,
+        confinement: Mode = "landlock",
+        private: Sequence[Path] = (),
+        caches: CacheFolders = NO_CACHES,
     ) -> None:
         """`private` are further folders that student code must not read."""
-        self._bundle = bundle
+        self._bundle, self._caches = bundle, caches
         self._process: subprocess.Popen[bytes] | None = None
-        courses = (bundle.course_folder, BUNDLED / "solutions")
+        courses = (bundle.course_folder, BUNDLED / "solutions", *filter(None, astuple(caches)))
         self._confinement, self._private = confinement, (*courses, *private)
         self._folder: EngineFolder | None = None
 
@@ -86,10 +92,14 @@ class Engine:
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
         """Grades a submission. Raises GraderFault if it cannot, and UserError if none can be."""
         try:
-            return self._grade(files)
+            return self._ask(dict(files))
         except GraderFault:
             # The process may have been killed for a reason that has passed.
-            return self._grade(files)
+            return self._ask(dict(files))
+
+    def fill_cache(self) -> None:
+        """Runs every known mistake now, for a machine that will grade one submission at a time."""
+        self._ask(None)
 
     def answer(self, files: Mapping[str, bytes]) -> Answer:
         """Like `grade`, but returns a GraderFault, so that the rest of a class can go on."""
@@ -98,11 +108,11 @@ class Engine:
         except GraderFault as fault:
             return fault
 
-    def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
+    def _ask(self, files: dict[str, bytes] | None) -> list[ExerciseResult]:
         try:
             if self._process is None:
                 self._start_or_give_up()
-            self._send(dict(files))
+            self._send(files)
             results: list[ExerciseResult] = self._receive()
             return results
         except BaseException:
@@ -138,7 +148,7 @@ class Engine:
         )
         self._send(setup)
         self._receive()
-        self._send(self._bundle)
+        self._send((self._bundle, self._caches))
         self._receive()
 
     def _send(self, message: object) -> None:

@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from autograder.course.bundle import Bundle
 from autograder.errors import UserError
+from autograder.grading.cache import Cache
 from autograder.grading.doubts import ignored_by_grading, unchecked_values
 from autograder.grading.locator import Locator
 from autograder.grading.oracle import LiveOracle, cases_that_count
 from autograder.grading.results import ExerciseResult
+from autograder.grading.runner import Runner
 from autograder.grading.stand_ins import Retried, StandIns
 from autograder.grading.wording import plain_result, result_with_stand_ins, skipped_statements
 from autograder.kit.judging.judge import Judge
@@ -23,14 +24,22 @@ from autograder.sandbox.supervisor import Run, Supervisor
 
 
 class Grader:
-    def __init__(self, bundle: Bundle, cases: Sequence[Case], supervisor: Supervisor) -> None:
-        self._bundle, self._spec, self._supervisor = bundle, bundle.spec, supervisor
+    def __init__(
+        self,
+        bundle: Bundle,
+        cases: Sequence[Case],
+        supervisor: Supervisor,
+        cache: Cache | None = None,
+    ) -> None:
+        """`cache` is for what the course's own code gives."""
+        self._bundle, self._spec, cache = bundle, bundle.spec, cache or Cache()
+        self.runner = runner = Runner(bundle, supervisor)
         cases = cases_that_count(bundle, cases)
         self._tests = [case.spec for case in cases]
-        self._secret = LiveOracle(bundle, cases, bundle.seed)
+        self._secret = LiveOracle(bundle, cases, bundle.seed, cache)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
-        self._locator = Locator(bundle, cases, supervisor, self._secret, self._public)
-        self._stand_ins = StandIns(bundle, self._tests, self._secret, supervisor, self._locator)
+        self._locator = Locator(bundle, cases, runner, self._secret, self._public, cache)
+        self._stand_ins = StandIns(bundle, self._tests, self._secret, runner, self._locator)
         loaded = set(sys.modules)
         expected = [self._secret.records(test.exercise)[test.name] for test in self._tests]
         # Running the reference has imported whatever a right answer is likely to need.
@@ -52,6 +61,14 @@ class Grader:
                 "own folders and the data, write only to its scratch folder, and start no program."
             )
 
+    def fill_cache(self) -> None:
+        """Computes now what the first wrong answers would ask for."""
+        for name, exercise in self._spec.exercises.items():
+            self._locator.clues(name)
+            for variant in (each for mistake in exercise.mistakes for each in mistake.variants):
+                self._secret.records(name, variant)
+            self._secret.forget_mistakes()
+
     def grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
         # A file whose exercises are all dropped need not be handed in.
         optional = set(self._spec.student_files) - set(self._spec.homes.values())
@@ -65,9 +82,18 @@ class Grader:
         return [max(pair, key=lambda result: result.score) for pair in pairs]
 
     def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        work = Work(files)
-        run = self._supervisor.run(work, self._bundle.seed, self._tests)
-        work = replace(work, skipped=run.fatal_statements)
+        run = self.runner.run(Work(files), self._secret, self._tests, spares_callers=True)
+        work = Work(files, run.fatal_statements)
+        results = self._results(work, run)
+        # A caller that was spared must pass with stand-ins, or else get its own run after all.
+        while unproven := run.spared & {r.name for r in results if r.status != Status.PASSED}:
+            run.spared -= unproven
+            tests = [test for test in self._tests if test.exercise in unproven]
+            run.add(self.runner.run(work, self._secret, tests))
+            results = self._results(work, run)
+        return results
+
+    def _results(self, work: Work, run: Run) -> list[ExerciseResult]:
         verdicts = self._verdicts(work, run)
         passed = {verdict.exercise for verdict in verdicts if verdict.status == Status.PASSED}
         verdicts = [self._locator.located(work, verdict, passed) for verdict in verdicts]
@@ -79,7 +105,7 @@ class Grader:
             else plain_result(self._spec, v, public.get(v.exercise))
             for v in verdicts
         ]
-        skipped = skipped_statements(files, run.failed_statements | run.fatal_statements)
+        skipped = skipped_statements(work.sources, run.failed_statements | run.fatal_statements)
         for result in results:
             result.skipped = skipped.get(result.file, [])
             result.doubts = [text for text, about in self._doubts.items() if result.name in about]
@@ -92,7 +118,7 @@ class Grader:
             earlier = [judge.verdict(other) for other in names[: names.index(name)]]
             verdict = judge.verdict(name)
             if name in run.shared_a_process and _deserves_a_fresh_process(verdict, earlier):
-                again = self._supervisor.run(work, self._bundle.seed, verdict.tests)
+                again = self.runner.run(work, self._secret, verdict.tests)
                 run.records.update(again.records)
                 judge = Judge(self._spec, self._tests, self._secret, run.records)
         return [judge.verdict(name) for name in names]
@@ -119,7 +145,7 @@ class Grader:
         examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
         if self._bundle.seed == PUBLIC_SEEDS[0] and not any(test.hidden for test in self._tests):
             return {v.exercise: v for v in verdicts if _test_to_show(v)}  # Nothing was secret.
-        shown = self._supervisor.run(work, PUBLIC_SEEDS[0], examples).records
+        shown = self.runner.run(work, self._public, examples).records
 
         def judged() -> dict[str, Verdict]:
             judge = Judge(self._spec, self._tests, self._public, shown, names_mistakes=False)
@@ -128,7 +154,7 @@ class Grader:
         # A fault may need other numbers, or what an earlier test left behind, to show.
         unseen = {name for name, verdict in judged().items() if verdict.status == Status.PASSED}
         others = [test for test in self._tests if test.exercise in unseen and not test.hidden]
-        shown |= self._supervisor.run(work, PUBLIC_SEEDS[0], others).records
+        shown |= self.runner.run(work, self._public, others).records
         return judged()
 
 

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 from autograder.course.bundle import Bundle
 from autograder.errors import CannotConfine, GraderFault, UserError
+from autograder.grading.cache import Cache, CacheFolders
 from autograder.kit import i18n
 from autograder.kit.recording.room import write_files
 from autograder.kit.recording.tensors import loaded_torch
@@ -41,17 +42,21 @@ def main() -> None:
         threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
         # Only after this reply is anything secret sent.
         reply(None)
-        bundle: Bundle = inbox.get()
+        bundle, folders = inbox.get()
+        of_course, of_submissions = _caches(bundle, setup, folders)
         i18n.use(bundle.spec.catalogue)
         if not cases:  # Plain tests take no seed, so no child need see the secret one.
             bundle = replace(bundle, seed=PUBLIC_SEEDS[0])
         if bundle.spec.has_plain_tests:
             cases += _add_plain_tests(bundle, setup, supervisor)
-        grader = Grader(bundle, cases, supervisor)
+        grader = Grader(bundle, cases, supervisor, of_course)
         grader.prove()
+        grader.runner.cache = of_submissions  # Only now: the proof is about this machine, today.
         reply(None)
         while True:
-            reply(grader.grade(inbox.get()))
+            if (files := inbox.get()) is None:
+                grader.fill_cache()
+            reply([] if files is None else grader.grade(files))
     except (EOFError, BrokenPipeError):
         pass
     except (UserError, GraderFault) as error:
@@ -61,6 +66,15 @@ def main() -> None:
     except Exception:
         reply(GraderFault(traceback.format_exc()))
     os._exit(1)
+
+
+def _caches(bundle: Bundle, setup: Setup, folders: CacheFolders) -> tuple[Cache, Cache]:
+    spec, limits = bundle.spec, bundle.limits
+    common = sys.version, bundle.software, spec.outline, spec.doctests, bundle.data_digest
+    return (
+        Cache(folders.course, bundle.seed, common, limits.seconds, bundle.solutions),
+        Cache(folders.submissions, bundle.seed, common, limits, spec.disk_mb, setup.confinement),
+    )
 
 
 def _start(setup: Setup, own_descriptors: list[int]) -> tuple[Any, Any]:

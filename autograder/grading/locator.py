@@ -7,17 +7,18 @@ from dataclasses import replace
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.course.bundle import Bundle
+from autograder.grading.cache import Cache, hashed
 from autograder.grading.clues import clues_for
-from autograder.kit.judging.judge import Judge, Oracle
+from autograder.grading.oracle import LiveOracle
+from autograder.grading.runner import Runner
+from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.slips import with_location
 from autograder.kit.judging.verdict import Verdict
-from autograder.kit.locating.clues import Quest
+from autograder.kit.locating.clues import Clues, Quest
 from autograder.kit.locating.snippets import encoded
 from autograder.kit.location import Location, Repaired
 from autograder.kit.recording.cases import Case
-from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.sandbox.steps import Work
-from autograder.sandbox.supervisor import Supervisor
 
 LOCATION = TypeAdapter(Location)
 
@@ -27,18 +28,21 @@ class Locator:
         self,
         bundle: Bundle,
         cases: Sequence[Case],
-        supervisor: Supervisor,
-        secret: Oracle,
-        public: Oracle,
+        runner: Runner,
+        secret: LiveOracle,
+        public: LiveOracle,
+        cache: Cache,
     ) -> None:
-        self._bundle, self._supervisor, self._secret, self._public = (
-            bundle,
-            supervisor,
-            secret,
-            public,
-        )
+        self._bundle, self._runner, self._secret, self._public = bundle, runner, secret, public
         self._tests = [case.spec for case in cases]
-        self._clues = functools.cache(lambda name: clues_for(bundle, name, cases, PUBLIC_SEEDS[0]))
+
+        @functools.cache
+        def clues(name: str) -> Clues:
+            code = bundle.code_behind(test for test in self._tests if test.exercise == name)
+            key = hashed(name, bundle.answers_digest, code)
+            return cache.remembered(key, lambda: clues_for(bundle, name, cases, public.seed))
+
+        self.clues = clues
 
     def located(self, work: Work, verdict: Verdict, trusted: Collection[str]) -> Verdict:
         """The verdict with its line, and with the share of a slip if it has earned that."""
@@ -51,7 +55,7 @@ class Locator:
         def retest(files: Repaired) -> Verdict:
             own = {file: files[file] for file in self._bundle.spec.homes.values() if file in files}
             repaired = replace(work, sources={**work.sources, **encoded(own)})
-            records = self._supervisor.run(repaired, self._bundle.seed, verdict.tests).records
+            records = self._runner.run(repaired, self._secret, verdict.tests).records
             judge = Judge(self._bundle.spec, self._tests, self._secret, records)
             return judge.verdict(verdict.exercise)
 
@@ -62,9 +66,9 @@ class Locator:
         name, spec = verdict.exercise, self._bundle.spec
         records = self._public.records(name)
         expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
-        quest = Quest.of(verdict, spec, PUBLIC_SEEDS[0], expected, self._clues(name), trusted)
+        quest = Quest.of(verdict, spec, self._public.seed, expected, self.clues(name), trusted)
         try:
-            location = LOCATION.validate_json(self._supervisor.locate(work, quest))
+            location = LOCATION.validate_json(self._runner.locate(work, quest, verdict.tests))
         except ValidationError:
             return None
         lines = [slip.line for slip in location.slips] + [each.line for each in location.oddities]

@@ -1,13 +1,15 @@
 """The records of the reference and of its known mistakes, made when first asked for."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.course.bundle import Bundle
-from autograder.course.edits import edited
+from autograder.course.edits import Edit, edited
 from autograder.course.libraries import package_of
 from autograder.errors import Problems, UserError
+from autograder.grading.cache import Cache, hashed
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.plain_tests import describe_plain
 from autograder.kit.explaining.stops import describe_stop
@@ -46,8 +48,13 @@ def listing_problems(
 
 
 class LiveOracle:
-    def __init__(self, bundle: Bundle, cases: Sequence[Case], seed: str) -> None:
-        self._bundle, self._cases, self._seed = bundle, cases, seed
+    def __init__(
+        self, bundle: Bundle, cases: Sequence[Case], seed: str, cache: Cache | None = None
+    ) -> None:
+        self._bundle, self._cases, self.seed, self._cache = bundle, cases, seed, cache or Cache()
+        self._code_behind = functools.cache(
+            lambda exercise: bundle.code_behind(c.spec for c in self._cases_of(exercise))
+        )
         self._known: dict[tuple[str, str], Records] = {}
 
     def records(self, exercise: str, variant: str = "") -> Records:
@@ -63,7 +70,7 @@ class LiveOracle:
         program = program_of(self._bundle, self._bundle.solutions)
 
         def run(case: Case) -> Record:
-            record, test = run_case(case, program, self._seed, takes_notes=True), case.spec.name
+            record, test = run_case(case, program, self.seed, takes_notes=True), case.spec.name
             # Without one of its statements, the reference may give wrong values and no error.
             failed = (stop for stop in program.skipped.values() if stop.kind == StopKind.ERROR)
             if stop := next(failed, record.stop):
@@ -76,39 +83,41 @@ class LiveOracle:
                 raise UserError(f"The reference solution fails {test} {fault}")
             return record
 
-        problems, records = Problems(), _LazyRecords(self._cases_of(exercise), run)
+        problems, records = Problems(), {}
         with quietly():
-            for test, case in self._cases_of(exercise).items():
+            for case in self._cases_of(exercise):
                 # Plain tests are mended or left out one by one, so each that fails is told.
                 with problems.noted() if case.plain else contextlib.nullcontext():
-                    records[test]
+                    records[case.spec.name] = run(case)
         problems.stop_if_any()
-        return dict(records)
+        return self._with_twins(exercise, records)
 
     def _mistaken(self, exercise: str, variant: str) -> Records:
-        sources = edited(self._bundle.solutions, [self._bundle.mistakes[variant]])
-        program = program_of(self._bundle, sources)
-        trusted = TrustedRun(program, self._seed, self._bundle.limits.seconds)
-        expected, cases = self.records(exercise), self._cases_of(exercise)
+        edit = self._bundle.mistakes[variant]
+        key = hashed(self.seed, exercise, edit, self._code_behind(exercise))
+        wrong = self._cache.remembered(key, lambda: self._wrong_records(exercise, edit))
+        return self._with_twins(exercise, {**self.records(exercise), **wrong})
 
-        def is_telling(test: str) -> bool:
-            tests = [case.spec for case in cases.values()]
-            return test in telling_tests(tests, lambda name: records[name] is not expected[name])
+    def _wrong_records(self, exercise: str, edit: Edit) -> dict[str, Record]:
+        """All at once and in one order, since a mistake may keep a value from test to test."""
+        program = program_of(self._bundle, edited(self._bundle.solutions, [edit]))
+        trusted = TrustedRun(program, self.seed, self._bundle.limits.seconds)
+        cases, wrong = self._cases_of(exercise), dict[str, Record]()
+        tests = [case.spec for case in cases]
+        for case in sorted(cases, key=lambda case: case.spec.is_ranged):
+            if (name := case.spec.name) in telling_tests(tests, wrong.__contains__):
+                record, right = trusted.record(case), self.records(exercise)[name]
+                if first_difference(record, right):
+                    wrong[name] = without_needless_gradients(record, right)
+        return wrong
 
-        def run(case: Case) -> Record:
-            right = expected[case.spec.name]
-            if case.spec.is_ranged and not is_telling(case.spec.name):
-                return right
-            record = trusted.record(case)
-            if first_difference(record, right) is None:
-                return right
-            return without_needless_gradients(record, right)
+    def _cases_of(self, exercise: str) -> list[Case]:
+        return [c for c in self._cases if c.spec.exercise == exercise and not c.spec.gpu]
 
-        records = _LazyRecords(cases, run)
-        return records
-
-    def _cases_of(self, exercise: str) -> dict[str, Case]:
-        return {case.spec.name: case for case in self._cases if case.spec.exercise == exercise}
+    def _with_twins(self, exercise: str, records: Records) -> Records:
+        """A test on CUDA shares the record of its simulated twin."""
+        tests = (case.spec for case in self._cases if case.spec.exercise == exercise)
+        return {test.name: records[test.record] for test in tests}
 
 
 def _remedy(stop: Stop, case: Case) -> Iterator[str]:
@@ -134,21 +143,3 @@ def _own_fault(entry: Entry) -> str:
         return f"(figure): its {notes.name} is {entry.values:.6g}. Set a bound that it keeps."
     is_fault = entry.kind in ("property", "gradient") and entry.text
     return f"({entry.kind}): {entry.detail or notes.name}" if is_fault else ""
-
-
-class _LazyRecords(Records):
-    def __init__(self, cases: Mapping[str, Case], run: Callable[[Case], Record]) -> None:
-        self._cases, self._run = cases, run
-        self._made: dict[str, Record] = {}
-
-    def __getitem__(self, test: str) -> Record:
-        name = self._cases[test].spec.record  # A test on CUDA shares its simulated twin's.
-        if name not in self._made:
-            self._made[name] = self._run(self._cases[name])
-        return self._made[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._cases)
-
-    def __len__(self) -> int:
-        return len(self._cases)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.course.bundle import Bundle
+from autograder.grading.cache import NO_CACHES, CacheFolders
 from autograder.grading.cores import cores
 from autograder.grading.engine import Engine
 from autograder.grading.results import StudentAnswer, StudentFiles
@@ -27,6 +28,7 @@ def grade_all(
     confined: bool = True,
     private: Sequence[Path] = (),
     scheduler: str | None = None,
+    caches: CacheFolders = NO_CACHES,
 ) -> Iterator[StudentAnswer]:
     """Yields each student's results as they come. Raises UserError if none can be graded."""
     mode: Mode = "landlock" if confined else "none"
@@ -43,7 +45,7 @@ def grade_all(
 
     def work() -> None:
         try:
-            with Engine(bundle, mode, private) as engine:
+            with Engine(bundle, mode, private, caches) as engine:
                 for student, files in waiting:
                     if abandoned.is_set():
                         return

@@ -1,7 +1,7 @@
 """Makes one fault cost once: a failing caller is tested again with correct callees standing in.
 
-That run holds a part of the reference, so nothing of its records is kept but whether each test
-agrees with the reference's, or with a known mistake's, and the number of the faulty line.
+That run holds a part of the reference, so a result tells only whether each test agrees with the
+reference's or with a known mistake's, and the number of the faulty line.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 from autograder.course.bundle import Bundle
 from autograder.course.excerpts import excerpt
 from autograder.grading.locator import Locator
-from autograder.kit.judging.judge import Judge, Oracle
+from autograder.grading.oracle import LiveOracle
+from autograder.grading.runner import Runner
+from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.location import Location, Slip, SourceLine
 from autograder.kit.recording.places import TEXT_LIMIT
@@ -18,7 +20,6 @@ from autograder.kit.recording.statements import source_text
 from autograder.kit.spec import MistakeSpec, TestSpec
 from autograder.kit.statuses import Status
 from autograder.sandbox.steps import Work
-from autograder.sandbox.supervisor import Supervisor
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,12 @@ class StandIns:
         self,
         bundle: Bundle,
         tests: Sequence[TestSpec],
-        oracle: Oracle,
-        supervisor: Supervisor,
+        oracle: LiveOracle,
+        runner: Runner,
         locator: Locator,
     ) -> None:
         self._bundle, self._tests, self._oracle = bundle, tests, oracle
-        self._supervisor, self._locator = supervisor, locator
+        self._runner, self._locator = runner, locator
 
     def retry(self, work: Work, verdicts: Sequence[Verdict]) -> dict[str, Retried]:
         """By exercise, for those that fail and whose reference calls one that is faulty."""
@@ -73,7 +74,7 @@ class StandIns:
 
     def _retry(self, helped: Work, own: Verdict, trusted: set[str]) -> Retried:
         spec = self._bundle.spec
-        records = self._supervisor.run(helped, self._bundle.seed, own.tests).records
+        records = self._runner.run(helped, self._oracle, own.tests).records
         verdict = Judge(spec, self._tests, self._oracle, records).verdict(own.exercise)
         verdict = self._locator.located(helped, verdict, trusted)
         # The student cannot see this run, so a name that is found in it must not cost points.

@@ -65,6 +65,7 @@ def _answer(channel: socket.socket, setup: Setup, cases: Mapping[str, Case]) -> 
     def announce(place: Place) -> None:
         if isinstance(step, ImportFile):
             new_drain()
+        if isinstance(step, ImportFile) or not place[1]:
             frames.send(channel, number, BEGINS + "{}:{}".format(*place).encode())
 
     def case_of(test: str, exercise: str) -> Case:

@@ -7,7 +7,7 @@ from autograder.kit.locating.clues import Quest
 from autograder.kit.recording.program import Place
 from autograder.kit.records import Stop
 
-# While it imports a file, a child sends this, then "file:line", before each statement.
+# A child sends this, then "file:line", before it loads a file, and in ImportFile each statement.
 BEGINS = b"@"
 
 

@@ -46,6 +46,14 @@ class Run:
     fatal_statements: dict[Place, Stop] = field(default_factory=dict)
     # Those that failed otherwise, by the child's own word.
     failed_statements: dict[Place, Stop] = field(default_factory=dict)
+    # A child names each file before any of its code runs.
+    files_loaded: set[str] = field(default_factory=set)
+    # See Runner.run.
+    spared: set[str] = field(default_factory=set)
+
+    def add(self, later: "Run") -> None:
+        for name, part in vars(later).items():
+            vars(self)[name].update(part)
 
 
 class Supervisor:
@@ -56,7 +64,7 @@ class Supervisor:
 
     def check(self) -> None:
         """Raises GraderFault unless a process can be started and confined."""
-        list(self._in_one_process(ChildPlan(Work({}), "", []), (), set()))
+        list(self._in_one_process(ChildPlan(Work({}), "", []), (), set(), set()))
 
     def make_room_for(self, expected: Iterable[Record]) -> None:
         """Lets children send results as large as the reference's, twice over."""
@@ -69,7 +77,9 @@ class Supervisor:
         libraries = {"numpy", "pygments", *sys.stdlib_module_names, *self._setup.outline.modules}
         self._launcher.preload([m for m in modules if m.partition(".")[0] in libraries])
 
-    def run(self, work: Work, seed: str, tests: Sequence[TestSpec]) -> Run:
+    def run(
+        self, work: Work, seed: str, tests: Sequence[TestSpec], until_a_hang: bool = False
+    ) -> Run:
         run, pending = Run(fatal_statements=dict(work.skipped)), list(tests)
         retried: set[Step] = set()
         while pending:
@@ -78,7 +88,8 @@ class Supervisor:
             own = {s for test in pending if test.exercise == first for s in self._steps_of(test)}
             work = replace(work, skipped=run.fatal_statements)
             plan = ChildPlan(work, seed, steps, self._most_values, any(t.hidden for t in pending))
-            for step, record in self._in_one_process(plan, set(steps) - own, retried):
+            shared = set(steps) - own
+            for step, record in self._in_one_process(plan, shared, retried, run.files_loaded):
                 if isinstance(step, ImportFile):
                     _note_import(run, step.file, record)
                     continue
@@ -90,12 +101,15 @@ class Supervisor:
             done = {test.exercise for test in pending if test.name in run.records}
             run.shared_a_process |= done - {first}
             pending = [test for test in pending if test.name not in run.records]
+            if until_a_hang and any(has_hung(test, run) for test in tests):
+                break
         return run
 
     def locate(self, work: Work, quest: Quest) -> str:
         """What a child says that its search has found. Nothing if it did not get to the end."""
         steps: list[Step] = [ImportFile(self._homes[quest.exercise]), Locate(quest)]
-        records = dict(self._in_one_process(ChildPlan(work, quest.seed, steps), (), set(steps)))
+        plan = ChildPlan(work, quest.seed, steps)
+        records = dict(self._in_one_process(plan, (), set(steps), set()))
         return "".join(entry.text for entry in records.get(steps[-1], Record()).entries)
 
     def _seconds_for(self, step: Step) -> float:
@@ -109,12 +123,13 @@ class Supervisor:
         return [*map(ImportFile, files), RunTest(test.name, test.exercise)]
 
     def _in_one_process(
-        self, plan: ChildPlan, shared: Container[Step], retried: set[Step]
+        self, plan: ChildPlan, shared: Container[Step], retried: set[Step], loaded: set[str]
     ) -> Iterator[tuple[Step, Record]]:
         """Each step's record, up to and including the first that ends the process.
 
         The last is left out if that step deserves a new process. `shared` are the steps that
-        follow another exercise, and `retried` those that have had their second chance.
+        follow another exercise, and `retried` those that have had their second chance. The files
+        that the child names are added to `loaded`.
         """
         if self.hidden_files:
             self.hidden_files.show(plan.has_hidden_tests)
@@ -136,6 +151,7 @@ class Supervisor:
                 most_threads = own_threads + (0 if step in shared else MOST_THREADS)
                 wait = _Wait(reader, number, process, self._setup)
                 record = wait.for_record(self._seconds_for(step), most_threads)
+                loaded.update(wait.files)
                 if record is None:
                     if step in shared:
                         return  # An earlier exercise's thread would use up this one's time.
@@ -162,6 +178,12 @@ class Supervisor:
                 is_known = file in self._setup.outline.files
                 stop.file, stop.line = (file, line) if is_known else (step.file, 0)
             yield step, Record(stop=stop)
+
+
+def has_hung(test: TestSpec, run: Run) -> bool:
+    """Whether it has timed out, and taken the other tests of its exercise with it."""
+    stop = run.records[test.name].stop if test.name in run.records else None
+    return bool(stop and stop.kind == StopKind.TIMEOUT) and not (test.edge or test.is_plain)
 
 
 def _lost_with(step: RunTest, tests: Sequence[TestSpec], run: Run) -> list[TestSpec]:
@@ -196,6 +218,7 @@ class _Wait:
         self._reader, self._number, self._process, self._setup = reader, number, process, setup
         # The statement that the child last said it was beginning.
         self.place: Place = ("", 0)
+        self.files: set[str] = set()
 
     def for_record(self, seconds: float, most_threads: int) -> Record | None:
         """The record, or None for too many threads. A crash with no text is the process's end."""
@@ -241,6 +264,7 @@ class _Wait:
                 return _believable(decode(payload))
             file, line = payload[len(BEGINS) :].decode().split(":")
             self.place = file, abs(int(line[:6]))
+            self.files.update({file}.intersection(self._setup.outline.files))
         return None
 
 

@@ -155,7 +155,7 @@ class Forger:
     def locate(self, work, quest):
         return '{"suspect": {"file": "../elsewhere", "number": -1, "text": ""}}'
 
-    def run(self, work, seed, tests):
+    def run(self, work, seed, tests, until_a_hang):
         records = {test.name: self.right(seed)[test.name] for test in tests}
         for name in self.forged.keys() & records.keys():
             record = copy.deepcopy(records[name])

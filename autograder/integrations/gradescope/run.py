@@ -14,6 +14,7 @@ from autograder.course.translations import use_language
 from autograder.errors import UserError
 from autograder.gradebook.building import result_of
 from autograder.gradebook.policy import Decision, Terms, apply_policy
+from autograder.grading.cache import CacheFolders, cache_folders
 from autograder.grading.engine import Engine
 from autograder.grading.results import ExerciseResult
 from autograder.integrations.gradescope.formats import SETTINGS, Metadata, Settings, results_json
@@ -25,18 +26,28 @@ from autograder.submissions import read_submission
 STUDENT_MEMORY_MB = 256
 
 
-def main(root: Path) -> None:
-    started = time.monotonic()
-    settings = Settings.model_validate_json((root / "source" / SETTINGS).read_bytes())
-    course = load_course(root / "source" / "course", settings.language)
+def _open(source: Path) -> tuple[Assignment, Bundle]:
+    settings = Settings.model_validate_json((source / SETTINGS).read_bytes())
+    course = load_course(source / "course", settings.language)
     assignment = course.assignment(settings.assignment)
     use_language(assignment)
     bundle = build_bundle(assignment, settings.seed)
     memory = {"memory_mb": min(bundle.limits.memory_mb, STUDENT_MEMORY_MB)}
-    bundle = replace(bundle, limits=bundle.limits.model_copy(update=memory))
+    return assignment, replace(bundle, limits=bundle.limits.model_copy(update=memory))
 
+
+def prepare(source: Path) -> None:
+    """Puts the known mistakes' records into the image. Only the course's own code runs."""
+    assignment, bundle = _open(source)
+    with Engine(bundle, "none", caches=cache_folders(assignment)) as engine:
+        engine.fill_cache()
+
+
+def main(root: Path) -> None:
+    started = time.monotonic()
+    assignment, bundle = _open(root / "source")
     sent = read_submission(root / "submission", assignment)
-    exercises, mode = _grade(bundle, sent.files, root)
+    exercises, mode = _grade(bundle, sent.files, root, cache_folders(assignment))
     # Nothing is held here: the student is told of a doubt, and can submit again.
     result = result_of(assignment, replace(sent, problems=()), exercises)
     result = apply_policy(result, assignment, _terms(root, assignment))
@@ -46,11 +57,11 @@ def main(root: Path) -> None:
 
 
 def _grade(
-    bundle: Bundle, files: Mapping[str, bytes], root: Path
+    bundle: Bundle, files: Mapping[str, bytes], root: Path, caches: CacheFolders
 ) -> tuple[list[ExerciseResult], Mode]:
     private = [root / "source", root / "results", root / "submission"]
     try:
-        with Engine(bundle, "landlock", private) as engine:
+        with Engine(bundle, "landlock", private, caches) as engine:
             return engine.grade(files), "landlock"
     except UserError as error:
         if os.geteuid() != 0:
@@ -59,7 +70,7 @@ def _grade(
     for folder in (root, *private):
         os.chown(folder, 0, 0)
         folder.chmod(0o700)
-    with Engine(bundle, "user", private) as engine:
+    with Engine(bundle, "user", private, caches) as engine:
         return engine.grade(files), "user"
 
 
@@ -72,4 +83,4 @@ def _terms(root: Path, assignment: Assignment) -> Terms | None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    (prepare if sys.argv[1] == "--prepare" else main)(Path(sys.argv[-1]))

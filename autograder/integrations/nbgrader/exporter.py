@@ -25,12 +25,14 @@ from autograder.gradebook.policy import (
     read_policy,
     usual_policy_path,
 )
+from autograder.grading.cache import cache_folders
 from autograder.grading.engine import Engine
 from autograder.integrations.nbgrader import scores
 from autograder.integrations.nbgrader.hooks import missing_hooks
 from autograder.integrations.nbgrader.links import linked_assignment, read_links
 from autograder.integrations.nbgrader.notebooks import graded_notebook
 from autograder.kit.text import printable
+from autograder.sandbox.setup import Mode
 
 # Formgrader makes an exporter for each click, so the engines of the last run stay warm here.
 _engines: dict[tuple[str, Path, bool], Engine] = {}
@@ -105,7 +107,8 @@ class GradingExporter(NotebookExporter):
             )
         key = (bundle.fingerprint, root, self.unconfined)
         if key not in _engines:
-            _engines[key] = Engine(bundle, "none" if self.unconfined else "landlock", [root])
+            mode: Mode = "none" if self.unconfined else "landlock"
+            _engines[key] = Engine(bundle, mode, [root], cache_folders(assignment))
         _engines[key].grade({})
         if self.unconfined:
             self.log.warning("%s is graded without confinement.", assignment.name)

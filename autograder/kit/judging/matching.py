@@ -83,7 +83,7 @@ def best_matches(
             for test in failed_first
         )
 
-    # Most mistakes are ruled out as exact matches by one test, so their others need never run.
+    # Most mistakes are ruled out as exact matches by one test.
     matches = list(fitting(exactly=True)) or list(fitting(exactly=False))
     best = max(((match.evidence, match.agreement) for match in matches), default=None)
     return [match for match in matches if (match.evidence, match.agreement) == best]

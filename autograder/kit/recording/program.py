@@ -148,9 +148,9 @@ class Program:
 
     def _compile(self, file: str) -> list[Statement] | None:
         """The file's statements, or None if it is missing or lost as a whole."""
+        self.announce((file, 0))
         if file not in self.sources or (file, 0) in self.skipped:
             return None
-        self.announce((file, 0))
         path, exercises = self.path_of(file), frozenset(self._exercises_in(file))
         importable = self._libraries.union(self.outline.packages, (f[:-3] for f in self.files))
         try:

@@ -21,6 +21,6 @@ if [ -s "$source/torch.txt" ]; then
 fi
 install -r "$source/requirements.txt"
 
-# Fail now, not at the first submission.
+# A fault then shows now, and not at the first submission.
 cd "$source"
-/opt/grader/bin/python -c "import autograder.integrations.gradescope.run, autograder.grading.grader"
+/opt/grader/bin/python -m autograder.integrations.gradescope.run --prepare "$source"
