@@ -24,7 +24,7 @@ from autograder.course.stubs import without_markers
 from autograder.course.syntax import Code, Splice, spliced
 from autograder.gradebook.model import StudentResult
 from autograder.grading.results import ExerciseResult
-from benchmarks.answers import right_answer
+from benchmarks.answers import BATCHES, right_answer
 
 Files = dict[str, str]
 HALVES = {
@@ -37,8 +37,7 @@ def writers(assignment: Assignment) -> list[Files]:
     """Five answers whose writers saw none of the others: four batches and the reference."""
     solutions = read_solutions(assignment)
     reference = {file: without_markers(solutions[file]) for file in assignment.student_files}
-    batches = ("first", "second", "third", "fourth")
-    return [*(right_answer(batch, assignment.name) for batch in batches), reference]
+    return [*(right_answer(batch, assignment.name) for batch in BATCHES), reference]
 
 
 def as_graded(assignment: Assignment, students: list[Files]) -> tuple[list, dict, dict]:

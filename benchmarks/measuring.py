@@ -18,6 +18,9 @@ class Cost:
     wall: float = 0.0
     cpu: float = 0.0
 
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.wall + other.wall, self.cpu + other.cpu)
+
 
 @contextlib.contextmanager
 def measured() -> Iterator[Cost]:

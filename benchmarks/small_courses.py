@@ -11,7 +11,7 @@ from autograder.authoring.sample_class import GeneratedStudent, generate_class
 from autograder.course.model import BUNDLED, load_course
 from autograder.course.stubs import without_markers
 from autograder.importing.scaffolds import SOLUTION
-from benchmarks.grading import KINDS, grade_command, graded
+from benchmarks.grading import KINDS, grade_command, graded, new_course
 from benchmarks.measuring import run
 
 RIGHT = without_markers(SOLUTION)
@@ -52,7 +52,8 @@ def main(students: int) -> None:
         attention = load_course(BUNDLED).assignment("attention")
         for title, kinds in {"all right": ["right"] * 3, "a third wrong": KINDS}.items():
             everyone = list(generate_class(attention, [*kinds] * (students // 3)))
-            base = graded(grade_command(everyone, work / title), everyone)
+            with new_course() as course:
+                base = graded(grade_command(everyone, work / title, "attention", course), everyone)
             print(f"attention, {title}: {len(everyone) / base.wall:.1f} a second")
             small = _with_small_files(everyone)
             for kind in ("recorded", "plain"):

@@ -61,7 +61,7 @@ def read_subject(assignment: Assignment, seed_count: int, seed: str | None = Non
     with problems.noted():
         bundle = build_bundle(assignment, seed)
     with problems.noted():
-        correct_edits = _correct_edits(assignment)
+        correct_edits = placed_correct_edits(assignment)
     if problems.texts:
         with contextlib.suppress(UserError) if _is_about_tests(problems) else problems.noted():
             problems.add(*_test_problems(assignment))
@@ -89,7 +89,7 @@ def _test_problems(assignment: Assignment) -> Iterator[str]:
     yield from listing_problems(assignment.name, names, cases, plain)
 
 
-def _correct_edits(assignment: Assignment) -> list[Edit]:
+def placed_correct_edits(assignment: Assignment) -> list[Edit]:
     """Places correct.yaml's edits along with the mistakes', which show what locals were renamed."""
     mistakes = list(read_mistakes(assignment).edits.values())
     written = [*mistakes, *read_correct_edits(assignment)]

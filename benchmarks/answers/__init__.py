@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 FOLDER = Path(__file__).parent
+BATCHES = ("first", "second", "third", "fourth")
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,16 @@ def summaries_of(value: Any) -> list[Summary]:
         array = np.asarray(value)
         if array.dtype.kind not in "biuf" or not array.size:
             return []
-        return [] if np.isnan(array).any() else [_summary(array)]
+        return [*_summaries(array.tobytes(), array.dtype, array.shape)]
     except (TypeError, RuntimeError, ValueError):  # Such as a sparse tensor, or one inside vmap.
         return []
+
+
+# A search meets the same values again and again.
+@functools.lru_cache(maxsize=256)
+def _summaries(data: bytes, dtype: "np.dtype[Any]", shape: tuple[int, ...]) -> tuple[Summary, ...]:
+    array = np.frombuffer(data, dtype).reshape(shape)
+    return () if np.isnan(array).any() else (_summary(array),)
 
 
 def _summary(array: np.ndarray) -> Summary:

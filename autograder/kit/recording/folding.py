@@ -11,6 +11,8 @@ MOST_UNFOLDED = 32
 SUMS = 8
 # Stands for infinity, which would swallow the rest of its sum.
 INFINITY = math.e
+# Making one takes far longer than seeding it.
+_DICE = np.random.RandomState()
 
 
 def can_fold(entry: Entry) -> bool:
@@ -21,7 +23,8 @@ def can_fold(entry: Entry) -> bool:
 def folded(entry: Entry) -> Entry:
     """Each value goes into one sum, with a weight that depends on its place."""
     assert entry.values is not None
-    values = np.nan_to_num(entry.values.ravel(), nan=np.nan, posinf=INFINITY, neginf=-INFINITY)
+    if np.isinf(values := entry.values.ravel()).any():
+        values = np.nan_to_num(values, nan=np.nan, posinf=INFINITY, neginf=-INFINITY)
     weights = _weights(values.size)
     sums = np.bincount(np.arange(values.size) % SUMS, values * weights).astype(np.float64)
     if not entry.dtype.startswith(("int", "uint", "bool")):
@@ -33,4 +36,5 @@ def folded(entry: Entry) -> Entry:
 @functools.lru_cache(maxsize=64)
 def _weights(count: int) -> Values:
     choices = np.array([-7.0, -6, -5, -4, -3, 3, 4, 5, 6, 7])
-    return choices[np.random.RandomState(0).randint(0, len(choices), count, dtype=np.int64)]
+    _DICE.seed(0)
+    return choices[_DICE.randint(0, len(choices), count, dtype=np.int64)]
