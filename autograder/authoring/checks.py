@@ -12,8 +12,8 @@ from autograder.authoring.leaks import find_leaks
 from autograder.authoring.report import Report
 from autograder.authoring.subject import Subject
 from autograder.authoring.texts import assignment_texts
-from autograder.course.bundle import files_under
 from autograder.course.edits import edited
+from autograder.course.files import files_under
 from autograder.course.model import BUNDLED
 from autograder.course.translations import LOCALE, translations_in
 from autograder.grading.doubts import ignored_by_grading, unchecked_values

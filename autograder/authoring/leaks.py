@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 
 from autograder.course.bundle import Bundle
 from autograder.course.edits import parsed
-from autograder.course.model import TAKEN_FILE_NAMES
+from autograder.course.schema import TAKEN_FILE_NAMES
 from autograder.course.stubs import hidden_code, stub_of
 from autograder.kit.spec import is_plain
 from autograder.kit.startup import RECORDS_PATH

@@ -10,14 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from autograder.authoring.digests import bare_edits, bare_files, digest, public_code_digest
-from autograder.course.bundle import (
-    Bundle,
-    build_bundle,
-    grader_version,
-    read_solutions,
-    read_tests,
-)
+from autograder.course.bundle import Bundle, build_bundle, grader_version, read_solutions
 from autograder.course.edits import Edit, place_edits
+from autograder.course.files import read_tests
 from autograder.course.libraries import versions_of
 from autograder.course.model import Assignment
 from autograder.course.solution_files import read_correct_edits, read_mistakes

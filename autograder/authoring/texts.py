@@ -14,7 +14,8 @@ from autograder.authoring.prose import (
     translate_docstring,
     translate_file,
 )
-from autograder.course.bundle import Bundle, files_under
+from autograder.course.bundle import Bundle
+from autograder.course.files import files_under
 from autograder.course.model import BUNDLED, PACKAGE, Assignment
 from autograder.course.stubs import without_markers
 from autograder.course.syntax import docstrings

@@ -3,36 +3,44 @@
 import ast
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from autograder.course.dropping import with_drops
 from autograder.course.edits import Edit, parsed, place_edits
+from autograder.course.files import (
+    HANDOUT,
+    files_beside_the_work,
+    read_alternatives,
+    read_data,
+    read_tests,
+    read_text,
+)
 from autograder.course.libraries import (
     installed_libraries,
-    unnamed_imports,
     version_of,
     versions_of,
 )
-from autograder.course.model import PACKAGE, Assignment, Limits
+from autograder.course.model import PACKAGE, Assignment
 from autograder.course.plain_tests import doctests_in, owner_of
+from autograder.course.problems import (
+    definition_problems,
+    library_problems,
+    problems_in_tests,
+)
+from autograder.course.schema import Limits
 from autograder.course.secret import secret_seed
 from autograder.course.solution_files import read_hints, read_mistakes
 from autograder.course.stubs import STUB, given_below_raise, stub_of
 from autograder.course.translations import catalogue_for
-from autograder.course.yaml_files import suggest
 from autograder.errors import Problems, UserError
 from autograder.kit.home.folder import digest
 from autograder.kit.plain.shelving import shelved
 from autograder.kit.recording.room import Room, write_files
-from autograder.kit.spec import PLAIN, AssignmentSpec, ExerciseSpec, TestSpec, is_plain
-from autograder.kit.startup import RECORDS_PATH, SPEC_PATH
+from autograder.kit.spec import AssignmentSpec, ExerciseSpec, TestSpec, is_plain
 
-HANDOUT = "README.md"
-# Every submission's process copies the data.
-MOST_DATA_MB = 100
 USUAL_DISK_MB = 20
 
 
@@ -141,7 +149,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     One UserError tells every problem that shows without running anything.
     """
     problems, solutions, mistakes = Problems(), None, None
-    tests, data = read_tests(assignment), _read_data(assignment, problems)
+    tests, data = read_tests(assignment), read_data(assignment, problems)
     libraries = installed_libraries(assignment, problems)
     with problems.noted():
         solutions, given_code = _read_solutions(assignment)
@@ -155,7 +163,7 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     with problems.noted():
         catalogue = catalogue_for(assignment)
     problems.add(
-        *_test_problems(assignment, tests), *_library_problems(assignment, libraries, tests)
+        *problems_in_tests(assignment, tests), *library_problems(assignment, libraries, tests)
     )
     problems.stop_if_any()
     assert solutions and mistakes
@@ -215,30 +223,10 @@ def build_bundle(assignment: Assignment, seed: str | None = None) -> Bundle:
     )
     seed = secret_seed(assignment) if seed is None else seed
     folder = assignment.course_path.parent
-    alternatives = _read_alternatives(assignment)
+    alternatives = read_alternatives(assignment)
     return Bundle(
         spec, assignment.limits, seed, tests, solutions, edits, folder, alternatives, data, patterns
     )
-
-
-def read_tests(assignment: Assignment) -> dict[str, bytes]:
-    """As Bundle.tests has them."""
-    public = files_under(assignment.exercises_dir / "tests").items()
-    tests = {f"tests/{name}": data for name, data in public}
-    tests = {path: data for path, data in tests.items() if path not in (RECORDS_PATH, SPEC_PATH)}
-    for path in sorted(assignment.solutions_dir.glob("test_*.py")):
-        tests[f"hidden/{path.name}"] = path.read_bytes()
-    hidden = files_under(assignment.solutions_dir / PLAIN).items()
-    return tests | {f"hidden/{PLAIN}/{name}": data for name, data in hidden}
-
-
-def files_beside_the_work(assignment: Assignment) -> dict[str, bytes]:
-    """What a release takes from exercises/, but for the stubs: handout, tests, labs and data."""
-    files = files_under(assignment.exercises_dir)
-    folders = {path.partition("/")[0] for path in files}
-    shared = files_under(assignment.exercises_dir.parent / "shared")
-    files |= {path: data for path, data in shared.items() if path.partition("/")[0] in folders}
-    return {path: data for path, data in files.items() if path not in assignment.released_files}
 
 
 def read_solutions(assignment: Assignment) -> dict[str, str]:
@@ -252,110 +240,13 @@ def _read_solutions(assignment: Assignment) -> tuple[dict[str, str], dict[str, s
         path = assignment.solutions_dir / file
         with problems.noted():
             solutions[file] = read_text(path)
-            problems.add(*_definition_problems(assignment, file, solutions[file]))
+            problems.add(*definition_problems(assignment, file, solutions[file]))
             stub_of(solutions[file], str(path))
     problems.stop_if_any()
     if not assignment.dropped:
         return solutions, {}
     others = files_beside_the_work(assignment) | read_tests(assignment)
     return with_drops(assignment, solutions, others)
-
-
-def _definition_problems(assignment: Assignment, file: str, source: str) -> Iterator[str]:
-    path = assignment.solutions_dir / file
-    try:
-        code = parsed(source)
-    except SyntaxError as error:
-        yield f"{path}, line {error.lineno}: {error.msg}."
-        return
-    defined = {getattr(node, "name", "") for node in code.tree.body} - {""}
-    for exercise in (each for each in assignment.exercises if each.file == file):
-        # Only a plain test can check a variable.
-        if exercise.name not in (code.definitions if exercise.tests else defined):
-            yield (
-                f"course.yaml lists the exercise '{exercise.name}', but {path} does not define it. "
-                f"{suggest(exercise.name, sorted(defined))}"
-            )
-
-
-def _read_data(assignment: Assignment, problems: Problems) -> dict[str, bytes]:
-    folder, paths = assignment.exercises_dir, []
-    for pattern in assignment.data:
-        named = [folder / pattern] if (folder / pattern).exists() else sorted(folder.glob(pattern))
-        if not named:
-            problems.add(f"{folder / pattern} is missing. Add it, or mend `data` in course.yaml.")
-        paths += [
-            each for path in named for each in ([path] if path.is_file() else paths_under(path))
-        ]
-    if sum(path.stat().st_size for path in paths) > MOST_DATA_MB * 2**20:
-        problems.add(f"The data in {folder} is over {MOST_DATA_MB} MB. Use a part of it.")
-        return {}
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def _test_files(assignment: Assignment, tests: dict[str, bytes]) -> dict[Path, bytes]:
-    folders = {"tests": assignment.exercises_dir / "tests", "hidden": assignment.solutions_dir}
-    parts = ((path.split("/"), data) for path, data in tests.items() if path.endswith(".py"))
-    return {folders[top].joinpath(*rest): data for (top, *rest), data in parts}
-
-
-def _test_problems(assignment: Assignment, tests: dict[str, bytes]) -> Iterator[str]:
-    for path, source in _test_files(assignment, tests).items():
-        try:
-            if path.name.startswith("test"):
-                compile(source, path, "exec", ast.PyCF_ONLY_AST)
-        except SyntaxError as error:
-            yield f"{path}, line {error.lineno}: {error.msg}."
-
-
-def _library_problems(
-    assignment: Assignment, libraries: dict[str, list[str]], tests: dict[str, bytes]
-) -> Iterator[str]:
-    if assignment.libraries is None:
-        return
-    modules = [module for each in libraries.values() for module in each]
-    if "torch" not in modules and any(exercise.banned for exercise in assignment.exercises):
-        yield (
-            f"{assignment.course_path}: {assignment.name} has `not_allowed`, which watches torch "
-            "alone. Add torch to `libraries`, or take the ban out."
-        )
-    code = {assignment.solutions_dir / file for file in assignment.files}
-    files = {path: path.read_bytes() for path in sorted(code) if path.is_file()}
-    files |= _test_files(assignment, tests)
-    own = [part for path in (*assignment.files, *tests) for part in PurePosixPath(path).parts]
-    own = [part.removesuffix(".py") for part in own]
-    yield from unnamed_imports(files, [*modules, *own, *assignment.packages])
-
-
-def _read_alternatives(assignment: Assignment) -> dict[str, dict[str, str]]:
-    return {
-        folder.name: {f: read_text(folder / f) for f in assignment.files if (folder / f).exists()}
-        for folder in sorted(assignment.solutions_dir.glob("alternatives/*/"))
-    }
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        raise UserError(f"{path} is missing. Create it, or mend its name in course.yaml.") from None
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def files_under(folder: Path) -> dict[str, bytes]:
-    """Reads a folder's files by relative path, without caches, hidden files and backups."""
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths_under(folder)}
-
-
-def paths_under(folder: Path) -> list[Path]:
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return [
-        folder / name
-        for name in names
-        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-        if not name.name.endswith(("~", ".pyc"))
-    ]
 
 
 def _title(assignment: Assignment, catalogue: dict[str, str]) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from autograder.course.bundle import HANDOUT, read_solutions, read_text
+from autograder.course.bundle import read_solutions
+from autograder.course.files import HANDOUT, read_text
 from autograder.course.model import Assignment
 from autograder.course.stubs import hidden_code
 

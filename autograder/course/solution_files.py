@@ -7,7 +7,8 @@ from typing import Self, TypeVar
 from pydantic import Field, field_validator, model_validator
 
 from autograder.course.edits import Replacements, WrittenEdit
-from autograder.course.model import Assignment, Share
+from autograder.course.model import Assignment
+from autograder.course.schema import Share
 from autograder.course.yaml_files import Name, Strict, read_listing, suggest
 from autograder.errors import Problems, UserError
 from autograder.kit.spec import MistakeSpec

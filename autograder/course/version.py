@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import replace
 
-from autograder.course.bundle import build_bundle, files_beside_the_work
+from autograder.course.bundle import build_bundle
+from autograder.course.files import files_beside_the_work
 from autograder.course.model import Assignment
 from autograder.course.syntax import bare_code
 from autograder.course.translations import translations_in

@@ -17,8 +17,9 @@ import yaml
 from filelock import FileLock
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from autograder.course.model import BUNDLED, Assignment, as_list
+from autograder.course.model import BUNDLED, Assignment
 from autograder.course.questions import RubricItem
+from autograder.course.schema import as_list
 from autograder.course.yaml_files import Name, Strict, read_yaml
 from autograder.errors import UserError
 from autograder.gradebook.policy import Decision, known_format

@@ -18,7 +18,8 @@ from autograder.course.deadlines import (
     seconds_late,
     slip_days_to_use,
 )
-from autograder.course.model import ATTEMPT_RULES, BUNDLED, Assignment, as_list, load_course
+from autograder.course.model import BUNDLED, Assignment, load_course
+from autograder.course.schema import ATTEMPT_RULES, as_list
 from autograder.course.yaml_files import Strict, read_yaml, suggest
 from autograder.errors import UserError
 from autograder.gradebook.model import State, StudentResult

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.bundle import build_bundle
-from autograder.course.model import Limits
 from autograder.course.plain_tests import fits
+from autograder.course.schema import Limits
 from autograder.errors import Problems, UserError
 from autograder.grading.plain_cases import collected_tests, is_skipped, records_of
 from autograder.grading.trusted import program_of

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.libraries import ALWAYS_THERE, needed_modules, package_of
 from autograder.kit.spec import PLAIN
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from autograder.authoring.leaks import holds_solution_code
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.plain_tests import fits
 from autograder.errors import UserError
 from autograder.importing.draft import Draft

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.libraries import cell_code
 from autograder.course.stubs import stub_of
 from autograder.course.syntax import FUNCTIONS, bound_by

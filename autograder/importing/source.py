@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from autograder.course.bundle import read_text
+from autograder.course.files import read_text
 from autograder.errors import UserError
 from autograder.submissions.names import listed
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from autograder.course.bundle import read_text
+from autograder.course.files import read_text
 from autograder.course.plain_tests import doctests_in
 from autograder.course.stubs import stub_of
 from autograder.course.syntax import bound_by

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autograder.authoring.prose import translate_file
-from autograder.course.bundle import read_text
+from autograder.course.files import read_text
 from autograder.course.model import BUNDLED, load_course
 from autograder.course.stubs import without_markers
 from autograder.course.translations import catalogue_for

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from autograder.course.bundle import HANDOUT, read_text
+from autograder.course.files import HANDOUT, read_text
 from autograder.course.model import Assignment, Course
 from autograder.course.translations import LOCALE
 from autograder.kit.alone.commands import usage

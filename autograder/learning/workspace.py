@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.model import BUNDLED, Course
 from autograder.kit.home.folder import STUBS
 from autograder.kit.plan import PLAN_PATH, pack_plan

@@ -10,7 +10,8 @@ from autograder.authoring.generated import recorded_outputs
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.prose import translate_file
 from autograder.authoring.texts import spoken_texts, stays_as_written
-from autograder.course.bundle import HANDOUT, build_bundle, files_beside_the_work, files_under
+from autograder.course.bundle import build_bundle
+from autograder.course.files import HANDOUT, files_beside_the_work, files_under
 from autograder.course.handouts import handout_of
 from autograder.course.model import PACKAGE, Assignment, Course, load_course
 from autograder.course.version import release_version

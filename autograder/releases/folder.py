@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from autograder.course.bundle import files_under
+from autograder.course.files import files_under
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.jupyter import is_untouched

@@ -11,7 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from autograder.course.bundle import files_under
+from autograder.course.files import files_under
 from autograder.course.libraries import versions_of
 from autograder.course.model import PACKAGE, Assignment
 from autograder.course.secret import confirm_secret, secret_seed

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.handouts import EXAMPLE, handout_of, split_at_headings
 from autograder.course.model import Assignment, Course
 from autograder.kit.commands import usage

@@ -14,7 +14,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 
 PAGE = Path(__file__).with_name("files") / "handout.html"
 LINK_TO_HANDOUT = re.compile(r'(href="(?:[\w.-]+/)*README)\.md"')

@@ -15,7 +15,7 @@ from nbgrader.apps.baseapp import NbGrader
 from sqlalchemy.exc import SQLAlchemyError
 from traitlets.config.loader import PyFileConfigLoader
 
-from autograder.course.bundle import HANDOUT
+from autograder.course.files import HANDOUT
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.jupyter import check_call, code_cell, released_notebook, text_cell

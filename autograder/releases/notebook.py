@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from autograder.course.bundle import HANDOUT, files_under
+from autograder.course.files import HANDOUT, files_under
 from autograder.course.model import Assignment
 from autograder.errors import UserError
 from autograder.integrations.jupyter import (

@@ -12,7 +12,6 @@ from autograder.submissions.names import listed, name_keys
 from autograder.submissions.tables import Row, Table, header_key, read_table
 
 _NUMBER_HEADERS = ("student id", "학번", "student number", "student no", "ID number", "SID")
-ID_HEADERS = (*_NUMBER_HEADERS, "id", "student", "학생", "아이디")
 # The columns that identify a student come first, in the order in which one is taken as the id.
 _ID_COLUMNS = {
     "participant": ("Identifier", "식별자"),

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.course.model import TAKEN_FILE_NAMES
+from autograder.course.schema import TAKEN_FILE_NAMES
 from autograder.kit.recording.moments import MARK
 from autograder.submissions.tree import Unreadable
 

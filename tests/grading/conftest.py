@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.course.bundle import build_bundle
-from autograder.course.model import Limits
+from autograder.course.schema import Limits
 from autograder.course.stubs import without_markers
 from autograder.grading.engine import Engine
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.course.bundle import build_bundle
-from autograder.course.model import Limits
+from autograder.course.schema import Limits
 from autograder.grading.cache import NO_CACHES, Cache, CacheFolders, cache_folders
 from autograder.grading.engine import Engine
 from tests.tiny_course import OwnCourse

@@ -17,7 +17,8 @@ from nbgrader.api import Gradebook
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.authoring.leaks import find_leaks
-from autograder.course.bundle import build_bundle, files_under
+from autograder.course.bundle import build_bundle
+from autograder.course.files import files_under
 from tests.samples import ATTENTION, MARKUP, MISTAKE, POINTS, answers, own_course, put
 from tests.warm import with_nbgrader
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from autograder.course.bundle import files_under
+from autograder.course.files import files_under
 from autograder.course.model import BUNDLED
 from autograder.kit.plan import Plan
 from tests.student.conftest import Desk

@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.config.loader import PyFileConfigLoader
 
-from autograder.course.bundle import files_under
+from autograder.course.files import files_under
 from autograder.errors import UserError
 from autograder.releases import nbgrader
 from autograder.releases.nbgrader import release

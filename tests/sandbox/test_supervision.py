@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from autograder.course.bundle import build_bundle
-from autograder.course.model import Limits
+from autograder.course.schema import Limits
 from autograder.grading.engine import Engine
 from autograder.sandbox.clock import POLL_SECONDS, QUEUEING_SHARE, Clock
 from tests.sandbox.grading_site import (
