@@ -66,6 +66,16 @@ def root(archive):
         yield root
 
 
+def test_the_image_holds_the_known_mistakes_records(root):
+    last_line = (root / "source/setup.sh").read_text().splitlines()[-1]
+    script = f"source={root}/source; {last_line.replace('/opt/grader/bin/python', sys.executable)}"
+    subprocess.run(["bash", "-c", script], cwd=root / "source", check=True)
+    (cache,) = root.rglob("*.sqlite")
+    before = cache.read_bytes()
+    results = run(root, answers(MISTAKE))
+    assert results["score"] == sum(POINTS.values()) - 2 and cache.read_bytes() == before
+
+
 def memory_mb(processes):
     """Their own pages, each once, and the libraries that the largest has loaded."""
     own = libraries = 0
