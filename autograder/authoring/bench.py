@@ -1,5 +1,6 @@
 """Runs trusted implementations in this process: the reference, its edits and the stubs."""
 
+import gc
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -84,3 +85,15 @@ class Bench:
             # A plain test may catch the stub's exception, and fail in its own words.
             if verdict.score or verdict.status != Status.NOT_STARTED and not verdict.is_plain
         ]
+
+
+_latest: dict[str, Bench] = {}
+
+
+def latest_bench(bundle: Bundle) -> Bench:
+    """The same one until another bundle is asked for, since making one means collecting tests."""
+    if bundle.fingerprint not in _latest:
+        _latest.clear()
+        _latest[bundle.fingerprint] = Bench(bundle)
+        gc.freeze()  # Or each collection would pass over all of torch's objects.
+    return _latest[bundle.fingerprint]

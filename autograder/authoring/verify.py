@@ -16,9 +16,8 @@ from autograder.authoring.report import Report
 from autograder.authoring.subject import Subject, read_subject
 from autograder.course.model import Assignment
 from autograder.errors import UserError
+from autograder.grading.cache import CACHE_FOLDER
 from autograder.sandbox.lifetime import end_with_parent
-
-CACHE_FOLDER = ".autograder-cache"
 
 
 class _Passed(BaseModel):
@@ -74,11 +73,13 @@ def _reports(
 
 
 def _check(task: tuple[Subject, str | None]) -> Report:
-    from autograder.authoring import checks  # Only the processes that check need torch.
+    # Only the processes that check need torch.
+    from autograder.authoring.exercise_checks import check_exercise
+    from autograder.authoring.file_checks import check_files
 
     subject, exercise = task
     try:
-        return checks.check_exercise(subject, exercise) if exercise else checks.check_files(subject)
+        return check_exercise(subject, exercise) if exercise else check_files(subject)
     except UserError as error:
         return _report_of(error)
 

@@ -15,6 +15,7 @@ from autograder.course.model import Assignment
 from autograder.course.secret import private_folder
 
 Value = TypeVar("Value")
+CACHE_FOLDER = ".autograder-cache"
 IN_RESULTS = ".records"
 # So that no submission can fill the disk.
 MOST_BYTES = 4 * 2**20
@@ -33,7 +34,7 @@ NO_CACHES = CacheFolders()
 
 
 def cache_folders(assignment: Assignment, results: Path | None = None) -> CacheFolders:
-    course = private_folder(assignment) / ".autograder-cache" / "records" / assignment.name
+    course = private_folder(assignment) / CACHE_FOLDER / "records" / assignment.name
     return CacheFolders(course, results and results.resolve() / IN_RESULTS)
 
 

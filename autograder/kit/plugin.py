@@ -13,13 +13,12 @@ import pytest
 
 from . import startup
 from .explaining.messages import conclusion, explain, finding, joined
-from .home import searching, summary, timer
-from .home.console import BLANK, RULE, Line, fitted
+from .home import timer
+from .home.closing import Closing
+from .home.console import Line, fitted
 from .home.hints import no_such_exercise
-from .home.interfaces import InNotebook, Interface, InTerminal
 from .home.plain_items import PlainFile, PlainItem
-from .home.refusals import refuse_as_grading_does
-from .home.workbench import Workbench, can_wait, cases_of_plain_tests, room_for
+from .home.workbench import Workbench, cases_of_plain_tests, room_for
 from .i18n import _
 from .judging.compare import first_difference
 from .plan import Plan, plan_around
@@ -236,17 +235,6 @@ class HomeRun:
             for text, style in fitted(self._summary()):
                 terminalreporter.write_line(text, **({style: True} if style else {}))
 
-    def _search(self, bench: Workbench) -> Iterator[Line]:
-        if self._was_interrupted or not (names := searching.to_search(bench)):
-            return
-        self._speak_as(bench)
-        yield _("Looking for the faulty line..."), "light"
-        bench.begin = lambda key, name: None
-        refuse_as_grading_does(bench.room)  # Changed code must not touch the student's files.
-        with contextlib.suppress(KeyboardInterrupt):  # The summary is still worth showing.
-            for name in names:
-                searching.search(bench, name)
-
     def pytest_keyboard_interrupt(self) -> None:
         self._was_interrupted = True
 
@@ -258,41 +246,9 @@ class HomeRun:
                 "They also run on a simulated one."
             )
             yield text.format(count=self._gpu_skips), "light"
-        if mismatch := next(filter(None, (b.mismatch(b.faults()) for b in benches)), ""):
-            yield from [RULE, (mismatch, "yellow")]
-            return
-        for bench in benches:
-            yield from self._search(bench)
-        order = self._order()
-        faults = [(bench, verdict) for bench in benches for verdict in bench.faults()]
-        first = min(
-            faults,
-            key=lambda f: (can_wait(f[1]), f[0].is_optional(f[1]), order[f[1].exercise]),
-            default=None,
-        )
-        ahead = [b for b in benches if first and b is not first[0] and _is_ahead(b)]
-        for bench in (bench for bench in benches if bench not in ahead):
-            self._speak_as(bench)
-            yield RULE
-            yield startup.legible_title(bench.spec.title, bench.spec.name), "bold"
-            yield BLANK
-            asked = self._wanted if self._config.getoption("notebook") else ()
-            yield from summary.points(bench, dict.fromkeys(asked))
-            yield from summary.when_all_pass(bench, self._interface(bench))
-        if ahead:
-            names = ", ".join(bench.folder.name for bench in ahead)
-            yield from [BLANK, (_("Not started: {folders}").format(folders=names), "yellow")]
-        # Last, where a short terminal still shows it.
-        if first:
-            bench, verdict = first
-            self._speak_as(bench)
-            yield RULE
-            yield from summary.first_thing_to_fix(verdict, self._printed, self._interface(bench))
-
-    def _interface(self, bench: Workbench) -> Interface:
-        if self._config.getoption("notebook"):
-            return InNotebook()
-        return InTerminal.of(_plan_around(bench.folder), bench.folder)
+        in_notebook = self._config.getoption("notebook")
+        closing = Closing(self._order(), self._printed, self._wanted if in_notebook else None)
+        yield from closing.lines(benches, searches=not self._was_interrupted)
 
 
 def _plan_around(folder: Path) -> Plan | None:
@@ -304,13 +260,6 @@ def _plan_around(folder: Path) -> Plan | None:
 
 def _is_plain_folder(path: Path) -> bool:
     return path.name == PLAIN and (path.parent.parent / SPEC_PATH).is_file()
-
-
-def _is_ahead(bench: Workbench) -> bool:
-    """Whether it is an assignment of a workspace that the learner has not begun."""
-    statuses = {bench.verdict(name).status for name in bench.spec.exercises}
-    is_untouched = statuses == {Status.NOT_STARTED} and not bench.program.skipped
-    return is_untouched and bool(startup.read_workspace(bench.folder.parent))
 
 
 def _collect_the_rest(bench: Workbench, session: pytest.Session) -> None:

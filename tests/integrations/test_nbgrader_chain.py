@@ -5,9 +5,11 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -301,6 +303,12 @@ def test_feedback_and_formgrader_show_the_diagnosis_and_the_code_as_text(term, f
             page.screenshot(path=term.top / f"{name}.png", full_page=True)
         box = page.locator("input#causal_mask")
         expect(box).to_have_attribute("placeholder", f"{score:g}", timeout=30_000)
+
+
+def test_the_students_records_are_kept_for_the_next_run(term):
+    (kept,) = term.root.glob(".autograder-cache/attention/.records/*.sqlite")
+    with closing(sqlite3.connect(kept)) as database:
+        assert database.execute("SELECT count(*) FROM kept").fetchone()[0] > 2
 
 
 def test_changed_tests_regrade_and_manual_scores_survive(term):

@@ -25,7 +25,7 @@ from autograder.gradebook.policy import (
     read_policy,
     usual_policy_path,
 )
-from autograder.grading.cache import cache_folders
+from autograder.grading.cache import CACHE_FOLDER, cache_folders
 from autograder.grading.engine import Engine
 from autograder.integrations.nbgrader import scores
 from autograder.integrations.nbgrader.hooks import missing_hooks
@@ -108,7 +108,8 @@ class GradingExporter(NotebookExporter):
         key = (bundle.fingerprint, root, self.unconfined)
         if key not in _engines:
             mode: Mode = "none" if self.unconfined else "landlock"
-            _engines[key] = Engine(bundle, mode, [root], cache_folders(assignment))
+            caches = cache_folders(assignment, root / CACHE_FOLDER / assignment.name)
+            _engines[key] = Engine(bundle, mode, [root], caches)
         _engines[key].grade({})
         if self.unconfined:
             self.log.warning("%s is graded without confinement.", assignment.name)

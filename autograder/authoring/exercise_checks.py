@@ -1,22 +1,14 @@
-"""The checks that `verify` makes: of one exercise, and of an assignment's files."""
+"""What `verify` checks of one exercise: its right answers, its mistakes and its records."""
 
-import gc
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from autograder.authoring import no_effort
-from autograder.authoring.bench import Bench
-from autograder.authoring.catalogues import review_notes, translation_faults
-from autograder.authoring.generated import is_stamped, records_hold, stale_words, stored_release
-from autograder.authoring.leaks import find_leaks
+from autograder.authoring.bench import latest_bench
+from autograder.authoring.file_checks import out_of_date
+from autograder.authoring.generated import records_hold, stored_release
 from autograder.authoring.report import Report
 from autograder.authoring.subject import Subject
-from autograder.authoring.texts import assignment_texts
 from autograder.course.edits import edited
-from autograder.course.files import files_under
-from autograder.course.model import BUNDLED
-from autograder.course.translations import LOCALE, translations_in
-from autograder.grading.doubts import ignored_by_grading, unchecked_values
 from autograder.grading.stand_ins import reference_for
 from autograder.grading.trusted import program_of
 from autograder.kit.explaining.messages import explain
@@ -25,14 +17,12 @@ from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.records import Records
 from autograder.kit.release import Release, ShippedOracle
-from autograder.kit.spec import PUBLIC_SEEDS, STARTED, TestSpec
+from autograder.kit.spec import PUBLIC_SEEDS
 from autograder.kit.startup import RECORDS_PATH
 from autograder.kit.statuses import Status
 
 # Within this many times the tolerance, a mistake on a further seed is measured on all its tests.
 NEAR_MISS = 100
-# The bench of the latest assignment, by its fingerprint. Making one means collecting its tests.
-_benches: dict[str, Bench] = {}
 
 
 def check_exercise(subject: Subject, name: str) -> Report:
@@ -60,93 +50,9 @@ def check_exercise(subject: Subject, name: str) -> Report:
     return check.report
 
 
-def check_files(subject: Subject) -> Report:
-    bench, folder = _bench(subject), subject.assignment.exercises_dir
-    report = Report(
-        {
-            "exercises": len(bench.spec.exercises),
-            "tests": len(bench.tests),
-            "mistakes": sum(len(exercise.mistakes) for exercise in bench.spec.exercises.values()),
-            "variants": len(subject.bundle.mistakes),
-            "correct": 1 + len(subject.bundle.alternatives) + len(subject.correct_edits),
-        }
-    )
-    stored = stored_release(folder)
-    for file in stale_words(bench, folder) if stored else [RECORDS_PATH]:
-        report.fault(file, _out_of_date(subject, file))
-    if stored and not is_stamped(bench, stored):
-        name = subject.assignment.name
-        report.notes.append(
-            f"Until `autograder generate {name}`, each release reruns the mistakes."
-        )
-    for doubt in unchecked_values(bench.cases, bench.oracle(subject.bundle.seed)):
-        report.fault(doubt, doubt)
-    report.notes += ignored_by_grading(bench.cases)
-    report.notes += _about_plain_tests(bench.tests)
-    report.notes += [
-        f"{file} has the name of a standard module. Grading, `pytest` and check.py mind that, but "
-        "`python -m pytest` and students' own scripts may fail beside it."
-        for file in bench.spec.files
-        if file.removesuffix(".py") in sys.stdlib_module_names
-    ]
-    for leak in find_leaks(subject.bundle, files_under(folder)):
-        report.fault(leak, f"{folder}: {leak}.")
-    _check_translations(subject, bench, report)
-    return report
-
-
-def _about_plain_tests(tests: Sequence[TestSpec]) -> Iterator[str]:
-    if not (plain := [test for test in tests if test.is_plain and not test.name.endswith(STARTED)]):
-        return
-    yield (
-        f"{len(plain)} of the tests are plain, which is weaker: each decides its verdict inside "
-        "the student's process, so code written to tamper with pytest could pass it, and its "
-        "inputs are the same on every run. See docs/importing.md."
-    )
-    guarded = {test.exercise for test in tests if test.hidden or not test.is_plain}
-    if open_ones := dict.fromkeys(test.exercise for test in plain if test.exercise not in guarded):
-        yield f"With no hidden test, copying the expected values passes: {', '.join(open_ones)}."
-    if free := dict.fromkeys(test.title for test in plain if test.no_points):
-        yield f"The stubs pass these, so they earn nothing alone: {', '.join(free)}."
-
-
-def _bench(subject: Subject) -> Bench:
-    key = subject.bundle.fingerprint
-    if key not in _benches:
-        _benches.clear()
-        _benches[key] = Bench(subject.bundle)
-        gc.freeze()  # Or each collection would pass over all of torch's objects.
-    return _benches[key]
-
-
-def _out_of_date(subject: Subject, file: str) -> str:
-    path, name = subject.assignment.exercises_dir / file, subject.assignment.name
-    return f"{path} is out of date. Run `autograder generate {name}`."
-
-
-def _check_translations(subject: Subject, bench: Bench, report: Report) -> None:
-    assignment, exercises = subject.assignment, set(bench.spec.exercises)
-    folder, texts = (
-        assignment.solutions_dir,
-        assignment_texts(assignment, bench.bundle, bench.tests),
-    )
-    is_bundled = assignment.course_path.parent == BUNDLED
-    required = {folder / path.name for path in LOCALE.glob("*.po")} if is_bundled else set()
-    for path in sorted({*folder.glob("*.po"), *required}):
-        done = translations_in(path)
-        # An exercise with no translated text at all is an instructor's own, in one language.
-        may_be_absent = exercises - {owner for text, owner in texts.items() if text in done}
-        may_be_absent |= bench.spec.dropped.keys()
-        if not is_bundled:
-            may_be_absent |= set(texts.values()) - exercises
-        for fault in translation_faults(path, texts, may_be_absent):
-            report.fault(fault, fault)
-        report.notes += review_notes(path)
-
-
 class _ExerciseCheck:
     def __init__(self, subject: Subject, name: str) -> None:
-        self.bench, self.report, self.has_timed_out = _bench(subject), Report(), False
+        self.bench, self.report, self.has_timed_out = latest_bench(subject.bundle), Report(), False
         self._subject, self._bundle, self._name = subject, subject.bundle, name
         self._variants = {v: e for v, e in subject.bundle.mistakes.items() if e.exercise == name}
         # By variant: the test in which its result was furthest from right, on the grading seed.
@@ -267,7 +173,7 @@ class _ExerciseCheck:
     def shipped_records(self) -> None:
         stored = stored_release(self._subject.assignment.exercises_dir)
         if not stored or not records_hold(self.bench, stored, self._name):
-            self.report.fault(RECORDS_PATH, _out_of_date(self._subject, RECORDS_PATH))
+            self.report.fault(RECORDS_PATH, out_of_date(self._subject, RECORDS_PATH))
         # A hidden test may be all that catches a mistake.
         elif not any(test.hidden and test.exercise == self._name for test in self.bench.tests):
             self._mistakes_at_home(stored)
