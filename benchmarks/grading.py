@@ -1,12 +1,14 @@
 """Times generated classes beside the peers: `python -m benchmarks.grading`, on an idle machine."""
 
 import json
+import multiprocessing
 import os
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import click
 
@@ -15,6 +17,7 @@ from autograder.authoring.sample_class import GeneratedStudent, Kind, generate_c
 from autograder.course.bundle import build_bundle
 from autograder.course.model import BUNDLED, Assignment, load_course
 from autograder.grading.cores import cores
+from autograder.grading.engine import FIXED_VARIABLES
 from autograder.grading.trusted import program_of
 from autograder.kit.recording.cases import run_case
 from autograder.releases.contents import build_release
@@ -86,13 +89,14 @@ def _plain(students: int, sample: int, scale: bool) -> None:
 
 def _varied(sample: int) -> None:
     print("The varied class, one command for each assignment")
-    ours, theirs, count = Cost(), {}, 0
+    ours, again, theirs, count = Cost(), Cost(), {}, 0
     assignments = load_course(BUNDLED).assignments.values()
     for assignment in assignments:
         kinds, everyone = zip(*varied_class(assignment), strict=True)
         with new_course() as course:
             command = grade_command(everyone, course / "class", assignment.name, course)
             cost = graded(command, everyone)
+            again += graded([*command[:-1], course / "elsewhere"], everyone)
         _row(assignment.name, cost, len(everyone), f"{cost.wall:.1f} s in all")
         ours, count = ours + cost, count + len(everyone)
         # A hang in so small a sample would count against a peer ten times too much.
@@ -100,6 +104,7 @@ def _varied(sample: int) -> None:
         for title, cost in _peers(assignment, ending, sample).items():
             theirs[title] = theirs.get(title, Cost()) + cost
     _row("autograder grade", ours, count, f"{ours.wall:.1f} s for {count}")
+    _row("with the mistakes' records kept", again, count, f"{again.wall:.1f} s for {count}")
     _compare(theirs, sample * len(assignments), ours, count)
 
 
@@ -151,7 +156,14 @@ def _full_marks(out: str | Path) -> set[str]:
 
 
 def _floor(assignment: Assignment, students: Sequence[GeneratedStudent]) -> Cost:
-    """The test bodies in this warm process: no fork, import, bans, comparison or report."""
+    """On one thread, as an engine is: the idle threads of BLAS spin, and would raise the floor."""
+    spawn = multiprocessing.get_context("spawn")
+    with mock.patch.dict(os.environ, FIXED_VARIABLES), spawn.Pool(1) as pool:
+        return pool.apply(_test_bodies, (assignment, students))
+
+
+def _test_bodies(assignment: Assignment, students: Sequence[GeneratedStudent]) -> Cost:
+    """In one warm process: no fork, import, bans, comparison or report."""
     bench = Bench(build_bundle(assignment))
     bench.verdicts(bench.bundle.solutions, bench.bundle.seed)
     programs = [program_of(bench.bundle, student.files) for student in students]
