@@ -9,8 +9,8 @@ from autograder.grading.cache import Cache
 from autograder.grading.doubts import ignored_by_grading, unchecked_values
 from autograder.grading.locator import Locator
 from autograder.grading.oracle import LiveOracle, cases_that_count
+from autograder.grading.record_source import RecordSource
 from autograder.grading.results import ExerciseResult
-from autograder.grading.runner import Runner
 from autograder.grading.stand_ins import Retried, StandIns
 from autograder.grading.wording import plain_result, result_with_stand_ins, skipped_statements
 from autograder.kit.judging.judge import Judge
@@ -33,13 +33,13 @@ class Grader:
     ) -> None:
         """`cache` is for what the course's own code gives."""
         self._bundle, self._spec, cache = bundle, bundle.spec, cache or Cache()
-        self.runner = runner = Runner(bundle, supervisor)
+        self.record_source = record_source = RecordSource(bundle, supervisor)
         cases = cases_that_count(bundle, cases)
         self._tests = [case.spec for case in cases]
         self._secret = LiveOracle(bundle, cases, bundle.seed, cache)
         self._public = LiveOracle(bundle, cases, PUBLIC_SEEDS[0])
-        self._locator = Locator(bundle, cases, runner, self._secret, self._public, cache)
-        self._stand_ins = StandIns(bundle, self._tests, self._secret, runner, self._locator)
+        self._locator = Locator(bundle, cases, record_source, self._secret, self._public, cache)
+        self._stand_ins = StandIns(bundle, self._tests, self._secret, record_source, self._locator)
         loaded = set(sys.modules)
         expected = [self._secret.records(test.exercise)[test.name] for test in self._tests]
         # Running the reference has imported whatever a right answer is likely to need.
@@ -82,14 +82,15 @@ class Grader:
         return [max(pair, key=lambda result: result.score) for pair in pairs]
 
     def _grade(self, files: Mapping[str, bytes]) -> list[ExerciseResult]:
-        run = self.runner.run(Work(files), self._secret, self._tests, spares_callers=True)
+        self.record_source.recent.clear()
+        run = self.record_source.run(Work(files), self._secret, self._tests, spares_callers=True)
         work = Work(files, run.fatal_statements)
         results = self._results(work, run)
         # A caller that was spared must pass with stand-ins, or else get its own run after all.
         while unproven := run.spared & {r.name for r in results if r.status != Status.PASSED}:
             run.spared -= unproven
             tests = [test for test in self._tests if test.exercise in unproven]
-            run.add(self.runner.run(work, self._secret, tests))
+            run.add(self.record_source.run(work, self._secret, tests))
             results = self._results(work, run)
         return results
 
@@ -118,7 +119,7 @@ class Grader:
             earlier = [judge.verdict(other) for other in names[: names.index(name)]]
             verdict = judge.verdict(name)
             if name in run.shared_a_process and _deserves_a_fresh_process(verdict, earlier):
-                again = self.runner.run(work, self._secret, verdict.tests)
+                again = self.record_source.run(work, self._secret, verdict.tests)
                 run.records.update(again.records)
                 judge = Judge(self._spec, self._tests, self._secret, run.records)
         return [judge.verdict(name) for name in names]
@@ -145,7 +146,7 @@ class Grader:
         examples = [test for verdict in verdicts if (test := _test_to_show(verdict))]
         if self._bundle.seed == PUBLIC_SEEDS[0] and not any(test.hidden for test in self._tests):
             return {v.exercise: v for v in verdicts if _test_to_show(v)}  # Nothing was secret.
-        shown = self.runner.run(work, self._public, examples).records
+        shown = self.record_source.run(work, self._public, examples).records
 
         def judged() -> dict[str, Verdict]:
             judge = Judge(self._spec, self._tests, self._public, shown, names_mistakes=False)
@@ -154,7 +155,7 @@ class Grader:
         # A fault may need other numbers, or what an earlier test left behind, to show.
         unseen = {name for name, verdict in judged().items() if verdict.status == Status.PASSED}
         others = [test for test in self._tests if test.exercise in unseen and not test.hidden]
-        shown |= self.runner.run(work, self._public, others).records
+        shown |= self.record_source.run(work, self._public, others).records
         return judged()
 
 

@@ -51,7 +51,9 @@ def main() -> None:
             cases += _add_plain_tests(bundle, setup, supervisor)
         grader = Grader(bundle, cases, supervisor, of_course)
         grader.prove()
-        grader.runner.cache = of_submissions  # Only now: the proof is about this machine, today.
+        grader.record_source.cache = (
+            of_submissions  # Only now: the proof is about this machine, today.
+        )
         reply(None)
         while True:
             if (files := inbox.get()) is None:

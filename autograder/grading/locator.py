@@ -10,7 +10,7 @@ from autograder.course.bundle import Bundle
 from autograder.grading.cache import Cache, hashed
 from autograder.grading.clues import clues_for
 from autograder.grading.oracle import LiveOracle
-from autograder.grading.runner import Runner
+from autograder.grading.record_source import RecordSource
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.slips import with_location
 from autograder.kit.judging.verdict import Verdict
@@ -28,12 +28,17 @@ class Locator:
         self,
         bundle: Bundle,
         cases: Sequence[Case],
-        runner: Runner,
+        record_source: RecordSource,
         secret: LiveOracle,
         public: LiveOracle,
         cache: Cache,
     ) -> None:
-        self._bundle, self._runner, self._secret, self._public = bundle, runner, secret, public
+        self._bundle, self._record_source, self._secret, self._public = (
+            bundle,
+            record_source,
+            secret,
+            public,
+        )
         self._tests = [case.spec for case in cases]
 
         @functools.cache
@@ -55,7 +60,7 @@ class Locator:
         def retest(files: Repaired) -> Verdict:
             own = {file: files[file] for file in self._bundle.spec.homes.values() if file in files}
             repaired = replace(work, sources={**work.sources, **encoded(own)})
-            records = self._runner.run(repaired, self._secret, verdict.tests).records
+            records = self._record_source.run(repaired, self._secret, verdict.tests).records
             judge = Judge(self._bundle.spec, self._tests, self._secret, records)
             return judge.verdict(verdict.exercise)
 
@@ -68,7 +73,9 @@ class Locator:
         expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
         quest = Quest.of(verdict, spec, self._public.seed, expected, self.clues(name), trusted)
         try:
-            location = LOCATION.validate_json(self._runner.locate(work, quest, verdict.tests))
+            location = LOCATION.validate_json(
+                self._record_source.locate(work, quest, verdict.tests)
+            )
         except ValidationError:
             return None
         lines = [slip.line for slip in location.slips] + [each.line for each in location.oddities]

@@ -11,7 +11,7 @@ from autograder.course.bundle import Bundle
 from autograder.course.excerpts import excerpt
 from autograder.grading.locator import Locator
 from autograder.grading.oracle import LiveOracle
-from autograder.grading.runner import Runner
+from autograder.grading.record_source import RecordSource
 from autograder.kit.judging.judge import Judge
 from autograder.kit.judging.verdict import Verdict
 from autograder.kit.location import Location, Slip, SourceLine
@@ -50,11 +50,11 @@ class StandIns:
         bundle: Bundle,
         tests: Sequence[TestSpec],
         oracle: LiveOracle,
-        runner: Runner,
+        record_source: RecordSource,
         locator: Locator,
     ) -> None:
         self._bundle, self._tests, self._oracle = bundle, tests, oracle
-        self._runner, self._locator = runner, locator
+        self._record_source, self._locator = record_source, locator
 
     def retry(self, work: Work, verdicts: Sequence[Verdict]) -> dict[str, Retried]:
         """By exercise, for those that fail and whose reference calls one that is faulty."""
@@ -74,7 +74,7 @@ class StandIns:
 
     def _retry(self, helped: Work, own: Verdict, trusted: set[str]) -> Retried:
         spec = self._bundle.spec
-        records = self._runner.run(helped, self._oracle, own.tests).records
+        records = self._record_source.run(helped, self._oracle, own.tests).records
         verdict = Judge(spec, self._tests, self._oracle, records).verdict(own.exercise)
         verdict = self._locator.located(helped, verdict, trusted)
         # The student cannot see this run, so a name that is found in it must not cost points.

@@ -48,7 +48,7 @@ class Run:
     failed_statements: dict[Place, Stop] = field(default_factory=dict)
     # A child names each file before any of its code runs.
     files_loaded: set[str] = field(default_factory=set)
-    # See Runner.run.
+    # See RecordSource.run.
     spared: set[str] = field(default_factory=set)
 
     def add(self, later: "Run") -> None:

@@ -8,6 +8,7 @@ import functools
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from autograder.course.bundle import Bundle
 from autograder.grading.cache import Cache, hashed
@@ -21,10 +22,12 @@ from autograder.sandbox.steps import Work
 from autograder.sandbox.supervisor import Run, Supervisor, has_hung
 
 
-class Runner:
+class RecordSource:
     def __init__(self, bundle: Bundle, supervisor: Supervisor) -> None:
         self._bundle, self._spec, self._supervisor = bundle, bundle.spec, supervisor
         self.cache = Cache()
+        # Of the submission at hand, so that no hang is waited for twice where there is no cache.
+        self.recent: dict[bytes, object] = {}
         self._digest_of = functools.cache(self._digest_of_tests)
 
     def run(
@@ -62,9 +65,16 @@ class Runner:
         key = hashed(
             given, behind, sorted(quest.trusted), *_parts_of(work), sorted(work.sources.items())
         )
-        if not (found := self.cache.get(key)) and (found := self._supervisor.locate(work, quest)):
-            self.cache.put(key, found)
+        if not (found := self._recall(key)) and (found := self._supervisor.locate(work, quest)):
+            self._keep(key, found)
         return str(found)
+
+    def _recall(self, key: bytes) -> Any:
+        return self.recent.get(key) or self.cache.get(key)
+
+    def _keep(self, key: bytes, value: object) -> None:
+        self.recent[key] = value
+        self.cache.put(key, value)
 
     def _share_a_child(self, one: TestSpec, other: TestSpec) -> bool:
         """In a scratch folder, all code can read every file."""
@@ -76,14 +86,14 @@ class Runner:
         home = self._spec.exercises[tests[0].exercise].file
         key = hashed(self._digest_of(oracle, tests), *_parts_of(work), _digests(work, [home]))
         expected = {test.name: oracle.records(test.exercise)[test.name] for test in tests}
-        files, run, passed = self.cache.get(key) or ({}, None, [])
+        files, run, passed = self._recall(key) or ({}, None, [])
         if run is None or files != _digests(work, [*files]):
             run = self._supervisor.run(work, oracle.seed, tests, until_a_hang=True)
             passed = [n for n, own in run.records.items() if not first_difference(own, expected[n])]
             run.records |= {name: replace(run.records[name], entries=[]) for name in passed}
             read = [*self._spec.files, *work.sources] if self._spec.disk_mb else run.files_loaded
             if not _has_crashed(run):
-                self.cache.put(key, (_digests(work, sorted(read)), run, passed))
+                self._keep(key, (_digests(work, sorted(read)), run, passed))
         for name in passed:
             run.records[name].entries = expected[name].entries
         return run
