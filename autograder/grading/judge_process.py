@@ -51,9 +51,8 @@ def main() -> None:
             cases += _add_plain_tests(bundle, setup, supervisor)
         grader = Grader(bundle, cases, supervisor, of_course)
         grader.prove()
-        grader.record_source.cache = (
-            of_submissions  # Only now: the proof is about this machine, today.
-        )
+        # Only now: the proof is about this machine, today.
+        grader.record_source.cache = of_submissions
         reply(None)
         while True:
             if (files := inbox.get()) is None:

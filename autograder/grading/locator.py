@@ -33,12 +33,8 @@ class Locator:
         public: LiveOracle,
         cache: Cache,
     ) -> None:
-        self._bundle, self._record_source, self._secret, self._public = (
-            bundle,
-            record_source,
-            secret,
-            public,
-        )
+        self._bundle, self._record_source = bundle, record_source
+        self._secret, self._public = secret, public
         self._tests = [case.spec for case in cases]
 
         @functools.cache
@@ -72,10 +68,9 @@ class Locator:
         records = self._public.records(name)
         expected = {t.name: records[t.name] for t in verdict.tests if not t.hidden and not t.gpu}
         quest = Quest.of(verdict, spec, self._public.seed, expected, self.clues(name), trusted)
+        found = self._record_source.locate(work, quest, verdict.tests)
         try:
-            location = LOCATION.validate_json(
-                self._record_source.locate(work, quest, verdict.tests)
-            )
+            location = LOCATION.validate_json(found)
         except ValidationError:
             return None
         lines = [slip.line for slip in location.slips] + [each.line for each in location.oddities]

@@ -17,7 +17,7 @@ from autograder.kit.judging.compare import first_difference, is_within_bounds
 from autograder.kit.judging.matching import telling_tests, without_needless_gradients
 from autograder.kit.recording.cases import Case, run_case
 from autograder.kit.recording.output import quietly
-from autograder.kit.records import Entry, Notes, Record, Records, Stop
+from autograder.kit.records import Entry, Notes, Record, Records, Stop, without_oversized
 from autograder.kit.statuses import StopKind
 
 
@@ -108,6 +108,7 @@ class LiveOracle:
             if (name := case.spec.name) in telling_tests(tests, wrong.__contains__):
                 record, right = trusted.record(case), self.records(exercise)[name]
                 if first_difference(record, right):
+                    record = without_oversized(record, right)
                     wrong[name] = without_needless_gradients(record, right)
         return wrong
 

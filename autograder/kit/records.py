@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +18,8 @@ EntryKind = Literal[
 ]
 # The dtype of an entry whose values are the code points of a text.
 LETTERS = "letters"
+# A result with more values than this, and than any expected one, is wrong by its shape alone.
+ORDINARY_VALUES = 200_000
 # Parsed JSON takes many times the memory of its text.
 LONGEST_HEADER = 2 * 2**20
 
@@ -95,6 +97,22 @@ class Record:
 
 # By the test's name.
 Records = Mapping[str, Record]
+
+
+def sizes_in(records: Iterable[Record]) -> list[int]:
+    return [e.values.size for record in records for e in record.entries if e.values is not None]
+
+
+def without_oversized(record: Record, expected: Record) -> Record:
+    """Drops the values that grading's children do not send, so that all records compare alike."""
+    if max(sizes_in([record]), default=0) <= ORDINARY_VALUES:
+        return record
+    most = max([ORDINARY_VALUES, *sizes_in([expected])])
+    entries = [
+        replace(e, values=None) if e.values is not None and e.values.size > most else e
+        for e in record.entries
+    ]
+    return replace(record, entries=entries)
 
 
 def to_plain(record: Record) -> tuple[list[Any], Values]:

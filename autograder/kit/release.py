@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import i18n
-from .records import Records, from_plain, to_plain
+from .records import Records, from_plain, to_plain, without_oversized
 from .spec import AssignmentSpec, TestSpec
 from .startup import RECORDS_FORMAT, RECORDS_PATH, SPEC_FORMAT, read_description
 
@@ -84,6 +84,8 @@ class Release:
             by_variant = self._recorded[seed, exercise] = {}
             for variant, test, plain, size in json.loads(self._arrays[f"{key}.index"].tobytes()):
                 record = from_plain(plain, numbers[start : start + size], trusted=True)
+                if variant:  # An older file holds all of a mistake's values.
+                    record = without_oversized(record, by_variant[""][test])
                 by_variant.setdefault(variant, {})[test] = record
                 start += size
         return self._recorded[seed, exercise]

@@ -14,7 +14,7 @@ from autograder.errors import GraderFault
 from autograder.kit.i18n import _
 from autograder.kit.locating.clues import Quest
 from autograder.kit.recording.program import Place
-from autograder.kit.records import Record, Stop, decode
+from autograder.kit.records import ORDINARY_VALUES, Record, Stop, decode, sizes_in
 from autograder.kit.spec import MOST_HANGS_IN_A_ROW, TestSpec
 from autograder.kit.statuses import StopKind
 from autograder.sandbox import disk, frames
@@ -32,7 +32,6 @@ IMPORT_ALLOWANCE = 2
 LEAST_SECONDS_TO_LOCATE = 30
 # Each costs a process, and perhaps a time limit. After this many, the file is lost as a whole.
 MOST_FATAL_STATEMENTS = 5
-ORDINARY_VALUES = 200_000
 # SIGHUP, SIGKILL and SIGTERM: an administrator's doing, or a machine short of memory.
 SENT_FROM_OUTSIDE = (1, 9, 15)
 
@@ -68,7 +67,7 @@ class Supervisor:
 
     def make_room_for(self, expected: Iterable[Record]) -> None:
         """Lets children send results as large as the reference's, twice over."""
-        sizes = [e.values.size for r in expected for e in r.entries if e.values is not None]
+        sizes = sizes_in(expected)
         self._most_values = max([ORDINARY_VALUES, *sizes])
         self._expected_bytes = 2 * 8 * sum(sizes)
 

@@ -147,3 +147,12 @@ def test_the_feedback_page_tells_a_core_fault_before_an_edge_case(attention):
     marks = attention(edits={"x - x.amax(dim=dim, keepdim=True)": "x", "n j > i": "n j >= i"})
     page = feedback_fragment(list(marks.values()), {})
     assert re.findall(r'id="ag-(\w+)"', page)[:2] == ["causal_mask", "softmax"]
+
+
+@pytest.mark.parametrize("side", [128, 512])
+def test_a_mistake_earns_as_at_home_even_if_its_result_is_too_large_to_send(attention, side):
+    table = f"torch.ones({side}, {side}, dtype=torch.bool, device=device).triu(1)"
+    files = attention.files(edits={"return j > i + S - T": f"return {table}"})
+    graded = attention.grade(files)["causal_mask"]
+    (at_home,) = Bench(attention.bundle).verdicts(files, "1", ["causal_mask"])
+    assert graded.mistake == "mask-table-not-cut" and graded.score == at_home.score == 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from ..records import Record, Records, Stop
+from ..records import Record, Records, Stop, without_oversized
 from ..spec import AssignmentSpec, TestSpec
 from ..statuses import Status, StopKind
 from .compare import first_difference
@@ -44,8 +44,11 @@ class Judge:
         name, exercise = verdict.exercise, self._spec.exercises[verdict.exercise]
         tests = [test for test in self._tests if test.exercise == name]
         verdict.tests = [test for test in tests if test.name in self._records]
-        verdict.records = {test.name: self._record_of(test) for test in verdict.tests}
         verdict.expected = self._oracle.records(name)
+        verdict.records = {
+            test.name: without_oversized(self._record_of(test), verdict.expected[test.name])
+            for test in verdict.tests
+        }
         for test, record in verdict.records.items():
             if difference := first_difference(record, verdict.expected[test]):
                 verdict.differences[test] = difference
