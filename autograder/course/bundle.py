@@ -98,16 +98,16 @@ class Bundle:
         """A hash of everything that can change a result. A due date cannot."""
         graded = (replace(self.spec, due=""), self.limits, self.seed, self.tests, self.solutions)
         others = (self.mistakes, self.alternatives, self.patterns, self.data_digest)
-        return _hash(graded, others, self.software)
+        return hashed(graded, others, self.software).hex()
 
     @cached_property
     def software(self) -> str:
-        return _hash(grader_version(), versions_of(self.spec.libraries))
+        return hashed(grader_version(), versions_of(self.spec.libraries)).hex()
 
     @cached_property
     def answers_digest(self) -> str:
         """A hash of the course's right answers."""
-        return _hash(self.solutions, self.alternatives)
+        return hashed(self.solutions, self.alternatives).hex()
 
     def code_behind(self, tests: Iterable[TestSpec]) -> str:
         """A hash of these tests' files, and of all others but files of tests that none mentions."""
@@ -120,7 +120,8 @@ class Bundle:
                 p for p in apart if any(names[p].stem.encode() in d for d in files.values())
             }
             if not mentioned:
-                return _hash([(path, digest(data)) for path, data in files.items()], self.patterns)
+                digests = [(path, digest(data)) for path, data in files.items()]
+                return hashed(digests, self.patterns).hex()
             apart -= mentioned
 
     @cached_property
@@ -129,8 +130,9 @@ class Bundle:
         return [(path, digest(data)) for path, data in self.data.items()]
 
 
-def _hash(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+def hashed(*parts: object) -> bytes:
+    """The parts must have a repr that says all and never varies, so no set and no array."""
+    return hashlib.sha256(ascii(parts).encode()).digest()
 
 
 @cache

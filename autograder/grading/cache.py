@@ -1,7 +1,6 @@
 """Keeps what has been computed, by a hash of all that it depends on. Losing it costs only time."""
 
 import contextlib
-import hashlib
 import hmac
 import pickle
 import sqlite3
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from autograder.course.bundle import hashed
 from autograder.course.model import Assignment
 from autograder.course.secret import private_folder
 
@@ -36,11 +36,6 @@ NO_CACHES = CacheFolders()
 def cache_folders(assignment: Assignment, results: Path | None = None) -> CacheFolders:
     course = private_folder(assignment) / CACHE_FOLDER / "records" / assignment.name
     return CacheFolders(course, results and results.resolve() / IN_RESULTS)
-
-
-def hashed(*parts: object) -> bytes:
-    """The parts must have a repr that says all and never varies, so no set and no array."""
-    return hashlib.sha256(ascii(parts).encode()).digest()
 
 
 class Cache:

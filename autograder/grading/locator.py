@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter, ValidationError
 
-from autograder.course.bundle import Bundle
-from autograder.grading.cache import Cache, hashed
+from autograder.course.bundle import Bundle, hashed
+from autograder.grading.cache import Cache
 from autograder.grading.clues import clues_for
 from autograder.grading.oracle import LiveOracle
 from autograder.grading.record_source import RecordSource

@@ -5,11 +5,11 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from autograder.course.bundle import Bundle
+from autograder.course.bundle import Bundle, hashed
 from autograder.course.edits import Edit, edited
 from autograder.course.libraries import package_of
 from autograder.errors import Problems, UserError
-from autograder.grading.cache import Cache, hashed
+from autograder.grading.cache import Cache
 from autograder.grading.trusted import TrustedRun, program_of
 from autograder.kit.explaining.plain_tests import describe_plain
 from autograder.kit.explaining.stops import describe_stop

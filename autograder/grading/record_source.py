@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from autograder.course.bundle import Bundle
-from autograder.grading.cache import Cache, hashed
+from autograder.course.bundle import Bundle, hashed
+from autograder.grading.cache import Cache
 from autograder.grading.oracle import LiveOracle
 from autograder.kit.judging.compare import first_difference
 from autograder.kit.locating.clues import Quest
